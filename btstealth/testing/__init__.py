@@ -1,0 +1,1 @@
+"""Snapshot tests, coverage and sweeps."""

@@ -1,0 +1,1 @@
+"""The running world: the tick, events, saves and recordings."""

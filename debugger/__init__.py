@@ -1,0 +1,1 @@
+"""The visual debugger: the only code that imports pygame."""
