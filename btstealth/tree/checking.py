@@ -1,0 +1,275 @@
+"""Turns definitions into trees, finding every fault on the way."""
+
+import reprlib
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from ..errors import Fault, did_you_mean
+from .blueprint import Blueprint, Tree
+from .decorators import Subtree
+from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition, Place
+from .fields import PARAM_TYPES, REQUIRED, Field, Key, Seconds, TreeName, describe
+from .kinds import COMMON_KEYS, Kind, Spec
+from .references import KEY, is_shared, keys_in, resolve, whole_reference
+
+HEADER = (
+    Field("name", str, ""),
+    Field("description", str, ""),
+    Field("priority", int, 0),
+    Field("alert", bool, False),
+    Field("cooldown", Seconds, 0.0),
+)
+_TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
+_MAX_FAULTS = 200
+
+
+class _StopCheckingError(Exception):
+    """The tree is past a limit, so the rest of it is not worth reading."""
+
+
+class Checker:
+    """Checks one definition: `read_header` for all trees first, since they refer to each other."""
+
+    def __init__(
+        self,
+        definition: Definition,
+        kinds: Mapping[str, Kind],
+        trees: Mapping[str, Tree],
+        unreadable: set[str],
+    ) -> None:
+        self.unreadable = unreadable
+        self.definition = definition
+        self.kinds = kinds
+        self.trees = trees
+        self.tree = Tree(definition.name, definition)
+        self.faults: list[Fault] = definition.duplicate_keys()
+        self.nodes: list[Blueprint] = []
+        self._written_keys: set[str] = set()
+        self._reads: list[tuple[Place, Field, Any]] = []
+
+    def fault(self, place: Place, cause: str) -> None:
+        if len(self.faults) < _MAX_FAULTS:
+            self.faults.append(self.definition.fault(place, cause))
+
+    def read_header(self) -> None:
+        document = self.definition.document
+        if not self._is_object(document, (), 'a tree: an object with a "name" and a "root"'):
+            return
+        if "root" not in document:
+            hint = ': put this node under "root"' if "type" in document else ""
+            self.fault((), f'the tree has no "root"{hint}')
+            if hint:
+                return
+        self._refuse_unknown_keys(document, _TREE_KEYS, (), "a tree has no key")
+        for field in HEADER:
+            if field.name in document:
+                value = self._convert(field, document[field.name], (field.name,))
+                if value is not REQUIRED and field.name != "name":
+                    setattr(self.tree, field.name, value)
+        params = document.get("params", {})
+        if self._is_object(params, ("params",), "an object with an entry for each parameter"):
+            self.tree.params = {name: self._param(name, written) for name, written in params.items()}
+
+    def _param(self, name: str, written: Any) -> Field:
+        place = ("params", name)
+        if not KEY.fullmatch(str(name)) or is_shared(name):
+            self.fault(place, "a parameter's name is made of letters, digits and underscores")
+        if not self._is_object(written, place, 'a parameter such as {"type": "number", "default": 2}'):
+            return Field(name)
+        self._refuse_unknown_keys(
+            written, ("type", "default", "description"), place, "a parameter has no key"
+        )
+        type_name = str(written.get("type", "any"))
+        if type_name not in PARAM_TYPES:
+            hint = did_you_mean(type_name, PARAM_TYPES) or f"; the types are {', '.join(PARAM_TYPES)}"
+            self.fault((*place, "type"), f"unknown type {type_name!r}{hint}")
+        annotation, default = PARAM_TYPES.get(type_name, Any), written.get("default", REQUIRED)
+        if default is None and annotation is not Any:
+            annotation = annotation | None
+        elif default is not REQUIRED:
+            default = self._convert(Field(name, annotation), default, (*place, "default"))
+            default = None if default is REQUIRED else default
+        return Field(name, annotation, default, str(written.get("description", "")))
+
+    def read_nodes(self) -> None:
+        document = self.definition.document
+        if not isinstance(document, dict) or "root" not in document:
+            return
+        try:
+            self.tree.root = self._node(document["root"], ("root",), 1)  # type: ignore[assignment]
+        except _StopCheckingError:
+            return
+        for place, field, written in self._reads:
+            self._check_references(place, field, written)
+
+    def _node(self, written: Any, place: Place, depth: int) -> Blueprint | None:
+        if depth > MAX_DEPTH or len(self.nodes) >= MAX_NODES:
+            self.fault(place, TOO_DEEP if depth > MAX_DEPTH else f"more than {MAX_NODES:,} nodes, the limit")
+            raise _StopCheckingError
+        if not isinstance(written, dict):
+            self.fault(place, _not_a_node(written))
+            return None
+        kind = self._kind(written, place)
+        node = self._blueprint(kind, written, place) if kind else None
+        for slot in kind.slots if kind else ("condition", "child", "children"):
+            for child_place, child in self._slot(written, slot, place, kind):
+                blueprint = self._node(child, child_place, depth + 1)
+                if node:
+                    node.children += [blueprint] if blueprint else []
+                    node.written_children += 1
+        return node
+
+    def _kind(self, written: dict[str, Any], place: Place) -> Kind | None:
+        name = written.get("type")
+        if isinstance(written, Spec) and name not in self.kinds:
+            return written.kind
+        if not isinstance(name, str):
+            self.fault(place, 'a node needs a "type", such as "sequence"')
+        elif name in self.kinds:
+            return written.kind if isinstance(written, Spec) and written.kind.inline else self.kinds[name]
+        elif name in self.trees:
+            self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
+        else:
+            self.fault((*place, "type"), f"unknown node {name!r}{did_you_mean(name, self.kinds)}")
+        # Any of its values may be a key that it writes, and reading that key is then no second fault.
+        self._written_keys.update(value for value in written.values() if isinstance(value, str))
+        return None
+
+    def _slot(
+        self, written: dict[str, Any], slot: str, place: Place, kind: Kind | None
+    ) -> list[tuple[Place, Any]]:
+        if slot not in written:
+            if kind:
+                self.fault(place, f"{kind.name} needs {slot!r}")
+            return []
+        held = written[slot]
+        if slot != "children":
+            return [((*place, slot), held)]
+        if not isinstance(held, list | tuple):
+            self.fault((*place, slot), f"expected a list of nodes, got {reprlib.repr(held)}")
+            return []
+        return [((*place, slot, index), child) for index, child in enumerate(held)]
+
+    def _blueprint(self, kind: Kind, written: dict[str, Any], place: Place) -> Blueprint:
+        name = written.get("name")
+        if "name" in written and not (isinstance(name, str) and name):
+            self.fault((*place, "name"), f"a name is text that is not empty, got {reprlib.repr(name)}")
+            name = None
+        node = Blueprint(kind, name or kind.name, name is not None, place)
+        self.nodes.append(node)
+        known = (*kind.fields, *kind.slots, *COMMON_KEYS)
+        self._refuse_unknown_keys(written, known, place, f"{kind.name} has no field")
+        for field in kind.fields.values():
+            if field.name in written:
+                self._field(node, field, written[field.name])
+            elif field.required:
+                self.fault(place, f"{kind.name} needs {field.name!r}: {describe(field.annotation)}")
+            else:
+                node.constants[field.attribute] = field.default
+            if Key in field.options:
+                self._declare(node, field)
+        node.mutable = any(isinstance(value, list | dict | set) for value in node.constants.values())
+        for field in kind.fields.values():
+            if TreeName in field.options:
+                self._link(node, field)
+        return node
+
+    def _field(self, node: Blueprint, field: Field, written: Any) -> None:
+        place = (*node.place, field.name)
+        try:
+            keys = keys_in(written)
+            constant = None if keys else resolve(written, str)
+        except (ValueError, RecursionError) as error:
+            self.fault(place, str(error) if isinstance(error, ValueError) else TOO_DEEP)
+            return
+        node.written[field.name] = written
+        if keys:
+            node.references.append((field, written))
+            node.shared |= any(map(is_shared, keys))
+            self._reads.append((place, field, written))
+        elif (value := self._convert(field, constant, place)) is not REQUIRED:
+            node.constants[field.attribute] = value
+
+    def _declare(self, node: Blueprint, field: Field) -> None:
+        key = node.written.get(field.name, field.default)
+        if isinstance(key, str):
+            self._written_keys.add(key.strip("{}"))
+            if not KEY.fullmatch(key):
+                cause = f"{key!r} is not a key: write name, guard.name or squad.name, with no braces"
+                self.fault((*node.place, field.name), cause)
+
+    def _link(self, node: Blueprint, field: Field) -> None:
+        name, is_subtree = node.constants.get(field.attribute), node.kind.node_class is Subtree
+        if name is None:
+            if is_subtree and any(read is field for read, _ in node.references):
+                self.fault((*node.place, field.name), "a subtree is named outright; choose with a switch")
+            return
+        if name not in self.trees:
+            if name not in self.unreadable:  # that file has a fault of its own
+                self.fault(
+                    (*node.place, field.name), f"unknown tree {name!r}{did_you_mean(name, self.trees)}"
+                )
+            return
+        if is_subtree:
+            node.subtree = self.trees[name]
+            node.name, node.named = node.name if node.named else name, True
+        args = node.written.get("args") or {}
+        if "args" in node.kind.fields and isinstance(args, dict):
+            self._check_args(self.trees[name], args, (*node.place, "args"))
+
+    def _check_args(self, tree: Tree, args: dict[str, Any], place: Place) -> None:
+        for name, cause in tree.misnamed_args(args):
+            self.fault((*place, name) if name in args else place, cause)
+        for name, written in args.items():
+            if name in tree.params and not keys_in(written):
+                self._convert(tree.params[name], written, (*place, name))
+            elif name in tree.params and whole_reference(written) in self.tree.params:
+                self._reads.append(((*place, name), tree.params[name], written))
+
+    def _check_references(self, place: Place, field: Field, written: Any) -> None:
+        known = self.tree.params.keys() | self._written_keys
+        for key in dict.fromkeys(keys_in(written)):
+            if not is_shared(key) and key not in known:
+                hint = did_you_mean(key, known) or '; declare it in "params", or set it first'
+                self.fault(place, f"{{{key}}} is not a parameter or a key of this tree{hint}")
+        whole = whole_reference(written)
+        if whole in self.tree.params and whole not in self._written_keys:
+            param = self.tree.params[whole]
+            if not field.could_hold(param):
+                wanted, given = describe(field.annotation), describe(param.annotation)
+                self.fault(place, f"expected {wanted}, but {{{whole}}} is {given}")
+        elif not whole and not field.could_hold(Field("", type(written))):
+            self.fault(place, f"expected {describe(field.annotation)}, got {reprlib.repr(written)}")
+
+    def _convert(self, field: Field, value: Any, place: Place) -> Any:
+        """The converted value, or REQUIRED after a fault."""
+        try:
+            return field.convert(value)
+        except (ValueError, RecursionError) as error:
+            self.fault(place, str(error) if isinstance(error, ValueError) else TOO_DEEP)
+            return REQUIRED
+
+    def _is_object(self, value: Any, place: Place, wanted: str) -> bool:
+        if not isinstance(value, dict):
+            self.fault(place, f"expected {wanted}, got {reprlib.repr(value)}")
+        return isinstance(value, dict)
+
+    def _refuse_unknown_keys(
+        self, keys: Iterable[str], known: Collection[str], place: Place, say: str
+    ) -> None:
+        for key in keys:
+            if key not in known and len(self.faults) < _MAX_FAULTS:
+                own = [name for name in known if name not in (*COMMON_KEYS, "$schema")]
+                hint = did_you_mean(str(key), known) or (f"; it has {', '.join(own)}" if own else "")
+                self.fault((*place, key), f"{say} {key!r}{hint}")
+
+
+def _not_a_node(written: Any) -> str:
+    if hasattr(written, "tick_once"):
+        return (
+            f"the py_trees behaviour {written.name!r} is one object, which every guard would share: "
+            "pass a function that makes it to btstealth.behaviour"
+        )
+    if hasattr(written, "kind") or hasattr(written, "_kind"):
+        return f"call {written.__name__}() to make a node of it"
+    return f'expected a node such as {{"type": "wait", "seconds": 1}}, got {reprlib.repr(written)}'

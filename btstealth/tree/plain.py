@@ -1,0 +1,143 @@
+"""Python values to and from the plain data that JSON and MessagePack hold. Reading never runs code."""
+
+import collections
+import dataclasses
+import enum
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from ..errors import InputError
+
+# A value that plain data has no form for becomes {TAG: its kind, "value": its contents}.
+TAG = "$"
+_SCALARS = frozenset({type(None), bool, float, str})
+_COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
+
+
+class UnsaveableError(InputError):
+    """State that has no plain form."""
+
+
+def to_plain(value: Any) -> Any:
+    """`value` as dicts, lists, strings, numbers, booleans and None; or an `UnsaveableError`."""
+    try:
+        return _encode(value)
+    except RecursionError:
+        raise UnsaveableError("a value that contains itself cannot be saved") from None
+
+
+def _tagged(kind: str, value: Any, **more: Any) -> dict[str, Any]:
+    return {TAG: kind, "value": value, **more}
+
+
+def _encode(value: Any) -> Any:
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is int:
+        return value if -(2**63) <= value < 2**64 else _tagged("int", hex(value))
+    if kind is list:
+        return [_encode(item) for item in value]
+    if kind is tuple:
+        return _tagged("tuple", [_encode(item) for item in value])
+    if kind is dict:
+        if TAG not in value and all(type(key) is str for key in value):
+            return {key: _encode(item) for key, item in value.items()}
+        return _tagged("dict", [[_encode(key), _encode(item)] for key, item in value.items()])
+    if kind is set or kind is frozenset:
+        return _tagged(kind.__name__, sorted(map(_encode, value), key=repr))
+    if kind is bytes:
+        return _tagged("bytes", value.hex())
+    if kind is collections.deque:
+        return _tagged("deque", [_encode(item) for item in value], limit=value.maxlen)
+    return _encode_object(value)
+
+
+def _encode_object(value: Any) -> Any:
+    kind = type(value)
+    name = f"{kind.__module__}:{kind.__qualname__}"
+    if kind.__module__ == "numpy" and hasattr(value, "dtype") and value.dtype.kind in "biufU":
+        shape = list(value.shape) if kind.__name__ == "ndarray" else None
+        return _tagged("numpy", value.ravel().tolist(), dtype=value.dtype.str, shape=shape)
+    if "<locals>" not in name:
+        if isinstance(value, enum.Enum):
+            return _tagged("enum", _encode(value.value), of=name)
+        if _is_named_tuple(kind):
+            return _tagged("namedtuple", [_encode(item) for item in value], of=name)
+        if dataclasses.is_dataclass(kind):
+            state = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
+            return _tagged("dataclass", _encode(state | getattr(value, "__dict__", {})), of=name)
+    raise UnsaveableError(
+        f"a {kind.__qualname__} cannot be saved: keep numbers, text, collections, numpy arrays, "
+        "or enums and dataclasses defined at the top of a module"
+    )
+
+
+def from_plain(data: Any) -> Any:
+    """The value that `to_plain` was given, or an `InputError` if `data` is damaged."""
+    try:
+        return _decode(data)
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise InputError(f"a saved value is damaged: {error!r}") from None
+
+
+def _decode(data: Any) -> Any:
+    if type(data) is list:
+        return [_decode(item) for item in data]
+    if type(data) is not dict:
+        return data
+    if TAG not in data:
+        return {key: _decode(item) for key, item in data.items()}
+    tag, value = data[TAG], _decode(data["value"])
+    if tag in _COLLECTIONS:
+        return _COLLECTIONS[tag](value)
+    match tag:
+        case "dict":
+            return dict(value)
+        case "int":
+            return int(value, 16)
+        case "bytes":
+            return bytes.fromhex(value)
+        case "deque":
+            return collections.deque(value, data["limit"])
+        case "numpy":
+            return _decode_numpy(value, data["dtype"], data["shape"])
+    return _decode_object(tag, _find_class(data["of"]), value)
+
+
+def _decode_numpy(items: list[Any], dtype: str, shape: Iterable[int] | None) -> Any:
+    import numpy as np  # only here, so that trees alone do not pay for importing it
+
+    array = np.array(items, dtype=dtype)
+    return array[0] if shape is None else array.reshape(tuple(shape))
+
+
+def _decode_object(tag: str, kind: type, value: Any) -> Any:
+    if tag == "enum" and issubclass(kind, enum.Enum):
+        return kind(value)
+    if tag == "namedtuple" and _is_named_tuple(kind):
+        return tuple.__new__(kind, value)
+    if tag == "dataclass" and dataclasses.is_dataclass(kind):
+        made = object.__new__(kind)
+        for attribute, item in value.items():
+            object.__setattr__(made, attribute, item)
+        return made
+    raise TypeError(f"{kind.__qualname__} is no {tag}")
+
+
+def _is_named_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and hasattr(kind, "_fields")
+
+
+def _find_class(name: str) -> type:
+    """Looks only in modules that are loaded already, and past their hooks, so that nothing is imported."""
+    module, _, path = name.partition(":")
+    found: Any = sys.modules.get(module)
+    for part in path.split("."):
+        found = getattr(found, "__dict__", {}).get(part)
+    if not isinstance(found, type):
+        raise InputError(f"a saved value needs the class {path} from {module}, which is not loaded")
+    return found

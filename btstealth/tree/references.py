@@ -1,0 +1,100 @@
+"""Blackboard scopes, and the "{name}" references that read them."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .instance import TreeInstance
+
+SHARED_BOARDS = ("guard", "squad")
+KEY = re.compile(r"(?:(?:guard|squad)\.)?[^\W\d]\w*")
+_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|\{")
+
+Reader = Callable[["Scope"], Any]
+
+
+class Scope:
+    """The parameters and keys of one tree or subtree. `version` counts its changes."""
+
+    __slots__ = ("tree", "values", "version")
+
+    def __init__(self, tree: "TreeInstance", values: dict[str, Any]) -> None:
+        self.tree = tree
+        self.values = values
+        self.version = 0
+
+    def read(self, key: str) -> Any:
+        """The value at `name`, `guard.name` or `squad.name`; None while it is unset."""
+        board, name = self._locate(key)
+        return board.get(name)
+
+    def write(self, key: str, value: Any) -> None:
+        board, name = self._locate(key)
+        board[name] = value
+        if board is self.values:
+            self.changed()
+
+    def changed(self) -> None:
+        self.version += 1
+        self.tree.routine = None
+
+    def _locate(self, key: str) -> tuple[dict[str, Any], str]:
+        owner, _, name = key.rpartition(".")
+        if not owner:
+            return self.values, name
+        context = self.tree.context
+        return context.guard_board if owner == "guard" else context.squad_board, name
+
+
+def is_shared(key: str) -> bool:
+    return "." in key
+
+
+def whole_reference(value: Any) -> str | None:
+    """The key, when `value` is one reference and nothing else."""
+    match = _PIECE.fullmatch(value) if isinstance(value, str) else None
+    return match[1] if match else None
+
+
+def keys_in(value: Any) -> list[str]:
+    """Every key that `value` refers to. A malformed reference is a `ValueError`."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [key for item in value for key in keys_in(item)]
+    if not isinstance(value, str):
+        return []
+    matches = [match for match in _PIECE.finditer(value) if match[0] not in ("{{", "}}")]
+    for match in matches:
+        if not KEY.fullmatch(match[1] or ""):
+            raise ValueError(
+                f"{match[0]!r} is not a reference: write {{name}}, {{guard.name}} or {{squad.name}}, "
+                "or {{ for a plain brace"
+            )
+    return [match[1] for match in matches]
+
+
+def resolve(value: Any, read: Callable[[str], Any]) -> Any:
+    """`value` with each reference replaced by what `read` gives for its key."""
+    if isinstance(value, str):
+        key = whole_reference(value)
+        if key:
+            return read(key)
+        return _PIECE.sub(lambda match: _as_text(read(match[1])) if match[1] else match[0][0], value)
+    if isinstance(value, dict):
+        return {name: resolve(item, read) for name, item in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(resolve(item, read) for item in value)
+    return value
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(_as_text, value))})"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def ref(key: str) -> Any:
+    """The reference "{key}", typed so that it fits any field of a node."""
+    return f"{{{key}}}"

@@ -1,0 +1,199 @@
+"""Finds the nodes and trees in whatever a library is given: paths, modules and Python objects."""
+
+import os
+import sys
+import traceback
+import types
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import Fault, InputError, read_text
+from .blueprint import Tree
+from .definition import Definition
+from .kinds import Kind, Maker, Spec
+from .leaves import Leaf
+
+Source = Any
+"""A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""
+
+Stamp = dict[Path, tuple[int, int] | None]
+
+
+@dataclass(frozen=True)
+class DataOnly:
+    """A path that a data file named, from which only JSON is read."""
+
+    path: str | Path
+
+
+class Collection:
+    """Everything found in some sources. Later finds replace earlier ones of the same name."""
+
+    def __init__(self, allow_python: bool) -> None:
+        self.allow_python = allow_python
+        self.kinds: dict[str, Kind] = {}
+        self.definitions: dict[str, Definition] = {}
+        self.unreadable: set[str] = set()
+        self.faults: list[Fault] = []
+
+    def add(self, source: Source) -> None:
+        try:
+            self._add(source)
+        except InputError as error:
+            self.faults += error.faults
+
+    def _add(self, source: Source) -> None:
+        if isinstance(source, DataOnly):
+            self._add_path(Path(source.path), allow_python=False)
+        elif isinstance(source, str | os.PathLike):
+            self._add_path(Path(source), self.allow_python)
+        elif isinstance(source, list | tuple):
+            for item in source:
+                self.add(item)
+        elif isinstance(source, types.ModuleType):
+            self._add_module(source)
+        elif isinstance(source, Tree | Definition | dict):
+            self._add_definition(source)
+        elif kind := kind_of(source):
+            self.kinds[kind.name] = kind
+        else:
+            raise InputError(
+                f"{source!r} is not a path, module, tree or node; a function needs @condition or @action"
+            )
+
+    def _add_definition(self, source: Tree | Definition | dict[str, Any]) -> None:
+        if isinstance(source, Tree):
+            source = source.definition
+        definition = source if isinstance(source, Definition) else Definition(source)
+        self.definitions[definition.name] = definition
+        if not definition.text:
+            for kind in _kinds_used(definition.document):
+                self.kinds.setdefault(kind.name, kind)
+
+    def _add_path(self, path: Path, allow_python: bool) -> None:
+        if path.suffix.lower() == ".py" and not allow_python:
+            cause = "a scenario never runs Python; pass this file with --trees, or trees= in Python"
+            raise InputError(Fault(cause, path))
+        here: dict[str, Definition] = {}
+        for file in files_in(path, allow_python):
+            before = dict(self.definitions) if path.is_dir() else {}
+            self._add_file(file)
+            for name, definition in self.definitions.items() if path.is_dir() else ():
+                if before.get(name) is not definition:
+                    first = here.setdefault(name, definition)
+                    if first.file != definition.file:
+                        self.faults.append(definition.fault(("name",), f"{name!r} is also in {first.file}"))
+
+    def _add_file(self, file: Path) -> None:
+        try:
+            if file.suffix.lower() == ".py":
+                self._add_module(run_python(file))
+            else:
+                self._add_definition(Definition.read(file))
+        except InputError as error:
+            self.unreadable.add(file.stem)
+            self.faults += error.faults
+
+    def _add_module(self, module: types.ModuleType) -> None:
+        for name, value in list(vars(module).items()):
+            if name.startswith("_"):
+                continue
+            if isinstance(value, Maker | Definition | Tree) or _is_node_class(value, module):
+                self.add(value)
+
+
+def _is_node_class(value: Any, module: types.ModuleType) -> bool:
+    if isinstance(value, type) and issubclass(value, Leaf):
+        is_base = value.step is Leaf.step and (value is Leaf or bool(value.__subclasses__()))
+        return not is_base
+    return False
+
+
+def kind_of(source: Any) -> Kind | None:
+    if isinstance(source, Maker):
+        return source.kind
+    if isinstance(source, type) and issubclass(source, Leaf):
+        return source._kind
+    return source if isinstance(source, Kind) else None
+
+
+def _kinds_used(document: Any) -> Iterable[Kind]:
+    waiting, seen = [document], set()
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict | list | tuple) and id(part) not in seen:
+            seen.add(id(part))
+            waiting += part.values() if isinstance(part, dict) else part
+            if isinstance(part, Spec) and not part.kind.inline:
+                yield part.kind
+
+
+def files_in(path: Path, allow_python: bool) -> list[Path]:
+    """A file itself; or a folder's trees, leaving out hidden files, schemas and Python tests."""
+    if not path.is_dir():
+        return [path]
+    suffixes = (".json", ".py") if allow_python else (".json",)
+    files = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not _is_foreign_folder(Path(folder, name))]
+        files += [Path(folder, name) for name in names if name.lower().endswith(suffixes)]
+    return sorted(file for file in files if not _is_foreign_file(file.name))
+
+
+def _is_foreign_folder(folder: Path) -> bool:
+    return folder.name.startswith((".", "__")) or (folder / "pyvenv.cfg").exists()
+
+
+def _is_foreign_file(name: str) -> bool:
+    is_test = name == "conftest.py" or (name.startswith("test_") and name.endswith(".py"))
+    return is_test or name.startswith((".", "__")) or name.endswith("schema.json")
+
+
+def run_python(file: Path) -> types.ModuleType:
+    """Run a file afresh. No bytecode is cached, since that misses an edit made within the same second."""
+    module = types.ModuleType(f"btstealth_trees.{file.stem}")
+    module.__file__, module.__package__ = str(file), ""
+    text, folder = read_text(file), str(file.resolve().parent)
+    previous = sys.modules.get(module.__name__)
+    sys.modules[module.__name__] = module  # dataclasses and saved values find their classes through it
+    sys.path.insert(0, folder)
+    try:
+        exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))
+    except Exception as error:
+        sys.modules[module.__name__] = previous or module
+        raise InputError(_python_fault(error, file)) from error
+    finally:
+        sys.path.remove(folder)
+    return module
+
+
+def _python_fault(error: Exception, file: Path) -> Fault:
+    if isinstance(error, SyntaxError):
+        return Fault(f"SyntaxError: {error.msg}", error.filename or file, error.lineno, error.offset)
+    lines = [
+        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
+    ]
+    return Fault(f"{type(error).__name__}: {error}", file, lines[-1] if lines else None)
+
+
+def stamp(sources: Iterable[Source], allow_python: bool) -> Stamp:
+    """When each file among the sources was last written, and its size."""
+    stamps: Stamp = {}
+    for source in sources:
+        if isinstance(source, list | tuple):
+            stamps |= stamp(source, allow_python)
+        elif isinstance(source, DataOnly):
+            stamps |= stamp([source.path], allow_python=False)
+        elif isinstance(source, str | os.PathLike):
+            stamps |= {file: _stamp_of(file) for file in files_in(Path(source), allow_python)}
+    return stamps
+
+
+def _stamp_of(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
