@@ -8,6 +8,7 @@ from .context import Clock, Context, Random
 from .definition import Definition, define_tree, param
 from .fields import Count, Key, Position, Seconds, TreeName
 from .instance import TreeInstance
+from .interop import behaviour
 from .kinds import Spec
 from .leaves import Leaf, action, condition
 from .library import Library
@@ -45,6 +46,7 @@ __all__ = [
     "UnsaveableError",
     "Visit",
     "action",
+    "behaviour",
     "condition",
     "define_tree",
     "from_plain",

@@ -34,7 +34,6 @@ def _take_over(new: Node, old: Node) -> None:
         _take_over(new_child, old_child)
     if old.current_child is not None:
         new.current_child = pairs.get(old.current_child) or _successor(olds, news, pairs, old.current_child)
-    new.adopted()
     old.status = INVALID
 
 

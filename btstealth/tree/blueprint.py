@@ -50,7 +50,7 @@ class Blueprint:
         return node
 
     def own_constants(self) -> dict[str, Any]:
-        return copied(self.constants) if self.mutable else self.constants  # type: ignore[no-any-return]
+        return copied(self.constants) if self.mutable else self.constants
 
     def read_references(self, scope: Scope) -> dict[str, Any]:
         values = {}
@@ -118,11 +118,16 @@ class Tree:
         context = Context(
             agent, name, Clock(dt=dt), Random(seed, name), log=logging.getLogger("btstealth").info
         )
-        return Standalone(self, context, self.check_args(args or {}))
+        root = Standalone(self, context, self.check_args(args or {}))
+        for node in root.walk():
+            node.setup()
+        return root
 
     def to_json(self) -> dict[str, Any]:
         """The tree's JSON form, whichever way it was written."""
         try:
+            if any(kind.inline for kind in self.definition.kinds_used()):
+                raise ValueError("it uses a lambda, which has no name; write it with def")
             document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self.definition.document))
         except (TypeError, ValueError) as error:
             raise InputError(self.definition.fault((), f"{self.name!r} has no JSON form: {error}")) from None

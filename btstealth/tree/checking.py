@@ -11,6 +11,7 @@ from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition, Place
 from .fields import PARAM_TYPES, REQUIRED, Field, Key, Seconds, TreeName, describe
 from .kinds import COMMON_KEYS, Kind, Spec
 from .references import KEY, is_shared, keys_in, resolve, whole_reference
+from .sources import Findings
 
 HEADER = (
     Field("name", str, ""),
@@ -30,16 +31,10 @@ class _StopCheckingError(Exception):
 class Checker:
     """Checks one definition: `read_header` for all trees first, since they refer to each other."""
 
-    def __init__(
-        self,
-        definition: Definition,
-        kinds: Mapping[str, Kind],
-        trees: Mapping[str, Tree],
-        unreadable: set[str],
-    ) -> None:
-        self.unreadable = unreadable
+    def __init__(self, definition: Definition, found: Findings, trees: Mapping[str, Tree]) -> None:
         self.definition = definition
-        self.kinds = kinds
+        self.found = found
+        self.kinds = found.kinds
         self.trees = trees
         self.tree = Tree(definition.name, definition)
         self.faults: list[Fault] = definition.duplicate_keys()
@@ -121,12 +116,12 @@ class Checker:
 
     def _kind(self, written: dict[str, Any], place: Place) -> Kind | None:
         name = written.get("type")
-        if isinstance(written, Spec) and name not in self.kinds:
-            return written.kind
+        if isinstance(written, Spec):
+            return self.found.kind_for(written)
         if not isinstance(name, str):
             self.fault(place, 'a node needs a "type", such as "sequence"')
         elif name in self.kinds:
-            return written.kind if isinstance(written, Spec) and written.kind.inline else self.kinds[name]
+            return self.kinds[name]
         elif name in self.trees:
             self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
         else:
@@ -205,7 +200,7 @@ class Checker:
                 self.fault((*node.place, field.name), "a subtree is named outright; choose with a switch")
             return
         if name not in self.trees:
-            if name not in self.unreadable:  # that file has a fault of its own
+            if name not in self.found.unreadable:  # that file has a fault of its own
                 self.fault(
                     (*node.place, field.name), f"unknown tree {name!r}{did_you_mean(name, self.trees)}"
                 )

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
 
-from .fields import Count, Key, Seconds, TreeName
+from .fields import Count, Key, Seconds, TreeName, is_same
 from .node import Decorator, Node, Step
 from .references import Scope
 from .status import FAILURE, INVALID, RUNNING, SUCCESS, Status
@@ -111,7 +111,7 @@ class ForEach(Decorator):
         status = SUCCESS
         while status is SUCCESS and self.position < len(self.items):
             item = self.items[self.position]
-            if self.decorated.status is not RUNNING or self._differs(item):
+            if self._differs(item):
                 self.scope.write(self.as_, item)
             status = self.run_child()
             self.position += status is SUCCESS
@@ -120,7 +120,7 @@ class ForEach(Decorator):
 
     def _differs(self, item: Any) -> bool:
         held = self.scope.read(self.as_)
-        return held is not item and (held == item) is not True
+        return not is_same(held, item)
 
     def plan_inside(self, routine: list[Step]) -> bool:
         undisturbed = self.status is RUNNING and not self._differs(self.items[self.position])
@@ -162,7 +162,8 @@ class Delay(_Timed):
         self.refresh()
         if self.status is not RUNNING:
             self.started = self.scope.tree.start_timer()
-        if self.decorated.status is not RUNNING and not self.is_time_up():
+            self.current_child = None
+        if self.current_child is None and not self.is_time_up():
             return self.skip_child(RUNNING)
         self.status = self.run_child()
         return self.status
@@ -283,6 +284,14 @@ class Subtree(_Stateless):
         self.status = self.run_child()
         return self.status
 
+    def is_stale(self) -> bool:
+        return self.fields_version < 0 or super().is_stale()  # a reload can change even constant arguments
+
+    def plan_inside(self, routine: list[Step]) -> bool:
+        held = self.inner.values
+        settled = self.status is RUNNING or all(is_same(held[key], it) for key, it in self.passed.items())
+        return settled and super().plan_inside(routine)
+
     def _pass_arguments(self) -> None:
         """All of them on entry; after that only those that change, so the subtree's own writes stand."""
         try:
@@ -291,7 +300,7 @@ class Subtree(_Stateless):
             raise self.error(str(error)) from None
         held = self.passed if self.status is RUNNING else self.inner.values
         for name, value in arguments.items():
-            if name not in held or (held[name] == value) is not True:
+            if name not in held or not is_same(held[name], value):
                 self.inner.write(name, value)
         self.passed = arguments
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import Fault, InputError, read_text
 from .fields import PARAM_TYPES, REQUIRED
-from .kinds import Spec, caller
+from .kinds import Kind, Spec, caller
 
 if TYPE_CHECKING:
     from .leaves import Leaf
@@ -56,6 +56,17 @@ class Definition:
     def name(self) -> str:
         written = self.document.get("name") if isinstance(self.document, dict) else None
         return written if isinstance(written, str) and written else Path(self.file or "tree").stem
+
+    def kinds_used(self) -> Iterator[Kind]:
+        """The nodes that were called to write it in Python, which therefore need no registering."""
+        waiting, seen = [] if self.text else [self.document], set()
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, dict | list | tuple) and id(part) not in seen:
+                seen.add(id(part))
+                waiting += part.values() if isinstance(part, dict) else part
+                if isinstance(part, Spec):
+                    yield part.kind
 
     @staticmethod
     def spell(place: Place) -> str:

@@ -166,6 +166,17 @@ def copied(value: Any) -> Any:
     return set(value) if kind is set else value
 
 
+def is_same(value: Any, other: Any) -> bool:
+    """Whether one can stand in for the other. Unlike `==`, it is safe with arrays and tells 1 from True."""
+    if value is other or type(value) is not type(other):
+        return value is other
+    if type(value) in (list, tuple):
+        return len(value) == len(other) and all(map(is_same, value, other))
+    if type(value) is dict:
+        return value.keys() == other.keys() and all(is_same(item, other[key]) for key, item in value.items())
+    return (value == other) is True
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, dataclass_transform
 
 from .context import Random
-from .fields import class_fields, parameter_fields, snake_case
+from .fields import class_fields, is_same, parameter_fields, snake_case
 from .kinds import Kind, Maker, P, Spec
 from .node import Node, Step
 from .status import FAILURE, INVALID, RUNNING, SUCCESS, Status
@@ -18,7 +18,12 @@ def _not_a_status(node: Node, answer: Any) -> Exception:
     return node.error(f"returned {reprlib.repr(answer)}, not SUCCESS, FAILURE or RUNNING")
 
 
-class ActionNode(Node):
+class _Childless(Node):
+    def parts(self, into_stock: bool = True) -> list[Node]:
+        return []
+
+
+class ActionNode(_Childless):
     """Runs a function that returns a status."""
 
     call: Callable[[Any], Any]
@@ -177,7 +182,7 @@ class Leaf:
         return self._node.scope.tree.has_elapsed(started, seconds)
 
 
-class LeafNode(Node):
+class LeafNode(_Childless):
     """Runs a `Leaf`, pairing each `enter` with one `exit`."""
 
     leaf: Leaf = None  # type: ignore[assignment]
@@ -259,7 +264,7 @@ class LeafNode(Node):
         return {
             attribute: value
             for attribute, value in vars(self.leaf).items()
-            if attribute not in constants or not _is_same(value, constants[attribute])
+            if attribute not in constants or not is_same(value, constants[attribute])
         }
 
     def set_state(self, state: dict[str, Any]) -> None:
@@ -268,7 +273,3 @@ class LeafNode(Node):
 
     def release(self) -> None:
         self.parent = self.leaf = None  # type: ignore[assignment]
-
-
-def _is_same(value: Any, constant: Any) -> bool:
-    return value is constant or (type(value) is type(constant) and (value == constant) is True)

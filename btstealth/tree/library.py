@@ -1,5 +1,6 @@
 """The nodes and trees that one world can use."""
 
+import contextlib
 import os
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +12,7 @@ from .checking import Checker
 from .fields import class_fields, snake_case
 from .kinds import Kind
 from .node import Composite, Node
-from .sources import Collection, Source, stamp
+from .sources import Findings, Source, stamp
 from .structure import Structure
 
 
@@ -49,12 +50,10 @@ class Library:
         self._load()
 
     def _load(self) -> None:
-        found = Collection(self.allow_python)
+        found = Findings(self.allow_python)
         found.add([*_BUILT_IN, basics, *self.sources])
         trees: dict[str, Tree] = {}
-        checkers = [
-            Checker(each, found.kinds, trees, found.unreadable) for each in found.definitions.values()
-        ]
+        checkers = [Checker(each, found, trees) for each in found.definitions.values()]
         for checker in checkers:
             checker.read_header()
             trees[checker.tree.name] = checker.tree
@@ -75,8 +74,12 @@ class Library:
         return self.trees[name]
 
     def documents(self) -> list[dict[str, Any]]:
-        """Every tree in its JSON form. They are sources too, so a save can carry its trees with it."""
-        return [tree.to_json() for tree in self.trees.values()]
+        """Every tree that has a JSON form, in that form. They are sources too, so a save can carry them."""
+        documents = []
+        for tree in self.trees.values():
+            with contextlib.suppress(InputError):
+                documents.append(tree.to_json())
+        return documents
 
     def reload(self) -> bool:
         """Read the sources again if a file has changed, and say whether one had.

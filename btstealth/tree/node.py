@@ -117,8 +117,7 @@ class Node(Behaviour):
         found, waiting = [], [self]
         while waiting:
             found.append(node := waiting.pop())
-            if node.children:
-                waiting += node.parts(into_stock)[::-1]
+            waiting += node.parts(into_stock)[::-1]
         return found
 
     def intercept(self, around: Callable[["Node", Callable[[], Status]], Status]) -> Callable[[], None]:
@@ -189,9 +188,6 @@ class Node(Behaviour):
     def set_state(self, state: dict[str, Any]) -> None:
         for attribute in self.saved:
             setattr(self, attribute, state[attribute])
-
-    def adopted(self) -> None:
-        """This node has taken over from one in an earlier version of the tree."""
 
     def pause(self, paused: bool) -> None:
         """The tree was suspended or resumed while this node was running."""

@@ -1,5 +1,6 @@
 """Finds the nodes and trees in whatever a library is given: paths, modules and Python objects."""
 
+import inspect
 import os
 import sys
 import traceback
@@ -9,11 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from py_trees.behaviour import Behaviour
+
 from ..errors import Fault, InputError, read_text
 from .blueprint import Tree
 from .definition import Definition
+from .interop import behaviour
 from .kinds import Kind, Maker, Spec
 from .leaves import Leaf
+from .node import Node
 
 Source = Any
 """A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""
@@ -28,7 +33,7 @@ class DataOnly:
     path: str | Path
 
 
-class Collection:
+class Findings:
     """Everything found in some sources. Later finds replace earlier ones of the same name."""
 
     def __init__(self, allow_python: bool) -> None:
@@ -37,6 +42,11 @@ class Collection:
         self.definitions: dict[str, Definition] = {}
         self.unreadable: set[str] = set()
         self.faults: list[Fault] = []
+        self._displaced: set[Kind | None] = set()
+
+    def kind_for(self, spec: Spec) -> Kind:
+        """The node that was called in Python, unless a later source has replaced it."""
+        return self.kinds[spec.kind.name] if spec.kind in self._displaced else spec.kind
 
     def add(self, source: Source) -> None:
         try:
@@ -57,6 +67,7 @@ class Collection:
         elif isinstance(source, Tree | Definition | dict):
             self._add_definition(source)
         elif kind := kind_of(source):
+            self._displaced = (self._displaced | {self.kinds.get(kind.name)}) - {kind}
             self.kinds[kind.name] = kind
         else:
             raise InputError(
@@ -68,8 +79,8 @@ class Collection:
             source = source.definition
         definition = source if isinstance(source, Definition) else Definition(source)
         self.definitions[definition.name] = definition
-        if not definition.text:
-            for kind in _kinds_used(definition.document):
+        for kind in definition.kinds_used():
+            if not kind.inline:
                 self.kinds.setdefault(kind.name, kind)
 
     def _add_path(self, path: Path, allow_python: bool) -> None:
@@ -108,7 +119,12 @@ def _is_node_class(value: Any, module: types.ModuleType) -> bool:
     if isinstance(value, type) and issubclass(value, Leaf):
         is_base = value.step is Leaf.step and (value is Leaf or bool(value.__subclasses__()))
         return not is_base
-    return False
+    is_own_behaviour = isinstance(value, type) and value.__module__ == module.__name__
+    return is_own_behaviour and _is_stock_class(value)
+
+
+def _is_stock_class(value: type) -> bool:
+    return issubclass(value, Behaviour) and not issubclass(value, Node) and not inspect.isabstract(value)
 
 
 def kind_of(source: Any) -> Kind | None:
@@ -116,18 +132,9 @@ def kind_of(source: Any) -> Kind | None:
         return source.kind
     if isinstance(source, type) and issubclass(source, Leaf):
         return source._kind
+    if isinstance(source, type) and _is_stock_class(source):
+        return behaviour(source).kind
     return source if isinstance(source, Kind) else None
-
-
-def _kinds_used(document: Any) -> Iterable[Kind]:
-    waiting, seen = [document], set()
-    while waiting:
-        part = waiting.pop()
-        if isinstance(part, dict | list | tuple) and id(part) not in seen:
-            seen.add(id(part))
-            waiting += part.values() if isinstance(part, dict) else part
-            if isinstance(part, Spec) and not part.kind.inline:
-                yield part.kind
 
 
 def files_in(path: Path, allow_python: bool) -> list[Path]:
