@@ -5,6 +5,7 @@ import types
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from .fields import is_same
 from .node import Node
 from .status import INVALID, RUNNING
 
@@ -13,10 +14,11 @@ if TYPE_CHECKING:
 
 
 def adopt(new: "TreeInstance", old: "TreeInstance") -> None:
-    arguments = new.scope.values
     state = old.get_state()
-    # Keys that the tree has written stay, but its arguments are those of the new instance.
-    new.set_state(state | {"blackboard": state["blackboard"] | arguments})
+    changed = {
+        key: it for key, it in new.args.items() if key not in old.args or not is_same(old.args[key], it)
+    }
+    new.set_state(state | {"blackboard": state["blackboard"] | changed})
     _take_over(new, old)
     old.dispose()
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from .composites import equal
 from .fields import Key, Seconds, copied
 from .leaves import Leaf, action, condition
+from .references import as_text
 from .status import FAILURE, RUNNING, SUCCESS, Status
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -44,10 +45,10 @@ class Wait(Leaf):
 class Log(Leaf):
     """Writes `message` to the decision log, and succeeds."""
 
-    message: str
+    message: Any
 
     def step(self, guard: Any) -> Status:
-        self.log(self.message)
+        self.log(as_text(self.message))
         return SUCCESS
 
 

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
+from types import GenericAlias
 from typing import Any
 
 from ..errors import Fault, did_you_mean
@@ -21,6 +22,7 @@ HEADER = (
     Field("cooldown", Seconds, 0.0),
 )
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
+_PARAM_KEYS = ("type", "items", "default", "description")
 _MAX_FAULTS = 200
 
 
@@ -71,20 +73,25 @@ class Checker:
             self.fault(place, "a parameter's name is made of letters, digits and underscores")
         if not self._is_object(written, place, 'a parameter such as {"type": "number", "default": 2}'):
             return Field(name)
-        self._refuse_unknown_keys(
-            written, ("type", "default", "description"), place, "a parameter has no key"
-        )
-        type_name = str(written.get("type", "any"))
-        if type_name not in PARAM_TYPES:
-            hint = did_you_mean(type_name, PARAM_TYPES) or f"; the types are {', '.join(PARAM_TYPES)}"
-            self.fault((*place, "type"), f"unknown type {type_name!r}{hint}")
-        annotation, default = PARAM_TYPES.get(type_name, Any), written.get("default", REQUIRED)
+        self._refuse_unknown_keys(written, _PARAM_KEYS, place, "a parameter has no key")
+        annotation, default = self._param_type(written, "type", place), written.get("default", REQUIRED)
+        if "items" in written and annotation == list[Any]:
+            annotation = GenericAlias(list, self._param_type(written, "items", place))
+        elif "items" in written:
+            self.fault((*place, "items"), 'only the type "list" has items')
         if default is None and annotation is not Any:
             annotation = annotation | None
         elif default is not REQUIRED:
             default = self._convert(Field(name, annotation), default, (*place, "default"))
             default = None if default is REQUIRED else default
         return Field(name, annotation, default, str(written.get("description", "")))
+
+    def _param_type(self, written: dict[str, Any], key: str, place: Place) -> Any:
+        name = str(written.get(key, "any"))
+        if name not in PARAM_TYPES:
+            hint = did_you_mean(name, PARAM_TYPES) or f"; the types are {', '.join(PARAM_TYPES)}"
+            self.fault((*place, key), f"unknown type {name!r}{hint}")
+        return PARAM_TYPES.get(name, Any)
 
     def read_nodes(self) -> None:
         document = self.definition.document

@@ -269,7 +269,7 @@ class Subtree(_Stateless):
 
     slots: ClassVar[tuple[str, ...]] = ()
     tree: TreeName
-    args: dict[str, Any] = {}  # noqa: RUF012 (each node gets a copy)
+    args: dict[str, Any] = {}  # each node gets a copy
 
     def assemble(self) -> None:
         self.take(self.blueprint.own_constants())

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from ..errors import Fault, InputError, read_text
 from .fields import PARAM_TYPES, REQUIRED
@@ -146,6 +146,8 @@ def param(type: Any = Any, default: Any = REQUIRED, description: str = "") -> di
     names = {**{annotation: name for name, annotation in PARAM_TYPES.items()}, float: "number"}
     names |= {list: "list", dict: "object"}
     written = {"type": type if isinstance(type, str) else names.get(type, str(type))}
+    if type not in names and get_origin(type) is list:
+        written = {"type": "list", "items": param(get_args(type)[0])["type"]}
     written |= {} if default is REQUIRED else {"default": default}
     return written | ({"description": description} if description else {})
 

@@ -45,7 +45,8 @@ class TreeInstance(Decorator):
         self.parent = None
         self.tree = tree
         self.context = context
-        self.scope = Scope(self, args)
+        self.args = args
+        self.scope = Scope(self, args.copy())
         self.children = [tree.root.build(self.scope, self)]
 
     @property
@@ -186,7 +187,8 @@ class TreeInstance(Decorator):
 
     def set_args(self, args: Mapping[str, Any]) -> None:
         """Change the tree's arguments without restarting it."""
-        self.scope.values.update(self.tree.check_args(args))
+        self.args = self.tree.check_args(args)
+        self.scope.values.update(self.args)
         self.scope.changed()
 
     def active_node(self) -> Node:

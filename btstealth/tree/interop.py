@@ -23,7 +23,7 @@ from .status import INVALID, RUNNING, Status
 _SUPPLIED = ("guard", "name", "child", "children")
 _UUID = re.compile(r"[0-9a-f]{8}(?:[_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}")
 _PLUMBING = frozenset({"id", "iterator", "parent", "children", "blackboards", "qualified_name", "name"})
-_LIST_ITERATOR: type = type(iter([]))
+_LIST_ITERATOR: type[Iterator[Any]] = type(iter([]))
 
 
 def behaviour(factory: Callable[..., Behaviour]) -> Maker[...]:
@@ -136,10 +136,10 @@ class StockNode(Decorator):
                 node.setup()
         self.built_with = arguments
         self._fixtures = {
-            (index, name)
+            (index, name): value
             for index, node in enumerate(self._stock())
             for name, value in vars(node).items()
-            if name in _PLUMBING or self._is_fixture(value)
+            if self._is_fixture(value)
         }
 
     def _stock(self) -> list[Behaviour]:
@@ -154,6 +154,8 @@ class StockNode(Decorator):
         """Whether this is part of how a behaviour was put together, which building it again brings back."""
         if isinstance(value, list | tuple):
             return bool(value) and all(map(self._is_fixture, value))
+        if isinstance(value, str):
+            return bool(_UUID.search(value))
         if value is None or isinstance(value, enum.Enum):
             return False
         is_code = inspect.isroutine(value) or isinstance(value, type | partial | types.ModuleType)
@@ -174,7 +176,7 @@ class StockNode(Decorator):
                 self._ticked.append(node)
         last = root.tip() or root
         self.current_child = next((node for node in self._ours if node.tip() is last), None)
-        self.feedback_message = f"{last.name}: {last.feedback_message}".removesuffix(": ")
+        self.feedback_message = _UUID.sub("", f"{last.name}: {last.feedback_message}".removesuffix(": "))
         self.status = root.status
         return self.status
 
@@ -203,11 +205,13 @@ class StockNode(Decorator):
         state: dict[str, Any] = {"arguments": bound}
         for index, node in enumerate(stock):
             for name, value in vars(node).items():
-                if isinstance(value, Behaviour) and value in everyone and name not in _PLUMBING:
+                if name in _PLUMBING:
+                    continue
+                if isinstance(value, Behaviour) and value in everyone:
                     state[f"{index} node {node.name}.{name}"] = everyone.index(value)
                 elif isinstance(value, _LIST_ITERATOR):
                     state[f"{index} iterator {node.name}.{name}"] = list(copy.copy(value))
-                elif (index, name) not in self._fixtures:
+                elif self._fixtures.get((index, name), self) is not value:
                     state[f"{index} value {node.name}.{name}"] = value
         return state
 
@@ -230,9 +234,11 @@ class StockNode(Decorator):
             for node in self._stock():
                 node.shutdown()
                 node.parent = None
+            Blackboard.metadata.clear()
+            Blackboard.clients.clear()
         self.children = []
 
     def release(self) -> None:
         self._shut_down()
-        self._ticked, self._stand_ins = [], []
+        self._ticked, self._stand_ins, self._fixtures = [], [], {}
         super().release()

@@ -5,7 +5,7 @@ import inspect
 import reprlib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, NamedTuple, dataclass_transform
 
 from .context import Random
 from .fields import class_fields, is_same, parameter_fields, snake_case
@@ -106,6 +106,7 @@ class Leaf:
 
     __slots__ = ("__dict__", "_node")
     _kind: ClassVar[Kind]
+    _has_hooks: ClassVar[bool]
     _mutable_attributes: ClassVar[tuple[str, ...]]
 
     if TYPE_CHECKING:
@@ -127,6 +128,7 @@ class Leaf:
             if field.attribute in vars(Leaf):
                 raise TypeError(f"{cls.__name__} cannot have a field called {field.name!r}: Leaf uses it")
         cls._kind = Kind.of(snake_case(cls.__name__), "action", cls, LeafNode, fields)
+        cls._has_hooks = cls.enter is not Leaf.enter or cls.exit is not Leaf.exit
         variables = (name for name in dir(cls) if not name.isupper() and not name.endswith("__"))
         cls._mutable_attributes = tuple(
             name for name in variables if isinstance(getattr(cls, name, None), list | dict | set)
@@ -182,6 +184,12 @@ class Leaf:
         return self._node.scope.tree.has_elapsed(started, seconds)
 
 
+class _AfterWriting(NamedTuple):
+    """Ends a routine whatever the answer, since the nodes after this one may read what it wrote."""
+
+    answer: Any
+
+
 class LeafNode(_Childless):
     """Runs a `Leaf`, pairing each `enter` with one `exit`."""
 
@@ -219,9 +227,12 @@ class LeafNode(_Childless):
         return RUNNING if answer is RUNNING else self.settle(answer)
 
     def settle(self, answer: Any) -> Status:
+        if type(answer) is _AfterWriting:
+            answer = answer.answer
+        self.status = RUNNING
         if answer is SUCCESS or answer is FAILURE:
-            if self.status is RUNNING:
-                self.status = answer
+            self.status = answer
+            if self.leaf._has_hooks:
                 self._call_hook(self.leaf.exit, answer)
         elif answer is not RUNNING:
             raise _not_a_status(self, answer)
@@ -253,9 +264,25 @@ class LeafNode(_Childless):
             return
         self.take(values)
 
-    def plan_inside(self, routine: list[Step]) -> bool:
-        routine.append((self.leaf.step, RUNNING, self))
-        return self.status is RUNNING
+    def plan(self, routine: list[Step]) -> bool:
+        if (
+            self.status is INVALID
+            or self.leaf is None
+            or (self.status is not RUNNING and self.leaf._has_hooks)
+        ):
+            return False
+        is_direct = self.status is RUNNING and not self.is_stale()
+        routine.append((self.leaf.step if is_direct else self._step_again, self.status, self))
+        return True
+
+    def _step_again(self, agent: Any) -> Any:
+        if self.blueprint.shared or self.fields_version != self.scope.version:
+            self.refresh()
+        if self.status is RUNNING:
+            return self.leaf.step(agent)
+        self.feedback_message = ""
+        answer = self.leaf.step(agent)
+        return _AfterWriting(answer) if self.scope.tree.routine is None else answer
 
     def get_state(self) -> dict[str, Any]:
         if self.leaf is None:

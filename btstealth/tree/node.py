@@ -45,7 +45,7 @@ class Node(Behaviour):
     current_child: Any = None
     feedback_message = ""
     blackbox_level = py_trees.common.BlackBoxLevel.NOT_A_BLACKBOX
-    children: list[Any] = []  # noqa: RUF012 (leaves share it; nodes with children have their own)
+    children: list[Any] = []  # leaves share it; nodes with children have their own
     fields_version = -1
 
     def __init__(self, name: str) -> None:

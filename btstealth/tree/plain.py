@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import enum
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -59,7 +60,8 @@ def _encode_object(value: Any) -> Any:
     name = f"{kind.__module__}:{kind.__qualname__}"
     if kind.__module__ == "numpy" and hasattr(value, "dtype") and value.dtype.kind in "biufU":
         shape = list(value.shape) if kind.__name__ == "ndarray" else None
-        return _tagged("numpy", value.ravel().tolist(), dtype=value.dtype.str, shape=shape)
+        dtype = "U" if value.dtype.kind == "U" else value.dtype.str
+        return _tagged("numpy", value.ravel().tolist(), dtype=dtype, shape=shape)
     if "<locals>" not in name:
         if isinstance(value, enum.Enum):
             return _tagged("enum", _encode(value.value), of=name)
@@ -111,6 +113,8 @@ def _decode(data: Any) -> Any:
 def _decode_numpy(items: list[Any], dtype: str, shape: Iterable[int] | None) -> Any:
     import numpy as np  # only here, so that trees alone do not pay for importing it
 
+    if not re.fullmatch(r"U|[<>|][biuf]\d\d?", dtype):
+        raise TypeError(f"{dtype!r} is not a type of array that is saved")
     array = np.array(items, dtype=dtype)
     return array[0] if shape is None else array.reshape(tuple(shape))
 

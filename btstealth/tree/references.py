@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from .fields import is_same
+
 if TYPE_CHECKING:
     from .instance import TreeInstance
 
-SHARED_BOARDS = ("guard", "squad")
 KEY = re.compile(r"(?:(?:guard|squad)\.)?[^\W\d]\w*")
 _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|\{")
 
-Reader = Callable[["Scope"], Any]
+_IMMUTABLE = frozenset({str, int, float, bool, tuple, type(None)})
 
 
 class Scope:
@@ -31,8 +32,10 @@ class Scope:
 
     def write(self, key: str, value: Any) -> None:
         board, name = self._locate(key)
+        # A list may have been changed in place, so writing one always counts as a change.
+        unchanged = type(value) in _IMMUTABLE and name in board and is_same(board[name], value)
         board[name] = value
-        if board is self.values:
+        if board is self.values and not unchanged:
             self.changed()
 
     def changed(self) -> None:
@@ -81,7 +84,7 @@ def resolve(value: Any, read: Callable[[str], Any]) -> Any:
         key = whole_reference(value)
         if key:
             return read(key)
-        return _PIECE.sub(lambda match: _as_text(read(match[1])) if match[1] else match[0][0], value)
+        return _PIECE.sub(lambda match: as_text(read(match[1])) if match[1] else match[0][0], value)
     if isinstance(value, dict):
         return {name: resolve(item, read) for name, item in value.items()}
     if type(value) in (list, tuple):
@@ -89,9 +92,9 @@ def resolve(value: Any, read: Callable[[str], Any]) -> Any:
     return value
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, tuple | list):
-        return f"({', '.join(map(_as_text, value))})"
+        return f"({', '.join(map(as_text, value))})"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 

@@ -89,9 +89,10 @@ def tree_schema(library: Library) -> Schema:
         "required": ["type"],
         "allOf": [_kind_schema(kind, library, definitions) for kind in kinds],
     }
+    param_type = {"enum": list(PARAM_TYPES)}
     param = {
         "type": "object",
-        "properties": {"type": {"enum": list(PARAM_TYPES)}, "default": {}, "description": _TEXT},
+        "properties": {"type": param_type, "items": param_type, "default": {}, "description": _TEXT},
         "additionalProperties": False,
     }
     properties = {field.name: field_schema(field, library, definitions, references=False) for field in HEADER}

@@ -1,0 +1,150 @@
+"""py_trees' own parts inside our trees."""
+
+import operator
+import random
+import sys
+import time
+
+import msgspec
+import py_trees
+import pytest
+from py_trees import behaviours, common, composites, decorators, idioms
+from py_trees.blackboard import Blackboard
+from tree.spies import agent, calls, node, spy, ticks, tree_of
+
+from btstealth.errors import InputError
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, NodeError, behaviour
+
+
+class CountTo(py_trees.behaviour.Behaviour):
+    """An ordinary py_trees behaviour, with a blackboard client."""
+
+    def __init__(self, name, limit: int = 3):
+        super().__init__(name)
+        self.limit = limit
+        self.board = self.attach_blackboard_client()
+        self.board.register_key("count", common.Access.EXCLUSIVE_WRITE)
+
+    def initialise(self):
+        self.board.count = 0
+
+    def update(self):
+        self.board.count += 1
+        return SUCCESS if self.board.count >= self.limit else RUNNING
+
+
+def counter(name, ticks=2):
+    return behaviours.TickCounter(name, ticks, SUCCESS)
+
+
+def either_or():
+    flag = behaviours.SetBlackboardVariable("flag", "flag", 1, overwrite=True)
+    checks = [common.ComparisonExpression("flag", value, operator.eq) for value in (0, 1)]
+    return composites.Sequence(
+        "both", True, [flag, idioms.either_or(checks, [counter("no"), counter("yes", 4)])]
+    )
+
+
+def for_each():
+    items = behaviours.SetBlackboardVariable("items", "items", [1, 2, 3], overwrite=True)
+    return composites.Sequence(
+        "both", True, [items, decorators.ForEach("each", counter("a", 1), "items", "item")]
+    )
+
+
+STOCK = {
+    "timer": lambda: py_trees.timers.Timer("timer", 0.35),
+    "timeout": lambda: decorators.Timeout("timeout", behaviours.Running("run"), 0.35),
+    "one_shot": lambda: idioms.oneshot(counter("a")),
+    "pick_up": lambda: idioms.pick_up_where_you_left_off("pick up", [counter("a"), counter("b")]),
+    "either_or": either_or,
+    "for_each": for_each,
+    "eternal_guard": lambda: decorators.EternalGuard("guard", counter("a"), lambda: True),
+    "queue": lambda: behaviours.StatusQueue("queue", [RUNNING, FAILURE, RUNNING], None),
+    "dice": lambda: behaviours.ProbabilisticBehaviour("dice"),
+    "parallel": lambda: composites.Parallel(
+        "all", common.ParallelPolicy.SuccessOnAll(), [counter("a"), counter("b", 3)]
+    ),
+    "own": lambda: decorators.Repeat("again", CountTo("count"), 2),
+}
+
+
+@pytest.mark.parametrize("name", STOCK)
+def test_stock_parts_are_per_guard_repeatable_and_saveable(name):
+    tree = tree_of(behaviour(STOCK[name])())
+    expected = ticks(tree.build(agent(), dt=0.1), 16)
+    assert len(set(expected)) > 1
+    first, second, got = tree.build(agent(), dt=0.1), tree.build(agent(), dt=0.1), ""
+    for _ in range(16):
+        ticks(second, 3)
+        saved = msgspec.msgpack.encode(first.capture())
+        first = tree.build(agent(), dt=0.1)
+        first.restore(msgspec.msgpack.decode(saved))
+        got += ticks(first, 1)
+    assert got == expected
+    assert (Blackboard.storage, Blackboard.metadata, Blackboard.clients) == ({}, {}, {})
+    assert (py_trees.timers.time, decorators.time, behaviours.random) == (time, time, random)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("timer", "RRRRS"), ("timeout", "RRRRF")])
+def test_stock_timers_run_on_game_time(name, expected):
+    assert ticks(tree_of(behaviour(STOCK[name])()).build(agent(), dt=0.1), 5) == expected
+
+
+def test_a_behaviour_class_in_a_module_is_a_json_node_on_the_guards_blackboard():
+    written = node(
+        "sequence", node("count_to", limit="{limit}"), node("compare", left="{guard.count}", right=2)
+    )
+    tree = tree_of(written, sys.modules[__name__], params={"limit": {"type": "integer"}})
+    assert ticks(tree.build(agent(), {"limit": 2}), 2) == "RS"
+    with pytest.raises(InputError, match="expected integer"):
+        tree_of(node("count_to", limit="two"), CountTo)
+
+
+def test_our_nodes_work_under_stock_composites():
+    @behaviour
+    def stock_selector(children):
+        return composites.Selector("stock", False, children)
+
+    guard = agent()
+    root = tree_of(node("stock_selector", node("check", label="alarm"), spy("a")), stock_selector).build(
+        guard
+    )
+    assert [part.name for part in root.tick()] == ["check", "spy", "stock", "stock_selector", "main"]
+    assert root.active_path() == root.tip().name == "spy"
+    root.suspend()
+    root.resume()
+    twin = root.tree.build(guard)
+    twin.restore(root.capture())
+    guard.results = {"alarm": "S"}
+    assert ticks(twin, 1) == "S"
+    assert calls(guard, "enter", "exit", "suspend") == ["enter a", "suspend a", "exit a INVALID after 1"]
+
+
+def test_one_behaviour_object_is_never_shared_between_guards():
+    shared = counter("shared")
+    with pytest.raises(InputError, match=r"btstealth\.behaviour"):
+        tree_of(shared)
+    tree = tree_of(behaviour(lambda: shared)())
+    tree.build(agent())
+    with pytest.raises(NodeError, match="make a new one at each call"):
+        tree.build(agent())
+
+
+def test_an_update_that_returns_nothing_is_an_error():
+    class Forgetful(py_trees.behaviour.Behaviour):
+        def update(self):
+            pass
+
+    with pytest.raises(NodeError, match="node main/forgetful: 'forgetful' did not return"):
+        tree_of(node("forgetful"), Forgetful).build(agent()).tick_once()
+
+
+def test_an_object_that_a_behaviour_holds_is_never_dropped_from_a_save():
+    class Holder(CountTo):
+        def __init__(self, name):
+            super().__init__(name)
+            self.dice = random.Random()
+
+    with pytest.raises(InputError, match=r"holder\.dice"):
+        tree_of(node("holder"), Holder).build(agent()).capture()

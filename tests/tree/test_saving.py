@@ -1,0 +1,89 @@
+"""Values and running trees as plain data."""
+
+import collections
+import dataclasses
+import enum
+import sys
+import threading
+
+import msgspec
+import numpy as np
+import pytest
+from tree.spies import agent, node, spy, ticks, tree_of
+
+from btstealth.errors import InputError
+from btstealth.tree import RUNNING, Leaf, from_plain, to_plain
+
+Pair = collections.namedtuple("Pair", "x y")
+
+
+class Mood(enum.IntEnum):
+    CALM = 1
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Clue:
+    at: tuple
+
+
+VALUES = [
+    *(None, True, 2**70, -(2**63), 0.1, float("inf"), "text", b"\0", RUNNING, Mood.CALM),
+    *((1, [2, (3,)]), {1, 2}, frozenset({(1, 2)}), {(1, 2): "a", 3: None}, {"$": "tuple", "value": [1]}),
+    *(collections.deque([1], maxlen=3), Pair(1, 2), Clue((1, 2))),
+    *(np.float64(1.5), np.int8(3), np.True_, np.arange(6, dtype="f4").reshape(2, 3), np.zeros((0, 2))),
+]
+
+
+@pytest.mark.parametrize("value", VALUES, ids=lambda value: type(value).__name__)
+def test_values_come_back_as_they_were(value):
+    back = from_plain(msgspec.msgpack.decode(msgspec.msgpack.encode(to_plain(value))))
+    assert (type(back), repr(back)) == (type(value), repr(value))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"$": "tuple"},
+        {"$": "set", "value": [[1]]},
+        {"$": "enum", "of": "this:s", "value": 1},
+        {"$": "enum", "of": "builtins:print", "value": 1},
+        {"$": "dataclass", "of": "builtins:dict", "value": {}},
+        {"$": "numpy", "value": ["a"], "dtype": "U100000000", "shape": None},
+    ],
+)
+def test_damaged_values_are_refused_and_nothing_is_imported(data):
+    with pytest.raises(InputError):
+        from_plain(data)
+    assert "this" not in sys.modules
+
+
+class Locker(Leaf):
+    def step(self, guard):
+        self.lock = threading.Lock()
+        return RUNNING
+
+
+def test_state_that_cannot_be_saved_names_its_node_and_attribute():
+    root = tree_of(node("sequence", node("locker"), name="work"), Locker).build(agent())
+    root.tick_once()
+    with pytest.raises(
+        InputError, match="guard 'ada', node main/work/locker, attribute 'lock': a lock cannot"
+    ):
+        root.capture()
+
+
+def test_a_key_that_cannot_be_saved_is_named():
+    root = tree_of(spy("a")).build(agent())
+    root.scope.write("loop", loop := [])
+    loop.append(loop)
+    with pytest.raises(InputError, match=r"attribute '\{loop\}': a value that contains itself"):
+        root.capture()
+
+
+def test_state_is_not_restored_into_another_tree():
+    root = tree_of(spy("a")).build(agent())
+    ticks(root, 1)
+    with pytest.raises(InputError, match="has changed since"):
+        tree_of(node("idle")).build(agent()).restore(root.capture())
+    with pytest.raises(InputError, match="damaged"):
+        root.restore(root.capture() | {"nodes": [[9, "RUNNING", None, "", {}]]})
