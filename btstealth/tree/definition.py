@@ -77,7 +77,7 @@ class Definition:
         shown = (
             self.spell(place) if len(place) < 30 else f"{self.spell(place[:6])}...{self.spell(place[-6:])}"
         )
-        return Fault(cause, file, line, place=shown or None, warning=warning)
+        return Fault(printable(cause), file, line, place=printable(shown) or None, warning=warning)
 
     def duplicate_keys(self) -> list[Fault]:
         if not self.has_duplicate_keys:
@@ -128,6 +128,11 @@ class Definition:
                 if token in "[{":
                     expects_key = token == "{"
                     place.append("" if expects_key else 0)
+
+
+def printable(text: str) -> str:
+    """`text` with line breaks and terminal control codes spelled out."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def _explain(error: json.JSONDecodeError) -> str:

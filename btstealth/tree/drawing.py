@@ -7,16 +7,12 @@ from typing import Any
 import msgspec
 
 from .blueprint import Tree
+from .definition import printable
 from .fields import Field, describe
 
 Row = dict[str, Any]
 _DOT_SHAPES = {"tree": "tab", "composite": "box", "decorator": "hexagon", "condition": "ellipse"}
 _MERMAID_SHAPES = {"tree": "[[]]", "composite": "[]", "decorator": "{{}}", "condition": "([])"}
-
-
-def printable(text: str) -> str:
-    """`text` with line breaks and terminal control codes spelled out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def literal(value: Any) -> str:

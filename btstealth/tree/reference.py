@@ -6,10 +6,11 @@ import typing
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from .drawing import literal, printable, signature
+from .blueprint import Tree
+from .definition import printable
+from .drawing import literal, signature
 from .fields import Field, Position, describe
 from .kinds import Kind
-from .library import Library
 
 _HEADINGS = {
     "composite": "Composites",
@@ -54,16 +55,17 @@ def as_text(kinds: Iterable[Kind]) -> str:
     return "\n".join(map(printable, lines)).rstrip()
 
 
-def as_markdown(library: Library) -> str:
+def as_markdown(kinds: Iterable[Kind], trees: Iterable[Tree]) -> str:
     lines = [_MARKDOWN_INTRODUCTION]
-    for heading, group in _by_category(library.nodes.values()).items():
+    for heading, group in _by_category(kinds).items():
         lines += [f"## {heading}", ""]
         for kind in group:
             lines += _entry(kind.name, kind.doc, kind.slots, kind.fields.values())
-    lines += ["## Trees", ""]
-    for name, tree in sorted(library.trees.items()):
+    if trees := sorted(trees, key=lambda tree: tree.name):
+        lines += ["## Trees", ""]
+    for tree in trees:
         about = f"{tree.description} Priority {tree.priority}{', an alert' if tree.alert else ''}."
-        lines += _entry(name, about.strip(), (), tree.params.values())
+        lines += _entry(tree.name, about.strip(), (), tree.params.values())
     return "\n".join(lines).rstrip()
 
 
@@ -81,8 +83,8 @@ def python_name(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else name
 
 
-def as_stub(library: Library) -> str:
-    return "\n".join([_STUB_HEADER, *(_stub(kind) for _, kind in sorted(library.nodes.items()))]).rstrip()
+def as_stub(kinds: Iterable[Kind]) -> str:
+    return "\n".join([_STUB_HEADER, *sorted(map(_stub, kinds))]).rstrip()
 
 
 def _stub(kind: Kind) -> str:

@@ -1,0 +1,133 @@
+"""`btstealth check`, `show`, `nodes` and `schema`."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import btstealth
+from btstealth.cli.options import Trees, Walls
+from btstealth.errors import Fault, InputError, did_you_mean, read_text
+
+TreeFormat = StrEnum("TreeFormat", ["text", "json", "dot", "mermaid"])
+NodesFormat = StrEnum("NodesFormat", ["text", "markdown", "stub"])
+SchemaOf = StrEnum("SchemaOf", ["tree", "scenario"])
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(help="Trees, maps, scenarios, or folders of them.")],
+    trees: Trees = None,
+    walls: Walls = None,
+) -> None:
+    """Report every fault in trees, maps and scenarios, read together."""
+    from btstealth.guard.library import guard_library
+
+    levels = [level for file in files for level in _levels_in(file)]
+    sources = [*(trees or ()), *(file for file in files if file not in levels)]
+    faults: list[Fault] = []
+    for ordering in _orderings(sources):
+        for level in levels:
+            faults += _faults_of(partial(_load_library, level, ordering, walls))
+        if not levels:
+            faults += _faults_of(partial(guard_library, ordering))
+    faults = list(dict.fromkeys(faults))
+    if not all(fault.warning for fault in faults):
+        raise InputError(*faults)
+    for warning in faults:
+        print(warning, file=sys.stderr)
+    print("No faults found.")
+
+
+def _load_library(level: Path, sources: list[Path], walls: list[str] | None) -> "btstealth.Library":
+    return btstealth.load(level, trees=sources, walls=walls).library
+
+
+def _faults_of(load: Callable[[], "btstealth.Library"]) -> list[Fault]:
+    try:
+        return load().warnings
+    except InputError as error:
+        return error.faults
+
+
+def _levels_in(path: Path) -> list[Path]:
+    """The scenarios and maps: a file that is not a tree, or what plainly is one in a folder."""
+    if path.is_dir():
+        scenarios = (it for it in path.glob("*.toml") if _has(it, r"(?m)^\s*(grid|map)\s*="))
+        return sorted([*scenarios, *(it for it in path.iterdir() if it.suffix in (".map", ".tmx", ".tmj"))])
+    suffix = path.suffix.lower()
+    is_tree = suffix == ".py" or (suffix == ".json" and not _has(path, r'"tilewidth"\s*:'))
+    return [] if is_tree else [path]
+
+
+def _has(path: Path, pattern: str) -> bool:
+    with suppress(InputError):  # whatever goes on to read the file reports that
+        return re.search(pattern, read_text(path)) is not None
+    return False
+
+
+def _orderings(sources: list[Path]) -> Iterator[list[Path]]:
+    """The sources; then again for each file whose tree a later file replaces, so that it is checked too."""
+    from btstealth.tree import Definition
+    from btstealth.tree.sources import files_in
+
+    yield sources
+    last: dict[str, Path] = {}
+    for file in (file for source in sources for file in files_in(source, allow_python=False)):
+        with suppress(InputError):
+            name = Definition.read(file).name
+            if last.get(name, file) != file:
+                yield [*sources, last[name]]
+            last[name] = file
+
+
+def show(
+    tree: Annotated[str, typer.Argument(help="A JSON or Python file, or the name of a tree.")],
+    format: Annotated[TreeFormat, typer.Option()] = TreeFormat.text,
+    name: Annotated[str | None, typer.Option(help="Which tree, in a file that has several.")] = None,
+    trees: Trees = None,
+) -> None:
+    """Print a tree as text, JSON, Graphviz dot or Mermaid."""
+    from btstealth.tree.drawing import FORMATS
+
+    print(FORMATS[format](btstealth.load_tree(tree, trees or (), name)))
+
+
+def nodes(
+    names: Annotated[list[str] | None, typer.Argument(help="Only these nodes.")] = None,
+    format: Annotated[NodesFormat, typer.Option()] = NodesFormat.text,
+    trees: Trees = None,
+) -> None:
+    """List every node with its fields."""
+    from btstealth.guard.library import guard_library
+    from btstealth.tree import reference
+
+    library = guard_library(trees or ())
+    if unknown := [name for name in names or () if name not in library.nodes]:
+        raise InputError(*(f"unknown node {name!r}{did_you_mean(name, library.nodes)}" for name in unknown))
+    kinds = [library.nodes[name] for name in names or library.nodes]
+    if format == "markdown":
+        print(reference.as_markdown(kinds, () if names else library.trees.values()))
+    else:
+        print(reference.as_stub(kinds) if format == "stub" else reference.as_text(kinds))
+
+
+def schema(
+    of: Annotated[SchemaOf, typer.Argument(help="Which kind of file to describe.")] = SchemaOf.tree,
+    trees: Trees = None,
+) -> None:
+    """Print a JSON Schema, your own nodes and trees included, for an editor to complete and check with."""
+    from btstealth.formats.scenario import Scenario
+    from btstealth.guard.library import guard_library
+    from btstealth.guard.profile import GuardSpec
+    from btstealth.tree.schema import scenario_schema, tree_schema
+
+    library = guard_library(trees or ())
+    made = tree_schema(library) if of == "tree" else scenario_schema(library, Scenario, GuardSpec.__name__)
+    print(json.dumps(made, indent=2))
