@@ -1,0 +1,18 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Scenario = Annotated[str, typer.Argument(help="A scenario or map file, or a bundled scenario's name.")]
+Trees = Annotated[
+    list[Path] | None,
+    typer.Option("--trees", help="JSON or Python trees and nodes, or a folder of them. Repeatable."),
+]
+Walls = Annotated[
+    list[str] | None,
+    typer.Option("--walls", help="A Tiled layer or object name that blocks the way. Repeatable."),
+]
+Seed = Annotated[int | None, typer.Option(help="Use this seed instead of the scenario's.")]
+Seconds = Annotated[float | None, typer.Option(help="Run for this much game time instead of the scenario's.")]

@@ -1,0 +1,189 @@
+"""Scenarios: a TOML file, or a map alone, as a world ready to run."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from btstealth import maps
+from btstealth.errors import Fault, InputError, did_you_mean, read_text
+from btstealth.formats.levels import read_map
+from btstealth.formats.text_map import parse_grid
+from btstealth.formats.toml_places import line_of
+from btstealth.guard.library import as_sources, guard_library
+from btstealth.guard.profile import GuardSpec
+from btstealth.level import Level
+from btstealth.tree import DataOnly, Library, Source
+from btstealth.world import checks
+from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
+from btstealth.world.world import World
+
+BUNDLED = Path(maps.__file__).parent
+
+
+class Scenario(Settings, frozen=True):
+    """A level and who is in it. It needs `grid`, a text map, or `map`, a file relative to this one."""
+
+    grid: str | None = None
+    map: str | None = None
+    walls: list[str] | None = None
+    trees: list[str] = []
+    links: list[Link] = []
+    guards: list[GuardSpec] = []
+    intruders: list[IntruderSpec] = []
+    events: list[Cue] = []
+
+
+# The lists of tables, each of which is checked alone so that one fault does not hide the next.
+_TABLES = ("links", "guards", "intruders", "events")
+
+
+def bundled_scenarios() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.toml"))
+
+
+def find_scenario(scenario: str | os.PathLike[str]) -> Path:
+    """The file that a bundled name or a path stands for."""
+    path, name = Path(scenario), os.fspath(scenario)
+    if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+        return path
+    if name in bundled_scenarios():
+        return BUNDLED / f"{name}.toml"
+    hint = (
+        did_you_mean(name, bundled_scenarios()) or f"; the bundled ones are {', '.join(bundled_scenarios())}"
+    )
+    raise InputError(Fault("there is no such file" + ("" if path.suffix else f" or scenario{hint}"), path))
+
+
+def load(
+    scenario: str | os.PathLike[str],
+    *,
+    seed: int | None = None,
+    trees: Source | Iterable[Source] = (),
+    walls: Sequence[str] | None = None,
+    tick_rate: float | None = None,
+) -> World:
+    """The world of a bundled scenario, a scenario file or a map. `trees` adds JSON or Python trees and nodes."""
+    path = find_scenario(scenario)
+    text = read_text(path) if path.suffix.lower() == ".toml" else ""
+    reader = _Reader(path, text)
+    data = reader.parse() if text or path.suffix.lower() == ".toml" else {"map": path.name}
+    given = {"seed": seed, "walls": None if walls is None else list(walls), "tick_rate": tick_rate}
+    world = reader.build(data | {key: value for key, value in given.items() if value is not None}, trees)
+    world.source = path
+    return world
+
+
+class _Reader:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.text = path, text
+        self.faults: list[Fault] = []
+
+    def parse(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text)
+        except (ValueError, RecursionError) as error:
+            cause, line, column = re.fullmatch(
+                r"(?s)(.*?)(?: \(at line (\d+), column (\d+)\))?", str(error)
+            ).groups()  # type: ignore[union-attr]
+            raise InputError(
+                Fault(f"not valid TOML: {cause}", self.path, line and int(line), column and int(column))
+            ) from None  # type: ignore[arg-type]
+
+    def build(self, data: dict[str, Any], trees: Source | Iterable[Source]) -> World:
+        tables = {key: data.pop(key) for key in _TABLES if isinstance(data.get(key), list)}
+        head = self._attempt("", checks.convert, data, Scenario)
+        if head is None:
+            # Carry on without the faulty keys, to find the faults in the rest.
+            faulty = {re.split(r"[.\[]", fault.place or "")[0] for fault in self.faults}
+            data = {key: value for key, value in data.items() if key not in faulty}
+            head = msgspec.convert(data, Scenario)
+        found = self._attempt("", self._read_level, head)
+        sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
+        library = self._attempt("", guard_library, sources)
+        world = None
+        if found is not None and library is not None:
+            level, drawn = found
+            world = self._attempt("", self._make_world, level, library, drawn | data)
+            tables = {key: [*tables.get(key, ()), *drawn.get(key, ())] for key in _TABLES}
+        self._populate(world, tables)
+        if self.faults or world is None:
+            raise InputError(*self.faults)
+        return world
+
+    def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
+        if head.map is not None and head.grid is None:
+            return read_map(self.path.parent / head.map, head.walls)
+        if head.grid is None or head.map is not None:
+            raise InputError("a scenario needs exactly one of `grid` and `map`")
+        line = line_of(self.text, "grid") or 1
+        starts_below = re.search(r"""('''|\"\"\")$""", self.text.split("\n")[line - 1]) is not None
+        return parse_grid(head.grid, self.path, line + starts_below), {}
+
+    def _make_world(self, level: Level, library: Library, data: dict[str, Any]) -> World:
+        return World(
+            level, trees=library, **{key: data[key] for key in Settings.__struct_fields__ if key in data}
+        )
+
+    def _populate(self, world: World | None, tables: dict[str, list[Any]]) -> None:
+        adders: dict[str, tuple[Any, Callable[[World, Any, int], Iterable[Fault]]]] = {
+            "links": (Link, _add_link),
+            "guards": (GuardSpec, _add_guard),
+            "intruders": (IntruderSpec, _add_intruder),
+            "events": (Cue, _add_cue),
+        }
+        for key, (kind, add) in adders.items():
+            for index, entry in enumerate(tables.get(key, ())):
+                spec = self._attempt(f"{key}[{index}]", checks.convert, entry, kind)
+                if spec is not None and world is not None:
+                    self._attempt(f"{key}[{index}]", _raise_any, add(world, spec, index + 1))
+        if world is not None:
+            world.cues.sort(key=lambda cue: cue.time)
+            world.level_version = world.level.version
+
+    def _attempt(self, place: str, step: Callable[..., Any], *arguments: Any) -> Any:
+        """The step's result, or None with its faults noted."""
+        try:
+            return step(*arguments)
+        except InputError as error:
+            for fault in error.faults:
+                if fault.file is None:
+                    fault = checks.inside(place, fault)
+                    fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
+                self.faults.append(fault)
+            return None
+
+
+def _raise_any(faults: Iterable[Fault]) -> None:
+    if found := list(faults):
+        raise InputError(*found)
+
+
+def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:
+    faults = [fault for end in link.between for fault in checks.floor_faults(world.level, end, "between")]
+    yield from faults
+    if not faults:
+        world.level.graph.add_edge(*link.between, weight=link.length)
+
+
+def _add_guard(world: World, spec: GuardSpec, number: int) -> Iterator[Fault]:
+    fields = msgspec.structs.asdict(spec)
+    world.add_guard(fields.pop("name") or f"guard{number}", **fields)
+    yield from checks.destination_faults(world.level, world.library, spec)
+
+
+def _add_intruder(world: World, spec: IntruderSpec, number: int) -> Iterator[Fault]:
+    yield from checks.script_faults(world.level, spec)
+    fields = msgspec.to_builtins(spec)
+    fields.pop("name", None)
+    world.add_intruder(spec.name or f"intruder{number}", **fields)
+
+
+def _add_cue(world: World, cue: Cue, number: int) -> Iterator[Fault]:
+    yield from checks.cue_faults(world.level, cue)
+    world.cues.append(cue)

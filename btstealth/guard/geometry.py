@@ -1,0 +1,83 @@
+"""Small sums on points and angles. Angles are degrees, 0 east and 90 south."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from btstealth.errors import InputError
+from btstealth.level import tile_at
+
+Point = tuple[float, float]
+
+
+def as_point(value: Sequence[float], what: str = "a position") -> Point:
+    """Two finite floats from whatever pair the game passed in."""
+    try:
+        x, y = value
+        if math.isfinite(x) and math.isfinite(y):
+            return float(x), float(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{what} must be two finite numbers, not {value!r}")
+
+
+def as_angle(value: float) -> float:
+    if not math.isfinite(value):
+        raise InputError(f"an angle must be a finite number, not {value!r}")
+    return float(value) % 360
+
+
+def label(point: Point) -> str:
+    """The tile under a point, as messages name it."""
+    return str(tile_at(point))
+
+
+def bearing(start: Point, end: Point) -> float:
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360
+
+
+def turn_between(start: float, end: float) -> float:
+    """The shortest signed turn from one angle to another."""
+    return (end - start + 180) % 360 - 180
+
+
+def ahead(point: Point, angle: float, distance: float) -> Point:
+    radians = math.radians(angle)
+    # Rounded, so that the four compass directions stay exactly on their row or column.
+    return (
+        round(point[0] + distance * math.cos(radians), 9),
+        round(point[1] + distance * math.sin(radians), 9),
+    )
+
+
+def along_and_across(origin: Point, angle: float, point: Point) -> Point:
+    """How far `point` lies ahead of `origin` in a direction, and how far to either side."""
+    ux, uy = ahead((0, 0), angle, 1)
+    dx, dy = point[0] - origin[0], point[1] - origin[1]
+    return dx * ux + dy * uy, abs(dy * ux - dx * uy)
+
+
+def compass(angle: float) -> str:
+    names = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
+    return names[round(angle / 45) % 8]
+
+
+def nearest_on_line(line: Sequence[Point], point: Point) -> Point:
+    """The spot on a polyline that is closest to `point`."""
+    best = line[0]
+    for (ax, ay), (bx, by) in pairwise(line):
+        dx, dy = bx - ax, by - ay
+        share = ((point[0] - ax) * dx + (point[1] - ay) * dy) / (dx * dx + dy * dy or 1)
+        share = min(1, max(0, share))
+        spot = (ax + share * dx, ay + share * dy)
+        if math.dist(spot, point) < math.dist(best, point):
+            best = spot
+    return best
+
+
+def distance_to_line(line: Sequence[Point], point: Point) -> float:
+    return math.dist(nearest_on_line(line, point), point)
+
+
+def line_length(line: Sequence[Point]) -> float:
+    return sum(math.dist(start, end) for start, end in pairwise(line))

@@ -1,0 +1,178 @@
+"""A guard, as the game and the nodes of its trees see it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from btstealth.guard.events import Event, Logged, Said
+from btstealth.guard.geometry import Point, as_angle, as_point
+from btstealth.guard.memory import Memory
+from btstealth.guard.mind import Mind
+from btstealth.guard.motion import Motion
+from btstealth.guard.orders import OrderStack
+from btstealth.guard.profile import GuardSpec, Profile
+from btstealth.guard.senses import Senses
+from btstealth.guard.sight import UNSEEN, view_of
+from btstealth.guard.stage import Stage
+from btstealth.level import Cell, tile_at
+from btstealth.tree import Context, Random, Status
+
+
+class Guard:
+    """Nothing here says where an intruder is, other than what the guard has sensed."""
+
+    def __init__(self, stage: Stage, name: str, spec: GuardSpec, row: int | None = None) -> None:
+        self._stage = stage
+        self.name = name
+        self.spec = spec
+        self.level = stage.level
+        self.squad = spec.squad
+        self.keys: frozenset[Cell] = frozenset(spec.keys)
+        self.memory = Memory()
+        self.blackboard: dict[str, Any] = {}
+        self.squad_blackboard = stage.squad_boards.setdefault(spec.squad, {})
+        self.random = Random(stage.seed, name)
+        self.context = Context(
+            self, name, stage.clock, self.random, self.blackboard, self.squad_blackboard, self.log
+        )
+        self.senses = Senses(self, stage)
+        self.motion = Motion(self, stage, spec.at, row)
+        self.motion.body.facing = spec.facing % 360
+        self.fit(spec)
+        self._cause = (-1, "")
+        self.orders = OrderStack(self)
+        self.root = Mind(name, stage.library.tree(spec.brain).instantiate(self.context), self.orders)
+
+    def __repr__(self) -> str:
+        return f"<Guard {self.name!r} at {self.position} {self.orders.names}>"
+
+    @property
+    def profile(self) -> Profile:
+        return self.spec
+
+    @property
+    def now(self) -> float:
+        """The world's game time."""
+        return self._stage.clock.now
+
+    @property
+    def position(self) -> Point:
+        """Set it to put the guard somewhere, or to report where the game's physics has moved a driven one."""
+        body = self.motion.body
+        return body.x, body.y
+
+    @position.setter
+    def position(self, value: Sequence[float]) -> None:
+        spot = as_point(value, f"the position of {self.name}")
+        self._stage.note_input("move_guard", name=self.name, at=spot)
+        self.motion.place(spot)
+
+    @property
+    def facing(self) -> float:
+        return self.motion.body.facing
+
+    @facing.setter
+    def facing(self, angle: float) -> None:
+        self.motion.body.facing = as_angle(angle)
+        self._stage.note_input("turn_guard", name=self.name, facing=self.facing)
+
+    @property
+    def driven(self) -> bool:
+        """While true, the guard only states its `intent`, and the game moves it by setting `position`."""
+        return bool(self.motion.body.driven)
+
+    @driven.setter
+    def driven(self, driven: bool) -> None:
+        self._stage.note_input("drive_guard", name=self.name, driven=bool(driven))
+        self.motion.body.driven = bool(driven)
+
+    @property
+    def intent(self) -> Point:
+        """The velocity, in tiles a second, that the guard wanted in the last tick."""
+        body = self.motion.body
+        return body.intent_x, body.intent_y
+
+    @property
+    def sees(self) -> list[str]:
+        """The targets in sight that it has recognised."""
+        return self.senses.sees
+
+    @property
+    def active(self) -> str:
+        """The path to the node that is running, such as "chase/pursue/move_to"."""
+        order = self.orders.top
+        path = order.active_path()
+        return f"{order.name}/{path}" if path else order.name
+
+    @property
+    def route(self) -> list[Point]:
+        """The line that it is walking, from where it stands; empty when it is going nowhere."""
+        motion = self.motion
+        return motion.way_ahead() if motion.course.points and (motion.travelling or motion.aside) else []
+
+    def drawn_at(self, blend: float) -> Point:
+        """Where to draw the guard, given `world.blend`."""
+        return self.motion.drawn_at(blend)
+
+    def cone(self) -> list[Point]:
+        """The outline of its flashlight cone, clipped exactly as it sees."""
+        outline = self.level.view_polygon(
+            self.position, self.facing, self.spec.view_angle, self.motion.body.reach
+        )
+        return [(x, y) for x, y in outline.tolist()]
+
+    def circle(self) -> list[Point]:
+        """The outline of what it notices all round."""
+        return [
+            (x, y) for x, y in self.level.view_polygon(self.position, 0, 360, self.spec.near_range).tolist()
+        ]
+
+    def can_see(self, spot: Sequence[float]) -> bool:
+        """Whether a position is in its circle or cone."""
+        table = self._stage.bodies.table
+        return view_of(table, self.motion.row, self.level.opaque, float(spot[0]), float(spot[1])) != UNSEEN
+
+    def distance_to(self, spot: Sequence[float]) -> float:
+        return math.dist(self.position, spot)
+
+    def move_to(self, to: Sequence[float], run: bool = False) -> Status:
+        """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
+        return self.motion.move_to((to[0], to[1]), run)
+
+    def face(self, angle: float) -> None:
+        """For nodes: turn towards an angle during this tick."""
+        self.motion.face(as_angle(angle))
+
+    def say(self, text: str) -> None:
+        self.emit(Said, f'says "{text}"', text=text)
+
+    def log(self, message: str) -> None:
+        self.emit(Logged, message)
+
+    def because(self, cause: str) -> None:
+        """For nodes: the reason to log for any order that is given or ended later in this tick."""
+        self._cause = (self._stage.clock.tick, cause)
+
+    @property
+    def cause(self) -> str:
+        tick, cause = self._cause
+        if tick == self._stage.clock.tick:
+            return cause
+        return f"decided by {self.orders.top.name if self.orders.is_running else self.root.brain.name}"
+
+    def emit(self, kind: type[Event], reason: str, **fields: Any) -> None:
+        self._stage.events.append(kind(guard=self.name, reason=reason, **fields))
+
+    def fit(self, spec: GuardSpec) -> None:
+        """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
+        self.spec, self.keys = spec, frozenset(spec.keys)
+        body = self.motion.body
+        body.radius, body.turn_speed, body.hearing = spec.radius, spec.turn_speed, spec.hearing
+        body.near_range, body.half_angle = spec.near_range, spec.view_angle / 2
+        body.view_range = body.reach = spec.view_range
+        if (trip := self.motion.trip) is not None:
+            body.speed = spec.run_speed if trip.run else spec.walk_speed
+
+    @property
+    def tile(self) -> Cell:
+        return tile_at(self.position)

@@ -1,0 +1,119 @@
+"""Sound: how far it carries through the level, and who gets to hear it first."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from btstealth.guard.bodies import GUARD, Bodies, Table
+from btstealth.guard.geometry import Point
+from btstealth.level import Tile, tile_at
+from btstealth.level.jit import kernel
+
+if TYPE_CHECKING:
+    from btstealth.guard.stage import Stage
+
+# Extra tiles of distance that a sound loses in crossing one tile of each.
+SHUT_DOOR_LOSS = 3.0
+WALL_LOSS = 6.0
+# The nearest hearers are offered a noise a tick apart, so that one can take it before the rest all come.
+OFFERED_IN_TURN = 4
+
+_DOOR = int(Tile.DOOR)
+
+
+class Noise(Struct):
+    at: Point
+    what: str
+    # Those yet to hear it, nearest first: body row, and loudness from 0 to 1.
+    hearers: list[tuple[int, float]]
+    offers: int = 0
+    taken_by: str | None = None
+
+
+@kernel
+def _distances(
+    tiles: NDArray[np.uint8], solid: NDArray[np.bool_], x: int, y: int, reach: float
+) -> NDArray[np.float64]:
+    """How far the sound from (x, y) has effectively gone on reaching each tile, by sweeping until it settles."""
+    height, width = tiles.shape
+    distance = np.full((height, width), np.inf)
+    distance[y, x] = 0.0
+    changed, backwards = True, False
+    while changed:
+        changed, backwards = False, not backwards
+        for index in range(height * width):
+            row, column = divmod(height * width - 1 - index if backwards else index, width)
+            here = distance[row, column]
+            if here >= reach:
+                continue
+            if solid[row, column]:
+                here += SHUT_DOOR_LOSS if tiles[row, column] == _DOOR else WALL_LOSS
+            for next_row in range(max(row - 1, 0), min(row + 2, height)):
+                for next_column in range(max(column - 1, 0), min(column + 2, width)):
+                    diagonal = next_row != row and next_column != column
+                    if diagonal and solid[row, next_column] and solid[next_row, column]:
+                        continue
+                    there = here + (math.sqrt(2) if diagonal else 1.0)
+                    if there < distance[next_row, next_column] - 1e-9:
+                        distance[next_row, next_column], changed = there, True
+    return distance
+
+
+@kernel
+def _within_earshot(bodies: Table, x: float, y: float, radius: float) -> tuple[list[int], float]:
+    """The guards who would hear it if nothing were in the way, and how far the keenest of them hears."""
+    rows, reach = [], 0.0
+    for row in range(len(bodies)):
+        body = bodies[row]
+        if (
+            body.kind == GUARD
+            and not body.ghost
+            and math.hypot(body.x - x, body.y - y) < radius * body.hearing + 1
+        ):
+            rows.append(row)
+            reach = max(reach, radius * body.hearing)
+    return rows, reach
+
+
+def make_noise(stage: Stage, at: Point, radius: float, what: str) -> None:
+    """Start a sound that carries `radius` tiles over open floor."""
+    level, (x, y) = stage.level, tile_at(at)
+    rows, reach = _within_earshot(stage.bodies.table, *at, float(radius))
+    if not (reach and 0 <= x < level.width and 0 <= y < level.height):
+        return
+    margin = math.ceil(reach)
+    left, top = max(x - margin, 0), max(y - margin, 0)
+    window = np.s_[top : y + margin + 1, left : x + margin + 1]
+    distance = _distances(level.tiles[window].copy(), level.solid[window].copy(), x - left, y - top, reach)
+    hearers = []
+    for row in rows:
+        listener = stage.bodies.owners[row]
+        column, line = tile_at(listener.where)
+        if 0 <= line - top < distance.shape[0] and 0 <= column - left < distance.shape[1]:
+            gone, carries = distance.item(line - top, column - left), radius * listener.body.hearing
+            if carries and gone <= carries:
+                hearers.append((gone, row, 1 - gone / carries))
+    if hearers:
+        stage.noises.append(Noise(at, what, [(row, loudness) for _, row, loudness in sorted(hearers)]))
+
+
+def spread_noises(stage: Stage) -> None:
+    """Bring each noise to its next hearers. What a guard hears lasts for this tick only."""
+    for noise in stage.noises:
+        in_turn = noise.taken_by is None and noise.offers < OFFERED_IN_TURN
+        count = 1 if in_turn else len(noise.hearers)
+        for row, loudness in noise.hearers[:count]:
+            stage.bodies.owners[row].guard.senses.hear(noise, loudness)
+        noise.offers += 1
+        del noise.hearers[:count]
+    stage.noises = [noise for noise in stage.noises if noise.hearers]
+
+
+def warm_up(bodies: Bodies) -> None:
+    _within_earshot(bodies.table, 0.0, 0.0, 0.0)
+    _distances(np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.bool_), 0, 0, 0.0)

@@ -1,0 +1,24 @@
+"""The nodes and trees that every world starts with."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from btstealth import trees
+from btstealth.guard.nodes import moving, ordering, sensing, trailing
+from btstealth.tree import Library, Source
+
+
+def bundled_sources() -> list[Source]:
+    return [moving, ordering, sensing, trailing, *sorted(Path(trees.__file__).parent.glob("*.json"))]
+
+
+def as_sources(trees: Source | Iterable[Source]) -> list[Source]:
+    """One path, module or tree may be given in place of a list of them."""
+    is_one = isinstance(trees, str | os.PathLike | dict) or not isinstance(trees, Iterable)
+    return [trees] if is_one else list(trees)
+
+
+def guard_library(trees: Source | Iterable[Source] = ()) -> Library:
+    """The guard nodes and bundled trees, with the user's laid over them."""
+    return Library([*bundled_sources(), *as_sources(trees)])

@@ -1,0 +1,227 @@
+"""A guard's legs: turns "go there", said afresh each tick, into routes, opened doors, arrival or failure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from btstealth.guard import doors, traffic
+from btstealth.guard.bodies import GUARD
+from btstealth.guard.events import Blocked
+from btstealth.guard.geometry import Point, as_point
+from btstealth.guard.stage import Stage
+from btstealth.guard.steering import DRIVEN_TOLERANCE
+from btstealth.guard.walker import Walker
+from btstealth.level import Cell, Route, body_clear
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status
+
+if TYPE_CHECKING:
+    from btstealth.guard.guard import Guard
+
+# A goal that drifts less than this keeps its route.
+REPLAN_DISTANCE = 1.0
+# A failed goal goes on failing for this long, so that a tree that insists does not plan every tick.
+FAILURE_STANDS = 1.0
+
+
+class Trip(Struct):
+    goal: Point
+    run: bool
+    asked: int
+    planned_for: Point | None = None
+    # The goal that the course now ends at.
+    leads_to: Point | None = None
+    # Tiles where someone stood in the way.
+    avoid: list[Cell] = []
+
+
+class Result(Struct):
+    """How the last trip ended."""
+
+    goal: Point
+    at: Point
+    tick: int
+    blocked_by: str | None = None
+    by_people: bool = False
+
+
+class Pace(Struct):
+    """Time lost to ticks being whole. The next pause makes it up, so a patrol keeps time at any tick rate."""
+
+    lag: float = 0.0
+    noted: float = 0.0
+
+
+class Motion(Walker):
+    def __init__(self, guard: Guard, stage: Stage, at: Point, row: int | None) -> None:
+        super().__init__(stage, guard.name, GUARD, at, row)
+        self.guard = guard
+        self.trip: Trip | None = None
+        self.result: Result | None = None
+        self.pace = Pace()
+        self.jam: traffic.Jam | None = None
+        self.aside: traffic.Aside | None = None
+
+    @property
+    def travelling(self) -> bool:
+        return self.trip is not None and self.clock.tick - self.trip.asked <= 1
+
+    def move_to(self, to: Sequence[float], run: bool = False) -> Status:
+        trip, tick = self.trip, self.clock.tick
+        if trip is not None and to == trip.goal and run == trip.run and tick - trip.asked <= 1:
+            trip.asked = self.body.move_until = tick
+            return RUNNING
+        result, body = self.result, self.body
+        if (
+            result is not None
+            and to == result.goal
+            and result.at == (body.x, body.y)
+            and not result.blocked_by
+        ):
+            return SUCCESS
+        return self._set_out(as_point(to), run)
+
+    def face(self, angle: float) -> None:
+        if self.aside is None or not self.course.points:
+            self.body.look, self.body.look_until = angle, self.clock.tick
+
+    def place(self, spot: Point) -> None:
+        """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
+        level, body = self.stage.level, self.body
+        if not level.is_walkable(spot):
+            tiles = level.reachable(level.nearest_walkable(spot), 8)[0].tolist()
+            spot = next((tile for tile in tiles if self.fits_at(tile)), level.nearest_walkable(spot))
+        jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
+        body.x, body.y = spot
+        if jumped:
+            body.from_x, body.from_y, self.aside = body.x, body.y, None
+            self.halt()
+            self.replan()
+
+    def is_at(self, spot: Point) -> bool:
+        result = self.result
+        if result is not None and spot == result.goal and not result.blocked_by:
+            spot = result.at
+        return math.dist(self.where, spot) <= (2 * DRIVEN_TOLERANCE if self.body.driven else 1e-6)
+
+    def take_lag(self) -> float:
+        """Seconds by which whatever starts now is late."""
+        idle = self.clock.now - self.pace.noted
+        return min(self.pace.lag + idle, 1.0) if idle <= 2.5 * self.clock.dt else 0.0
+
+    def owe(self, seconds: float) -> None:
+        self.pace = Pace(seconds, self.clock.now)
+
+    def replan(self) -> None:
+        if self.travelling:
+            self.stage.planner.request(self)
+
+    def plan(self) -> int:
+        """Find the route for the current trip. Returns its length in tiles, which the planner charges for."""
+        trip = self.trip
+        if trip is None or not self.travelling or self.aside is not None:
+            return 0
+        setting_out = trip.planned_for is None
+        doors.review_locks(self.guard, setting_out)
+        route = self.route_to(trip.goal, trip.avoid)
+        if route is None and trip.avoid:
+            trip.avoid = []
+            route = self.route_to(trip.goal)
+        if route is None and setting_out and doors.forget_locks(self.guard, doors.TRY_AGAIN_AFTER):
+            route = self.route_to(trip.goal)
+        if route is None:
+            self.fail(*doors.explain_no_route(self.guard, trip.goal))
+            return 0
+        self.take(route)
+        return len(route.tiles)
+
+    def route_to(self, goal: Point, avoid: Sequence[Cell] = ()) -> Route | None:
+        """The best route by what this guard believes about doors."""
+        closed = [*self.guard.memory.known.locked_doors, *avoid]
+        return self.stage.level.route(self.where, goal, self.body.radius, closed)
+
+    def take(self, route: Route) -> None:
+        if self.trip is not None:
+            self.trip.planned_for = self.trip.leads_to = self.trip.goal
+            self.follow(route)
+            if not self.course.points:
+                self.arrived()
+
+    def fail(self, blocker: str, reason: str, by_people: bool = False) -> None:
+        self.guard.emit(Blocked, f"blocked: {reason}", by=blocker)
+        self._finish(blocker, by_people)
+
+    def arrived(self) -> None:
+        trip = self.trip
+        if trip is None or self.aside is not None:
+            return
+        if trip.leads_to != trip.goal:
+            self.replan()
+            return
+        self.pace = Pace(self.pace.lag + self.body.spare, self.clock.now + self.clock.dt)
+        self._finish()
+
+    def at_door(self, door: Cell) -> None:
+        self.pace.lag += self.body.spare
+        if not doors.try_door(self.guard, door):
+            self.aside = None
+            self.halt()
+            self.replan()
+
+    def jammed(self) -> None:
+        traffic.resolve_jam(self)
+
+    def poll(self) -> bool:
+        standing_aside = traffic.keep_aside(self)
+        return super().poll() or standing_aside
+
+    def _finish(self, blocked_by: str | None = None, by_people: bool = False) -> None:
+        if self.trip is not None:
+            self.result = Result(self.trip.goal, self.where, self.clock.tick, blocked_by, by_people)
+        self.trip = self.jam = None
+        self.halt()
+
+    def _set_out(self, goal: Point, run: bool) -> Status:
+        if self._just_failed(goal):
+            return FAILURE
+        if self.is_at(goal):
+            return SUCCESS
+        body, trip, profile = self.body, self.trip, self.guard.profile
+        body.move_until = self.clock.tick
+        if self.aside is None:
+            body.speed = profile.run_speed if run else profile.walk_speed
+        if trip is not None and self.travelling and math.dist(goal, trip.goal) <= 2 * REPLAN_DISTANCE:
+            trip.run, trip.asked = run, self.clock.tick
+            self._shift_goal(trip, goal)
+            return RUNNING
+        self.trip, self.jam, body.stalled = Trip(goal, run, self.clock.tick), None, 0.0
+        self.owe(self.take_lag())
+        if self.aside is None:
+            self.halt()
+            self.replan()
+        return RUNNING
+
+    def _just_failed(self, goal: Point) -> bool:
+        result = self.result
+        if result is None or not result.blocked_by:
+            return False
+        ticks = self.clock.tick - result.tick
+        if ticks <= 1:
+            # A moving goal has shifted a little by the time its leaf asks again.
+            return math.dist(goal, result.goal) <= REPLAN_DISTANCE
+        return goal == result.goal and ticks * self.clock.dt < FAILURE_STANDS
+
+    def _shift_goal(self, trip: Trip, goal: Point) -> None:
+        """Keep up with a moving goal: bend the last leg towards it, and plan again once it has gone far."""
+        trip.goal = goal
+        body, points = self.body, self.course.points
+        if trip.planned_for is None or math.dist(goal, trip.planned_for) > REPLAN_DISTANCE:
+            self.replan()
+        on_last_leg = self.aside is None and body.cursor + 1 == body.count == len(points)
+        if on_last_leg and body_clear(self.stage.level.solid, body.x, body.y, *goal, body.radius):
+            body.closest += math.dist(self.where, goal) - math.dist(self.where, points[-1])
+            points[-1] = trip.leads_to = goal
+            self.feed()

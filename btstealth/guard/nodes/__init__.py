@@ -1,0 +1,1 @@
+"""The leaves through which a tree senses, remembers and acts for its guard."""

@@ -1,0 +1,120 @@
+"""Leaves that walk, turn and look."""
+
+from btstealth.guard import doors
+from btstealth.guard.geometry import ahead, bearing, turn_between
+from btstealth.guard.guard import Guard
+from btstealth.level import sight_clear, tile_at
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+
+# Turns from the guard's facing that are worth a look, best first, and the open floor that makes them so.
+GLANCES = (-90, 90, 180, -45, 45, 0, -135, 135)
+WORTH_A_LOOK = 2.0
+ARMS_LENGTH = 1.5
+
+
+class MoveTo(Leaf):
+    """Go to a position, following it if it changes. Fails, with a `blocked` event, when there is no way there."""
+
+    to: Position
+    run: bool = False
+
+    def step(self, guard: Guard) -> Status:
+        return guard.motion.move_to(self.to, self.run)
+
+
+@condition
+def is_at(guard: Guard, at: Position, within: float = 0) -> bool:
+    """Whether the guard stands at a position, or no farther from it than `within`."""
+    return guard.motion.is_at(at) or guard.distance_to(at) <= within
+
+
+@condition
+def was_blocked(guard: Guard, by_people: bool = False) -> bool:
+    """Whether the guard's last walk failed; with `by_people`, only if someone was in the way."""
+    result = guard.motion.result
+    return result is not None and result.blocked_by is not None and (result.by_people or not by_people)
+
+
+@action
+def face(guard: Guard, angle: float) -> Status:
+    """Turn to an angle."""
+    guard.face(angle)
+    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+
+
+@action
+def keep_facing(guard: Guard, angle: float | None = None) -> Status:
+    """Turn to an angle, if given, and hold it for ever."""
+    if angle is not None:
+        guard.motion.face(angle)
+    return RUNNING
+
+
+@action
+def look_at(guard: Guard, at: Position) -> Status:
+    """Turn towards a position."""
+    if guard.distance_to(at) == 0:
+        return SUCCESS
+    angle = bearing(guard.position, at)
+    guard.face(angle)
+    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+
+
+class LookAround(Leaf):
+    """Stand and look in several directions, preferring open floor to walls."""
+
+    seconds: Seconds = 2.0
+    looks: int = 3
+
+    def enter(self, guard: Guard) -> None:
+        self.began = self.now - guard.motion.take_lag()
+        here, facing, opaque = guard.position, guard.facing, guard.level.opaque
+        angles = [(facing + turn) % 360 for turn in GLANCES]
+        open_angles = [
+            angle for angle in angles if sight_clear(opaque, *here, *ahead(here, angle, WORTH_A_LOOK))
+        ]
+        self.angles = (open_angles or angles)[: max(self.looks, 1)]
+
+    def step(self, guard: Guard) -> Status:
+        elapsed = self.now - self.began + 1e-9
+        if elapsed >= self.seconds:
+            guard.motion.owe(elapsed - self.seconds)
+            return SUCCESS
+        guard.motion.face(self.angles[int(elapsed / self.seconds * len(self.angles))])
+        return RUNNING
+
+
+class PickSpot(Leaf):
+    """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
+
+    around: Position
+    into: Key
+    radius: float | None = None
+
+    def step(self, guard: Guard) -> Status:
+        radius = guard.profile.search_radius if self.radius is None else self.radius
+        level, closed = guard.level, list(guard.memory.known.locked_doors)
+        tiles = level.reachable(level.nearest_walkable(self.around), radius, closed)[0]
+        # A spot underfoot or in a doorway would be a poor place to stop, but is better than none.
+        for _ in range(8 if len(tiles) else 0):
+            x, y = tiles[int(guard.random.random() * len(tiles))].tolist()
+            if guard.distance_to((x, y)) >= min(3, radius / 2) and (x, y) not in level.doors:
+                break
+        if not len(tiles):
+            return FAILURE
+        self.write(self.into, (float(x), float(y)))
+        return SUCCESS
+
+
+@action
+def open_door(guard: Guard, at: Position) -> Status:
+    """Open a door within arm's length, unlocking it if the guard has the key. Fails otherwise."""
+    in_reach = tile_at(at) in guard.level.doors and guard.distance_to(at) <= ARMS_LENGTH
+    return SUCCESS if in_reach and doors.try_door(guard, tile_at(at)) else FAILURE
+
+
+@action
+def close_door(guard: Guard, at: Position, lock: bool = False) -> Status:
+    """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
+    in_reach = tile_at(at) in guard.level.doors and guard.distance_to(at) <= ARMS_LENGTH
+    return SUCCESS if in_reach and doors.close_door(guard, tile_at(at), lock) else FAILURE

@@ -1,0 +1,67 @@
+"""Leaves that give, end and ask about orders."""
+
+from typing import Any, Literal
+
+from btstealth.guard.geometry import nearest_on_line
+from btstealth.guard.guard import Guard
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Seconds, Status, TreeName, action, condition
+
+
+@action
+def push_order(
+    guard: Guard,
+    order: TreeName,
+    args: dict[str, Any] | None = None,
+    reason: str | None = None,
+    force: bool = False,
+    expires_in: Seconds | None = None,
+) -> Status:
+    """Put an order on top of the stack. Fails if it is outranked, or has only just failed."""
+    return SUCCESS if guard.orders.give(order, args or {}, reason, force, expires_in) else FAILURE
+
+
+@action
+def replace_order(
+    guard: Guard,
+    order: TreeName,
+    args: dict[str, Any] | None = None,
+    outcome: Literal["replaced", "success", "failure"] = "replaced",
+    reason: str | None = None,
+) -> Status:
+    """End the top order with `outcome` and give another in the same tick. Nothing after it in that order runs."""
+    guard.orders.replace(order, args or {}, outcome, reason)
+    return RUNNING if guard.orders.is_running else SUCCESS
+
+
+@action
+def end_order(
+    guard: Guard, outcome: Literal["success", "failure"] = "success", reason: str | None = None
+) -> Status:
+    """End the top order, so that the one below carries on. Nothing after it in that order runs."""
+    guard.orders.end(outcome, reason)
+    return RUNNING if guard.orders.is_running else SUCCESS
+
+
+@condition
+def order_is(guard: Guard, order: str) -> bool:
+    """Whether this order is on top of the stack."""
+    return guard.orders.top.name == order
+
+
+@condition
+def has_order(guard: Guard, order: str) -> bool:
+    """Whether this order is anywhere on the stack."""
+    return order in guard.orders.names
+
+
+class FindWayBack(Leaf):
+    """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        left_off = guard.orders[-2].left_off if len(guard.orders) > 1 else []
+        spot = nearest_on_line(left_off or [guard.position], guard.position)
+        # A leg that takes a stair is a line through walls.
+        self.write(self.into, spot if guard.level.is_walkable(spot) else left_off[0])
+        return SUCCESS

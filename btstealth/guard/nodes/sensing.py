@@ -1,0 +1,169 @@
+"""Leaves that ask what the guard sees and remembers, and that act on a target."""
+
+import math
+from typing import Literal
+
+from btstealth.guard.geometry import bearing, label
+from btstealth.guard.guard import Guard
+from btstealth.level import body_clear
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+
+ProfileValue = Literal[
+    "walk_speed",
+    "run_speed",
+    "view_range",
+    "give_up_range",
+    "chase_time",
+    "search_radius",
+    "search_time",
+    "notice_time",
+]
+
+
+@condition
+def notices_at_once(guard: Guard) -> bool:
+    """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
+    return guard.senses.recognise_everyone()
+
+
+@condition
+def can_see(guard: Guard, target: str | None = None) -> bool:
+    """Whether the guard sees and has recognised this target, or anyone if none is named."""
+    return bool(guard.senses.sees) if target is None else target in guard.senses.sees
+
+
+@condition
+def can_see_spot(guard: Guard, at: Position) -> bool:
+    """Whether a position is in the guard's circle or cone."""
+    return guard.can_see(at)
+
+
+class ChooseTarget(Leaf):
+    """Name the nearest target in sight, but stay with the current order's until that one is lost."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        if not guard.senses.sees:
+            return FAILURE
+        memory, target = guard.memory, guard.orders.top.args.get("target")
+        if not (isinstance(target, str) and target in memory and not memory[target].lost):
+            target = min(guard.senses.sees, key=lambda name: guard.distance_to(memory[name].pos))
+        guard.because(f"saw {target} at {label(memory[target].pos)}")
+        self.write(self.into, target)
+        return SUCCESS
+
+
+class LastSeen(Leaf):
+    """Recall where a target was last seen. Fails if it never was."""
+
+    target: str
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        sighting = guard.memory.get(self.target)
+        if sighting is None:
+            return FAILURE
+        self.write(self.into, sighting.pos)
+        return SUCCESS
+
+
+@condition
+def seen_within(guard: Guard, target: str, seconds: Seconds | None = None) -> bool:
+    """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
+    sighting = guard.memory.get(target)
+    limit = guard.profile.chase_time if seconds is None else seconds
+    return sighting is not None and (guard.now - sighting.time < limit - 1e-9 or target in guard.senses.sees)
+
+
+@condition
+def known_caught(guard: Guard, target: str) -> bool:
+    """Whether the guard knows that a target has been caught."""
+    sighting = guard.memory.get(target)
+    return sighting is not None and sighting.caught
+
+
+@condition
+def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
+    """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
+    sighting = guard.memory.get(target)
+    if sighting is None or sighting.unreachable_at is None:
+        return False
+    if guard.now - sighting.unreachable_at >= seconds - 1e-9:
+        return False
+    result = guard.motion.result
+    if target in guard.senses.sees and not (result and result.by_people):
+        clear = body_clear(guard.level.solid, *guard.position, *sighting.pos, guard.profile.radius)
+        return not (clear and result and math.dist(result.goal, sighting.pos) > 1)
+    return True
+
+
+@action
+def mark_out_of_reach(guard: Guard, target: str) -> Status:
+    """Remember that there is no way to a target just now."""
+    if target not in guard.memory:
+        return FAILURE
+    guard.memory[target].unreachable_at = guard.now
+    return SUCCESS
+
+
+@action
+def forget(guard: Guard, target: str) -> Status:
+    """Drop everything remembered about a target."""
+    guard.memory.forget(target)
+    return SUCCESS
+
+
+@action
+def keep_eyes_on(guard: Guard, target: str) -> Status:
+    """Face where a target was last seen for this tick, even while walking another way."""
+    sighting = guard.memory.get(target)
+    if sighting is None:
+        return FAILURE
+    if sighting.pos != guard.position:
+        guard.face(bearing(guard.position, sighting.pos))
+    return SUCCESS
+
+
+@action
+def watch(guard: Guard, target: str) -> Status:
+    """Stand and keep facing where a target was last seen."""
+    sighting = guard.memory.get(target)
+    if sighting is None:
+        return FAILURE
+    guard.face(bearing(guard.position, sighting.pos))
+    return RUNNING
+
+
+@action
+def catch(guard: Guard, target: str) -> Status:
+    """Catch a target that is in sight and within `catch_range`, now or after this tick's step. Fails until then."""
+    return SUCCESS if guard.senses.reach_for(target) else FAILURE
+
+
+@action
+def say(guard: Guard, text: str) -> Status:
+    """Say something, as a `said` event for the game to voice."""
+    guard.say(text)
+    return SUCCESS
+
+
+class MyPosition(Leaf):
+    """Write down where the guard stands."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        self.write(self.into, guard.position)
+        return SUCCESS
+
+
+class ReadProfile(Leaf):
+    """Write down one of the guard's profile values."""
+
+    value: ProfileValue
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        self.write(self.into, getattr(guard.profile, self.value))
+        return SUCCESS

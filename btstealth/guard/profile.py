@@ -1,0 +1,47 @@
+"""What makes one guard differ from another."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from btstealth.level import Cell
+
+# The upper bounds keep out infinity; NaN fails every bound.
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Speed = Annotated[float, Meta(gt=0, le=1000)]
+Radius = Annotated[float, Meta(gt=0, lt=0.5)]
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Spot = tuple[Number, Number]
+Name = Annotated[str, Meta(min_length=1)]
+
+
+class Profile(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Distances are tiles, speeds are per second, angles are degrees and times are seconds."""
+
+    walk_speed: Speed = 2.0
+    run_speed: Speed = 4.0
+    turn_speed: Annotated[float, Meta(gt=0, le=1e9)] = 360.0
+    radius: Radius = 0.3
+    view_range: Amount = 8.0
+    view_angle: Annotated[float, Meta(ge=0, le=360)] = 90.0
+    near_range: Amount = 1.5
+    give_up_range: Amount = 16.0
+    catch_range: Amount = 0.7
+    chase_time: Amount = 12.0
+    search_radius: Amount = 8.0
+    search_time: Amount = 20.0
+    hearing: Amount = 1.0
+    notice_time: Amount = 0.6
+
+
+class GuardSpec(Profile, kw_only=True, frozen=True):
+    """A guard. `order` is a tree's name under `type`, and its arguments; by default it stands where placed."""
+
+    name: Name | None = None
+    at: Spot
+    facing: Number = 0.0
+    brain: str = "classic"
+    order: dict[str, Any] | None = None
+    keys: list[Cell] = []
+    squad: str = "guards"
+    blackboard: dict[str, Any] = {}

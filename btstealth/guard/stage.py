@@ -1,0 +1,52 @@
+"""What the characters of one world share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from btstealth.guard.bodies import Bodies
+from btstealth.guard.events import Event
+from btstealth.guard.hearing import Noise
+from btstealth.guard.planner import Planner
+from btstealth.level import Level
+from btstealth.tree import Clock, Library
+
+if TYPE_CHECKING:
+    from btstealth.guard.senses import Senses
+    from btstealth.guard.walker import Walker
+
+
+class Stage:
+    def __init__(self, level: Level, library: Library, seed: int, tick_rate: float) -> None:
+        self.level = level
+        self.library = library
+        self.seed = seed
+        self.clock = Clock(dt=1 / tick_rate)
+        self.bodies = Bodies()
+        self.planner = Planner()
+        self.squad_boards: dict[str, dict[str, Any]] = {}
+        self.noises: list[Noise] = []
+        # Events not yet handed to the game.
+        self.events: list[Event] = []
+        # The few that need a call every tick, by body row; everyone else costs nothing.
+        self.waiting: dict[int, Walker] = {}
+        self.attentive: dict[int, Senses] = {}
+        # Guards who will catch a target if this tick's step brings it within reach.
+        self.reaching: list[tuple[Senses, str]] = []
+        self.ticking = False
+        self.cueing = False
+        self.on_input: Callable[[dict[str, Any]], None] | None = None
+
+    def note_input(self, kind: str, **fields: Any) -> None:
+        """Report a change that the game made between ticks, in the form that `World.apply` replays."""
+        if self.on_input is not None and not (self.ticking or self.cueing):
+            self.on_input({"kind": kind, **fields})
+
+    def dismiss(self, row: int) -> None:
+        """Forget a body, so that whoever gets its row next inherits nothing."""
+        for table in (self.waiting, self.attentive, self.planner.queue):
+            table.pop(row, None)
+        for noise in self.noises:
+            noise.hearers = [hearer for hearer in noise.hearers if hearer[0] != row]
+        self.bodies.remove(row)

@@ -1,0 +1,67 @@
+"""Replaying what the game did between ticks, from the plain form that `Stage.note_input` gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from btstealth.errors import InputError
+
+if TYPE_CHECKING:
+    from btstealth.world.world import World
+
+# Inputs that are a call of the world's method of the same name.
+_WORLD_METHODS = ("noise", "remove")
+
+
+def apply(world: World, change: Mapping[str, Any]) -> None:
+    try:
+        _apply(world, dict(change))
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"the input {dict(change)!r} cannot be applied: {error!r}") from None
+
+
+def _apply(world: World, fields: dict[str, Any]) -> None:
+    kind = fields.pop("kind")
+    match kind:
+        case _ if kind in _WORLD_METHODS:
+            getattr(world, kind)(**fields)
+        case "add_guard" | "add_intruder":
+            getattr(world, kind)(fields["name"], fields["at"], **fields.get("fields", {}))
+        case "tune_guard":
+            world.tune_guard(fields["name"], **fields["values"])
+        case "level":
+            world.level.apply(fields["change"])
+        case "place":
+            world.intruders[fields["name"]].place(fields["at"], fields.get("keep_script", False))
+        case "release":
+            world.intruders[fields["name"]].release()
+        case "move_guard":
+            world.guard(fields["name"]).position = fields["at"]
+        case "turn_guard":
+            world.guard(fields["name"]).facing = fields["facing"]
+        case "drive_guard":
+            world.guard(fields["name"]).driven = fields["driven"]
+        case "push":
+            options = {"force": fields.get("force", False), "expires_in": fields.get("expires_in")}
+            world.guard(fields["name"]).orders.push(fields["order"], **options, **fields.get("args", {}))
+        case "pop":
+            world.guard(fields["name"]).orders.pop()
+        case "blackboard":
+            _edit_blackboard(world, fields)
+        case _:
+            raise InputError(f"there is no input of kind {kind!r}")
+
+
+def _edit_blackboard(world: World, fields: dict[str, Any]) -> None:
+    """Set `values` and drop the keys in `unset`, on the board of the guard `name` or of `squad`."""
+    if "squad" in fields:
+        board = world.stage.squad_boards.setdefault(fields["squad"], {})
+    else:
+        board = world.guard(fields["name"]).blackboard
+    world.stage.note_input("blackboard", **fields)
+    board.update(fields.get("values", {}))
+    for key in fields.get("unset", ()):
+        board.pop(key, None)

@@ -1,0 +1,116 @@
+"""One tick: inputs, then senses, then every guard's brain and top order, then movement."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from btstealth import level as level_package
+from btstealth.guard import hearing
+from btstealth.guard.bodies import GUARD, INTRUDER, Bodies
+from btstealth.guard.sight import scan, view_of
+from btstealth.guard.stage import Stage
+from btstealth.guard.steering import move_bodies
+from btstealth.guard.walker import Walker
+from btstealth.level import Level, Tile, openings
+from btstealth.world.specs import Cue
+
+if TYPE_CHECKING:
+    from btstealth.world.world import World
+
+
+def tick(world: World) -> None:
+    stage, clock = world.stage, world.stage.clock
+    now = (clock.tick + 1) / world.settings.tick_rate
+    stage.cueing = True
+    try:
+        while world.cues and world.cues[0].time <= now + 1e-9:
+            _play(world, world.cues.pop(0))
+    finally:
+        stage.cueing = False
+    clock.tick, clock.now, stage.ticking = clock.tick + 1, now, True
+    try:
+        if world.level_version != world.level.version:
+            _adjust_to_level(world)
+        _move_intruders(world)
+        _sense(world)
+        for guard in world.guards.values():
+            guard.root.run()
+        stage.planner.pay_off(clock.dt)
+        stage.planner.serve(clock.dt)
+        for row, walker in list(stage.waiting.items()):
+            if not walker.poll():
+                del stage.waiting[row]
+        _move(stage, GUARD)
+        for senses, target in stage.reaching:
+            senses.catch(target)
+        # Again, for those whom a locked door has just turned back.
+        stage.planner.serve(clock.dt)
+    finally:
+        stage.reaching.clear()
+        stage.ticking = False
+
+
+def _play(world: World, cue: Cue) -> None:
+    if cue.noise:
+        world.noise(cue.noise.at, cue.noise.radius)
+    elif cue.input:
+        world.apply(cue.input)
+    for action in ("lock", "unlock", "open", "close"):
+        # The game may have knocked the door down since the scenario was written.
+        if (door := getattr(cue, action)) in world.level.doors:
+            getattr(world, action)(door)
+
+
+def _adjust_to_level(world: World) -> None:
+    world.level_version = world.level.version
+    for guard in world.guards.values():
+        if not world.level.is_walkable(guard.position):
+            guard.motion.place(guard.position)
+        guard.motion.replan()
+
+
+def _move_intruders(world: World) -> None:
+    moving = [intruder.act() for intruder in world.intruders.values()]
+    if any(moving):
+        _move(world.stage, INTRUDER)
+
+
+def _move(stage: Stage, kind: int) -> None:
+    bodies, level, clock = stage.bodies, stage.level, stage.clock
+    rows = move_bodies(
+        bodies.table, bodies.waypoints, level.solid, level.walkable, kind, clock.tick, clock.dt
+    )
+    # Jams are settled last, once it is known who has arrived.
+    for row in sorted(rows.tolist(), key=lambda row: bodies.owners[row].body.signal):
+        bodies.owners[row].on_signal()
+
+
+def _sense(world: World) -> None:
+    stage, owners = world.stage, world.bodies.owners
+    views: dict[int, list[tuple[Walker, int]]] = {}
+    for row, target, view in scan(stage.bodies.table, stage.level.opaque, stage.level.solid, stage.clock.dt):
+        views.setdefault(row, []).append((owners[target], view))
+        stage.attentive[row] = owners[row].guard.senses
+    for row in sorted(stage.attentive):
+        if not stage.attentive[row].perceive(views.get(row, ())):
+            del stage.attentive[row]
+    for intruder in world.intruders.values():
+        intruder.tread()
+    if stage.noises:
+        hearing.spread_noises(stage)
+
+
+@cache
+def warm_up() -> None:
+    """Load or compile every kernel, so that none does in mid-game."""
+    level_package.warm_up()
+    level, bodies = Level(np.full((1, 1), Tile.FLOOR, np.uint8)), Bodies()
+    move_bodies(bodies.table, bodies.waypoints, level.solid, level.walkable, GUARD, 0, 1.0)
+    scan(bodies.table, level.opaque, level.solid, 1.0)
+    view_of(bodies.table, 0, level.opaque, 0.0, 0.0)
+    bodies.overlapping((0.0, 0.0), 0.0)
+    openings.Survey(level, (0, 0), 1).openings()
+    hearing.warm_up(bodies)

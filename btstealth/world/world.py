@@ -1,0 +1,267 @@
+"""A level with its characters, advanced in fixed ticks."""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import msgspec
+
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.guard.bodies import GUARD, Bodies
+from btstealth.guard.events import Event, Reloaded, event_types
+from btstealth.guard.geometry import as_point
+from btstealth.guard.guard import Guard
+from btstealth.guard.hearing import make_noise
+from btstealth.guard.library import guard_library
+from btstealth.guard.profile import GuardSpec
+from btstealth.guard.stage import Stage
+from btstealth.level import Door, Level
+from btstealth.tree import Library, Source
+from btstealth.world import checks, inputs, ticking, trace
+from btstealth.world.intruder import Intruder
+from btstealth.world.specs import Cue, IntruderSpec, NoiseSpec, Settings
+
+if TYPE_CHECKING:
+    from btstealth.world.recorder import Recorder
+
+EventType = TypeVar("EventType", bound=Event)
+MAX_GUARDS = 20_000
+
+
+class World:
+    def __init__(
+        self,
+        level: Level,
+        *,
+        trees: Library | Source | Iterable[Source] = (),
+        seed: int = 0,
+        tick_rate: float = 30,
+        seconds: float = 30,
+    ) -> None:
+        self.settings = checks.convert({"seed": seed, "tick_rate": tick_rate, "seconds": seconds}, Settings)
+        library = trees if isinstance(trees, Library) else guard_library(trees)
+        self.stage = Stage(level, library, self.settings.seed, self.settings.tick_rate)
+        self.level = level
+        self.guards: dict[str, Guard] = {}
+        self.intruders: dict[str, Intruder] = {}
+        # What the scenario has yet to make happen, soonest first.
+        self.cues: list[Cue] = []
+        # The scenario file that the world was loaded from, if any.
+        self.source: Path | None = None
+        # The last tick's events.
+        self.events: list[Event] = []
+        # Called after every tick, before the game's callbacks.
+        self.observers: list[Callable[[], None]] = []
+        # The most game time that one `update` makes up, so that a long pause does not become a long freeze.
+        self.max_catch_up = 1.0
+        self.unspent = 0.0
+        self.level_version = level.version
+        # Trees that came with a save. They stand in front of the files until one of those is edited.
+        self.saved_trees: list[Source] = []
+        self._callbacks: list[tuple[type[Event], Callable[[Any], object]]] = []
+        level.on_change = lambda change: self.stage.note_input("level", change=change)
+        ticking.warm_up()
+
+    @property
+    def tick(self) -> int:
+        return self.stage.clock.tick
+
+    @property
+    def time(self) -> float:
+        return self.stage.clock.now
+
+    @property
+    def library(self) -> Library:
+        return self.stage.library
+
+    @property
+    def bodies(self) -> Bodies:
+        return self.stage.bodies
+
+    @property
+    def blend(self) -> float:
+        """How far the game's time is into the next tick, from 0 to 1: pass it to `drawn_at`."""
+        return min(1.0, max(0.0, self.unspent * self.settings.tick_rate))
+
+    def ticks_in(self, seconds: float) -> int:
+        """How many ticks it takes to cover a length of game time."""
+        return math.ceil(checks.amount(seconds, "seconds") * self.settings.tick_rate - 1e-6)
+
+    def update(self, dt: float) -> list[Event]:
+        """Run as many ticks as `dt` seconds cover, carrying the remainder over. Returns their events."""
+        self.unspent += min(checks.amount(dt, "dt"), self.max_catch_up)
+        ticks = math.floor(self.unspent * self.settings.tick_rate + 1e-6)
+        self.unspent -= ticks * self.stage.clock.dt
+        return self.step(ticks)
+
+    def step(self, n: int = 1) -> list[Event]:
+        """Run exactly `n` ticks. Returns their events."""
+        if self.stage.ticking:
+            raise RuntimeError("a node cannot step the world that it is running in")
+        events: list[Event] = []
+        for _ in range(math.ceil(checks.amount(n, "the number of ticks"))):
+            ticking.tick(self)
+            self.events = happened = self.stage.events
+            self.stage.events = []
+            events += happened
+            for observer in self.observers:
+                observer()
+            for event in happened if self._callbacks else ():
+                for kind, callback in tuple(self._callbacks):
+                    if isinstance(event, kind):
+                        callback(event)
+        return events
+
+    @overload
+    def on(self, kind: type[EventType], callback: Callable[[EventType], object]) -> Callable[[], None]: ...
+    @overload
+    def on(self, kind: str, callback: Callable[[Any], object]) -> Callable[[], None]: ...
+    def on(self, kind: str | type[Event], callback: Callable[[Any], object]) -> Callable[[], None]:
+        """Call back, between ticks, with each event of a kind or class. Returns what unsubscribes."""
+        if isinstance(kind, str) and kind not in event_types():
+            raise InputError(f"there is no event {kind!r}{did_you_mean(kind, event_types())}")
+        entry = (event_types()[kind] if isinstance(kind, str) else kind, callback)
+        self._callbacks.append(entry)
+        return lambda: self._callbacks.remove(entry)
+
+    def state(self) -> dict[str, Any]:
+        """The trace line for the last tick, as plain data."""
+        return trace.trace_line(self)
+
+    def add_guard(self, name: str, at: Sequence[float], **fields: Any) -> Guard:
+        """Add a guard. `fields` are those of a scenario's guard: `facing`, `brain`, `order`, profile values..."""
+        spec = checks.convert({"name": name, "at": as_point(at), **fields}, GuardSpec)
+        faults = [*self._name_faults(name), *checks.guard_faults(self.level, self.library, spec)]
+        if len(self.guards) >= MAX_GUARDS:
+            faults.append(Fault(f"a world holds at most {MAX_GUARDS:,} guards"))
+        if other := self.bodies.overlapping(spec.at, spec.radius, GUARD):
+            faults.append(Fault(f"{other.name} is already standing at {spec.at}", place="at"))
+        if faults:
+            raise InputError(*faults)
+        tree = self.library.tree(spec.order["type"] if spec.order else "stand")
+        args = tree.check_args(checks.order_arguments(spec))
+        self.stage.note_input(
+            "add_guard", name=name, at=spec.at, fields=fields | {"order": {"type": tree.name, **args}}
+        )
+        guard = self.guards[name] = Guard(
+            self.stage, name, msgspec.structs.replace(spec, order=None, blackboard={})
+        )
+        guard.blackboard.update(copy.deepcopy(spec.blackboard))
+        guard.orders.give(tree.name, args, "standing order")
+        return guard
+
+    def add_intruder(self, name: str, at: Sequence[float], **fields: Any) -> Intruder:
+        """Add an intruder. `fields` are those of a scenario's intruder: `script`, `radius` and speeds."""
+        spec = checks.convert({"name": name, "at": as_point(at), **fields}, IntruderSpec)
+        if faults := list(self._name_faults(name)):
+            raise InputError(*faults)
+        self.stage.note_input("add_intruder", name=name, at=spec.at, fields=fields)
+        intruder = self.intruders[name] = Intruder(self.stage, name, spec)
+        return intruder
+
+    def remove(self, name: str) -> None:
+        """Take a guard or an intruder out of the world. Guards who saw it still remember it."""
+        character = self.character(name)
+        if self.stage.ticking:
+            raise RuntimeError("characters are removed between ticks: do it from an event callback")
+        self.stage.note_input("remove", name=name)
+        if isinstance(character, Guard):
+            character.root.dispose()
+            self.stage.dismiss(self.guards.pop(name).motion.row)
+        else:
+            self.stage.dismiss(self.intruders.pop(name).row)
+
+    def character(self, name: str) -> Guard | Intruder:
+        if (found := self.guards.get(name) or self.intruders.get(name)) is None:
+            raise InputError(
+                f"nobody is called {name!r}{did_you_mean(name, [*self.guards, *self.intruders])}"
+            )
+        return found
+
+    def guard(self, name: str) -> Guard:
+        """As `guards[name]`, but an unknown name is an `InputError`."""
+        if name not in self.guards:
+            raise InputError(f"no guard is called {name!r}{did_you_mean(name, self.guards)}")
+        return self.guards[name]
+
+    def tune_guard(self, name: str, **values: Any) -> None:
+        """Change a guard's profile values or `keys`."""
+        guard = self.guard(name)
+        if fixed := sorted(values.keys() & {"name", "at", "facing", "brain", "order", "squad", "blackboard"}):
+            raise InputError(f"{fixed[0]!r} is not a profile value")
+        guard.fit(checks.convert(msgspec.structs.asdict(guard.spec) | values, GuardSpec))
+        self.stage.note_input("tune_guard", name=name, values=values)
+
+    def noise(self, at: Sequence[float], radius: float, what: str = "a noise") -> None:
+        """Make a sound that carries `radius` tiles over open floor. `what` names it in the log."""
+        spec = checks.convert({"at": as_point(at), "radius": checks.amount(radius, "radius")}, NoiseSpec)
+        self.stage.note_input("noise", at=spec.at, radius=spec.radius, what=what)
+        make_noise(self.stage, spec.at, spec.radius, what)
+
+    def lock(self, door: Sequence[float]) -> None:
+        """Shut and lock a door."""
+        self.level.set_door(door, Door.LOCKED)
+
+    def unlock(self, door: Sequence[float]) -> None:
+        """Unlock a door, leaving it shut."""
+        self.level.set_door(door, min(checks.door_state(self.level, door), Door.SHUT))
+
+    def open(self, door: Sequence[float]) -> None:
+        self.level.set_door(door, Door.OPEN)
+
+    def close(self, door: Sequence[float]) -> None:
+        """Shut a door. A locked one stays locked."""
+        self.level.set_door(door, max(checks.door_state(self.level, door), Door.SHUT))
+
+    def apply(self, change: Mapping[str, Any]) -> None:
+        """Repeat something that the game did, from the plain form in which recordings hold it."""
+        inputs.apply(self, change)
+
+    def reload(self) -> bool:
+        """Apply any tree files that have changed. A `reloaded` event says so, or why the old trees stay."""
+        library = self.library
+        old = library.trees, library.nodes
+        library.sources = [source for source in library.sources if source is not self.saved_trees]
+        try:
+            if not library.reload():
+                return False
+            for guard in self.guards.values():
+                guard.root.check_reload(library)
+        except InputError as error:
+            library.trees, library.nodes = old
+            self.stage.events.append(Reloaded(reason=f"kept the old trees: {error}", ok=False))
+            return False
+        for guard in self.guards.values():
+            guard.root.reload(library)
+        self.stage.events.append(Reloaded(reason="reloaded the trees", ok=True))
+        return True
+
+    def save(self, path: str | Path) -> None:
+        """Write everything to a file for `btstealth.restore`. A failure leaves an earlier file whole."""
+        from btstealth.world import saves
+
+        saves.write_file(Path(path), self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """What `save` writes, for a game's own save file."""
+        from btstealth.world import saves
+
+        return saves.to_bytes(self)
+
+    def fork(self) -> "World":
+        """An independent twin, without this world's callbacks."""
+        from btstealth.world import saves
+
+        return saves.fork(self)
+
+    def record(self, path: str | Path) -> "Recorder":
+        """Write a recording from now on, until the recorder is closed or the program ends."""
+        from btstealth.world.recorder import Recorder
+
+        return Recorder(self, Path(path))
+
+    def _name_faults(self, name: str) -> Iterable[Fault]:
+        if name in self.guards or name in self.intruders:
+            yield Fault(f"the name {name!r} is used twice", place="name")

@@ -1,0 +1,106 @@
+import itertools
+
+import pytest
+from playing import MOVING_AI, Run, assert_bodies_are_sound, needs_real_maps, patrol, room, walk, world_of
+
+import btstealth
+
+DOORWAY = "#...#...#\n#...+...#\n#...#...#"
+CORRIDOR = "#...#######...#\n#.............#\n#...#######...#"
+ALCOVE = "######.######\n#...........#"
+
+
+def walk_crowd(world, trips, seconds, check_every=1):
+    """Send a guard on each trip, and return the names of those who did not get there."""
+    for number, (start, goal) in enumerate(trips):
+        world.add_guard(f"g{number}", start, brain="classic", order=walk(goal))
+    waiting = set(world.guards)
+    for tick in range(world.ticks_in(seconds)):
+        waiting -= {
+            event.guard
+            for event in world.step()
+            if event.kind == "order_ended" and event.outcome == "success"
+        }
+        if tick % check_every == 0:
+            assert_bodies_are_sound(world)
+        if not waiting:
+            break
+    return waiting
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("grid", "trips"),
+    [
+        (DOORWAY, [((1, 1), (7, 1)), ((7, 1), (1, 1))]),
+        (DOORWAY, [((2, 0), (7, 2)), ((2, 2), (7, 0))]),
+        (DOORWAY, [((1, y), (7, y)) for y in range(3)] + [((6, y), (2, y)) for y in range(3)]),
+        (CORRIDOR, [((1, 1), (13, 1)), ((13, 1), (1, 1))]),
+        (CORRIDOR, [((1, 1), (13, 0)), ((2, 1), (13, 2)), ((13, 1), (1, 0)), ((12, 1), (1, 2))]),
+        (ALCOVE, [((1, 1), (11, 1)), ((11, 1), (1, 1))]),
+        (ALCOVE, [((7, 1), (11, 1)), ((11, 1), (1, 1))]),
+        (room(9, 9), [((1, 5), (9, 5)), ((5, 1), (5, 9)), ((9, 5), (1, 5)), ((5, 9), (5, 1))]),
+    ],
+)
+def test_guards_who_meet_all_get_through_without_overlapping(grid, trips, order):
+    assert not walk_crowd(world_of(grid), trips[::order], 30)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_who_make_for_one_spot_never_overlap(order):
+    assert len(walk_crowd(world_of(room(5, 1)), [((1, 1), (3, 1)), ((5, 1), (3, 1))][::order], 20)) == 1
+
+
+def test_an_idle_guard_steps_aside_and_goes_back():
+    world = world_of(ALCOVE, (1, 1), order=walk((11, 1)))
+    idler = world.add_guard("idler", (5, 1), brain="classic", facing=90)
+    run = Run(world, 12)
+    assert run.events("gave_way", guard="idler", to="hall")
+    assert (run.each("pos")[-1], idler.position, idler.facing) == ([11, 1], (5, 1), 90)
+
+
+def test_someone_who_cannot_make_way_is_named_within_two_seconds_and_the_patrol_goes_on():
+    world = world_of(room(9, 1), (1, 1), order=patrol((9, 1), (2, 1)))
+    world.add_guard("idler", (5, 1), brain="classic")
+    run = Run(world, 6)
+    (blocked, *_) = run.events("blocked", by="idler")
+    assert "idler is in the way" in blocked["reason"]
+    assert blocked["time"] < 1.7 + 2
+    assert run.tiles("patrol/leg/look_around")[0] == (2, 1)
+
+
+def test_a_walk_tries_again_when_only_people_blocked_it_but_not_for_ever():
+    for leaves, outcome in [(True, "success"), (False, "failure")]:
+        world = world_of(room(9, 1), (1, 1), order=walk((9, 1)))
+        world.add_guard("idler", (5, 1), brain="classic")
+        assert Run(world, 4).events("blocked")
+        if leaves:
+            world.remove("idler")
+        assert Run(world, 20).events("order_ended", order="walk")[0]["outcome"] == outcome
+
+
+def test_an_intruder_who_is_not_chased_is_gone_round_or_named():
+    calm = {"trees": [{"name": "calm", "root": {"type": "fail"}}], "brain": "calm"}
+    ring = "#.......#\n#.#####.#\n#.......#"
+    assert Run(world_of(ring, (1, 0), (4, 0), order=walk((7, 0)), **calm), 10).each("pos")[-1] == [7, 0]
+    assert Run(world_of(room(7, 1), (1, 1), (4, 1), order=walk((7, 1)), **calm), 3).events(
+        "blocked", by="thief"
+    )
+
+
+def test_state_stays_bounded_when_blocked_for_ten_thousand_ticks():
+    world = world_of("#...L..#....#", (1, 0), order=patrol((6, 0), (5, 0)))
+    world.add_guard("queuer", (9, 0), brain="classic", order={"type": "stand", "at": (11, 0)})
+    world.add_guard("idler", (10, 0), brain="classic")
+    world.step(1000)
+    early = len(world.to_bytes())
+    assert sum(event.kind == "blocked" for event in world.step(10_000)) > 100
+    assert len(world.to_bytes()) < early + 200
+
+
+@needs_real_maps
+@pytest.mark.parametrize("name", ["room-32-32-4", "maze-32-32-2", "warehouse-10-20-10-2-1"])
+def test_forty_guards_all_arrive_on_the_multi_agent_sets(name):
+    rows = (MOVING_AI / f"{name}-random-1.scen").read_text().splitlines()[1:41]
+    trips = [tuple(itertools.pairwise(map(int, row.split()[4:8])))[::2] for row in rows]
+    assert not walk_crowd(btstealth.load(MOVING_AI / f"{name}.map"), trips, 200, check_every=10)
