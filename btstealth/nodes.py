@@ -1,6 +1,5 @@
 """Every bundled node as a function, for writing trees in Python. `nodes.pyi` has their signatures."""
 
-from btstealth.authoring import load_tree  # noqa: F401
 from btstealth.guard.library import guard_library
 from btstealth.tree.kinds import Maker
 from btstealth.tree.reference import python_name

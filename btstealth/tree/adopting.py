@@ -1,15 +1,18 @@
 """Hot reload: moving the state of a running tree into an edited version of it."""
 
 import difflib
+import functools
 import types
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from .fields import is_same
 from .node import Node
 from .status import INVALID, RUNNING
 
 if TYPE_CHECKING:
+    from .blueprint import Blueprint
     from .instance import TreeInstance
 
 
@@ -27,7 +30,8 @@ def _take_over(new: Node, old: Node) -> None:
     """Move state across. The old node is left idle, so that disposing of it calls no exit."""
     new.status, new.feedback_message = old.status, old.feedback_message
     olds, news = old.parts(), new.parts()
-    pairs = _match(olds, news)
+    matches = _match(tuple(it.blueprint for it in olds), tuple(it.blueprint for it in news)) if olds else []
+    pairs = {olds[before]: news[after] for before, after in matches}
     for old_child, new_child in pairs.items():
         state = old_child.get_state()
         if state or old_child.status is RUNNING:
@@ -46,51 +50,64 @@ def _successor(olds: list[Node], news: list[Node], pairs: dict[Node, Node], gone
     return news[index] if index < len(news) else None
 
 
-def _match(olds: list[Node], news: list[Node]) -> dict[Node, Node]:
+@functools.lru_cache(maxsize=1024)  # every guard asks the same
+def _match(olds: tuple["Blueprint", ...], news: tuple["Blueprint", ...]) -> list[tuple[int, int]]:
     """Pair identical branches first, wherever they moved to; then those that differ only further down."""
-    pairs: dict[Node, Node] = {}
+    pairs: dict[int, int] = {}
     for signature in (_branch_signature, _own_signature):
-        for keep_order in (True, False):
+        for pair in (_pair_in_order, _pair_anywhere):
             taken = set(pairs.values())
-            left = [node for node in olds if node not in pairs], [node for node in news if node not in taken]
-            pairs |= _pair(*left, signature, keep_order)
-    return pairs
+            before = {index: signature(node) for index, node in enumerate(olds) if index not in pairs}
+            after = {index: signature(node) for index, node in enumerate(news) if index not in taken}
+            pairs |= pair(before, after)
+    return list(pairs.items())
 
 
-def _pair(
-    olds: list[Node], news: list[Node], signature: Callable[[Node], Any], keep_order: bool
-) -> dict[Node, Node]:
-    before, after = list(map(signature, olds)), list(map(signature, news))
-    if keep_order:
-        blocks = difflib.SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
-        return {olds[a + step]: news[b + step] for a, b, size in blocks for step in range(size)}
-    pairs = {}
-    for node, wanted in zip(olds, before, strict=True):
-        if wanted in after:
-            index = after.index(wanted)
-            pairs[node], after[index] = news[index], None
-    return pairs
+def _pair_in_order(before: dict[int, Any], after: dict[int, Any]) -> dict[int, int]:
+    olds, news = list(before), list(after)
+    matcher = difflib.SequenceMatcher(None, list(before.values()), list(after.values()), autojunk=False)
+    return {
+        olds[a + step]: news[b + step] for a, b, size in matcher.get_matching_blocks() for step in range(size)
+    }
 
 
-def _own_signature(node: Node) -> Any:
+def _pair_anywhere(before: dict[int, Any], after: dict[int, Any]) -> dict[int, int]:
+    free: dict[Any, list[int]] = {}
+    for index, signature in reversed(after.items()):
+        free.setdefault(signature, []).append(index)
+    return {index: free[signature].pop() for index, signature in before.items() if free.get(signature)}
+
+
+def _own_signature(node: "Blueprint") -> Any:
     """Our composites and decorators survive a change of fields; a leaf or a py_trees part starts afresh."""
-    blueprint = node.blueprint
-    kind = blueprint.kind
+    kind = node.kind
     if kind.source is kind.node_class:
-        return kind.name, blueprint.subtree and blueprint.subtree.name
-    return kind.name, repr(blueprint.written), len(blueprint.children), _code_of(kind.source)
+        return kind.name, node.subtree and node.subtree.name
+    return kind.name, _fields_of(node), len(node.children), _code_of(kind.source)
 
 
-def _branch_signature(node: Node) -> Any:
-    return tuple((part.name, repr(part.blueprint.written), _own_signature(part)) for part in node.walk())
+def _branch_signature(node: "Blueprint") -> Any:
+    parts, waiting = [], [node]
+    while waiting:
+        part = waiting.pop()
+        parts.append((part.name, _fields_of(part), _own_signature(part)))
+        waiting += part.below
+    return tuple(parts)
 
 
+def _fields_of(node: "Blueprint") -> bytes:
+    """The same for a tree written in Python and for its JSON form, which is what a save holds."""
+    return msgspec.json.encode(node.written, enc_hook=repr)
+
+
+@functools.lru_cache(maxsize=1024)
 def _code_of(source: Any) -> Any:
     """What a function or class does, whichever line of its file it has moved to."""
     if isinstance(source, type):
-        return tuple(_code_of(member) for owner in source.__mro__ for member in vars(owner).values())
+        members = (member for owner in source.__mro__ for member in vars(owner).values())
+        return tuple(_code_of(member) for member in members if isinstance(member, types.FunctionType))
     code = source.__code__ if isinstance(source, types.FunctionType) else source
     if not isinstance(code, types.CodeType):
         return None
-    constants = (_code_of(constant) or repr(constant) for constant in code.co_consts)
+    constants = (_code_of(it) if isinstance(it, types.CodeType) else repr(it) for it in code.co_consts)
     return code.co_code, code.co_names, tuple(constants)

@@ -39,6 +39,11 @@ class Blueprint:
     """How many children it was given, faulty ones included."""
     subtree: "Tree" = None  # type: ignore[assignment]
 
+    @property
+    def below(self) -> list["Blueprint"]:
+        """Its children once subtrees are expanded."""
+        return [self.subtree.root] if self.subtree else self.children
+
     def build(self, scope: Scope, parent: Node) -> Node:
         node = _new(self.kind.node_class)
         node.blueprint = self
@@ -147,9 +152,8 @@ class Tree:
             row = {"index": index, "parent": parent, "type": node.kind.name, "category": node.kind.category}
             row |= {"name": node.name, "named": node.named, "path": path, "fields": copied(node.written)}
             rows.append(row | owner._origin(node.place))
-            below = [node.subtree.root] if node.subtree else node.children
             inner = f"{path}/" if node.named else prefix
-            waiting += [(child, node.subtree or owner, index, inner) for child in reversed(below)]
+            waiting += [(child, node.subtree or owner, index, inner) for child in reversed(node.below)]
         return rows
 
     def _origin(self, place: tuple[str | int, ...]) -> dict[str, Any]:

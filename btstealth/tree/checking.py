@@ -1,5 +1,6 @@
 """Turns definitions into trees, finding every fault on the way."""
 
+import itertools
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from types import GenericAlias
@@ -23,11 +24,8 @@ HEADER = (
 )
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
 _PARAM_KEYS = ("type", "items", "default", "description")
+_SLOTS = ("condition", "child", "children")
 _MAX_FAULTS = 200
-
-
-class _StopCheckingError(Exception):
-    """The tree is past a limit, so the rest of it is not worth reading."""
 
 
 class Checker:
@@ -40,13 +38,14 @@ class Checker:
         self.trees = trees
         self.tree = Tree(definition.name, definition)
         self.faults: list[Fault] = definition.duplicate_keys()
-        self.nodes: list[Blueprint] = []
         self._written_keys: set[str] = set()
         self._reads: list[tuple[Place, Field, Any]] = []
 
     def fault(self, place: Place, cause: str) -> None:
         if len(self.faults) < _MAX_FAULTS:
             self.faults.append(self.definition.fault(place, cause))
+            if len(self.faults) == _MAX_FAULTS:
+                self.faults.append(self.definition.fault((), f"stopped looking after {_MAX_FAULTS} faults"))
 
     def read_header(self) -> None:
         document = self.definition.document
@@ -97,25 +96,24 @@ class Checker:
         document = self.definition.document
         if not isinstance(document, dict) or "root" not in document:
             return
-        try:
-            self.tree.root = self._node(document["root"], ("root",), 1)  # type: ignore[assignment]
-        except _StopCheckingError:
+        if cause := _past_limits(document["root"]):
+            self.fault((), cause)
             return
+        self.tree.root = self._node(document["root"], ("root",))  # type: ignore[assignment]
         for place, field, written in self._reads:
             self._check_references(place, field, written)
 
-    def _node(self, written: Any, place: Place, depth: int) -> Blueprint | None:
-        if depth > MAX_DEPTH or len(self.nodes) >= MAX_NODES:
-            self.fault(place, TOO_DEEP if depth > MAX_DEPTH else f"more than {MAX_NODES:,} nodes, the limit")
-            raise _StopCheckingError
+    def _node(self, written: Any, place: Place) -> Blueprint | None:
+        if len(self.faults) >= _MAX_FAULTS:
+            return None
         if not isinstance(written, dict):
             self.fault(place, _not_a_node(written))
             return None
         kind = self._kind(written, place)
         node = self._blueprint(kind, written, place) if kind else None
-        for slot in kind.slots if kind else ("condition", "child", "children"):
+        for slot in kind.slots if kind else _SLOTS:
             for child_place, child in self._slot(written, slot, place, kind):
-                blueprint = self._node(child, child_place, depth + 1)
+                blueprint = self._node(child, child_place)
                 if node:
                     node.children += [blueprint] if blueprint else []
                     node.written_children += 1
@@ -158,7 +156,6 @@ class Checker:
             self.fault((*place, "name"), f"a name is text that is not empty, got {reprlib.repr(name)}")
             name = None
         node = Blueprint(kind, name or kind.name, name is not None, place)
-        self.nodes.append(node)
         known = (*kind.fields, *kind.slots, *COMMON_KEYS)
         self._refuse_unknown_keys(written, known, place, f"{kind.name} has no field")
         for field in kind.fields.values():
@@ -264,6 +261,19 @@ class Checker:
                 own = [name for name in known if name not in (*COMMON_KEYS, "$schema")]
                 hint = did_you_mean(str(key), known) or (f"; it has {', '.join(own)}" if own else "")
                 self.fault((*place, key), f"{say} {key!r}{hint}")
+
+
+def _past_limits(root: Any) -> str | None:
+    level, count = [root], 0
+    for _ in range(MAX_DEPTH):
+        count += len(level)
+        if count > MAX_NODES:
+            return f"it has more than {MAX_NODES:,} nodes, which is the limit"
+        held = (node[slot] for node in level if isinstance(node, dict) for slot in _SLOTS if slot in node)
+        below = (child for it in held for child in (it if isinstance(it, list | tuple) else [it]))
+        if not (level := list(itertools.islice(below, MAX_NODES))):
+            return None
+    return f"it is {TOO_DEEP}"
 
 
 def _not_a_node(written: Any) -> str:

@@ -87,6 +87,8 @@ class Definition:
         return [self.fault(place, f"the key {place[-1]!r} is given twice") for place in repeated]
 
     def _locate(self, place: Place) -> tuple[str | Path | None, int | None]:
+        if self.text and not place:
+            return self.file, 1
         if self.text:
             while place and place not in self._lines:
                 place = place[:-1]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Sums of tick lengths are inexact, and a timer must not end a tick late for that.
 _TIME_TOLERANCE = 1e-7
-_TICKS_BETWEEN_FAILED_PLANS = 15
+_TICKS_BETWEEN_FAILED_PLANS = 8
 
 
 class TreeInstance(Decorator):
@@ -33,6 +33,7 @@ class TreeInstance(Decorator):
     timer_tick = -1
     has_run = False
     _ticks_until_plan = 1
+    _planned_at = 0
     _interceptions = 0
     _unwatch: Callable[[], None] | None = None
 
@@ -86,7 +87,7 @@ class TreeInstance(Decorator):
         elif not self._interceptions:
             routine: list[Step] = []
             if self.children[0].plan(routine):
-                self.routine = routine
+                self.routine, self._planned_at = routine, self.clock.tick
             else:
                 self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
         return status
@@ -95,6 +96,8 @@ class TreeInstance(Decorator):
         self, routine: list[Step], last_call: Any, last_node: Node | None, answer: Any
     ) -> Status:
         self.routine = None
+        if self.clock.tick == self._planned_at + 1:  # a routine that is never followed only adds work
+            self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
         answered: dict[Node, Any] = {}
         for call, expected, node in routine:
             is_last = call is last_call and node is last_node

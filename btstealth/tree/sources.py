@@ -111,8 +111,24 @@ class Findings:
         for name, value in list(vars(module).items()):
             if name.startswith("_"):
                 continue
-            if isinstance(value, Maker | Definition | Tree) or _is_node_class(value, module):
+            if isinstance(value, Definition | Tree):
                 self.add(value)
+            elif isinstance(value, Maker) or _is_node_class(value, module):
+                self._add_member(kind_of(value), module)
+
+    def _add_member(self, kind: Kind | None, module: types.ModuleType) -> None:
+        """Importing a node does not bring back one that was replaced, or an older reading of its file."""
+        if kind and kind.source.__module__ != module.__name__ and kind.name in self.kinds:
+            known = self.kinds[kind.name]
+            if kind in self._displaced or (known is not kind and _file_of(known) == _file_of(kind)):
+                self._displaced.add(kind)
+                return
+        self.add(kind)
+
+
+def _file_of(kind: Kind) -> Path:
+    module = kind.source.__module__
+    return Path(getattr(sys.modules.get(module), "__file__", None) or module).resolve()
 
 
 def _is_node_class(value: Any, module: types.ModuleType) -> bool:

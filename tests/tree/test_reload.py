@@ -100,3 +100,16 @@ def test_a_python_node_keeps_its_state_until_its_own_code_changes(tmp_path):
         root = adopted(root, library.trees["main"])
         ticks(root, 1)
     assert root.agent.calls == [1, 2, 3, 10]
+
+
+def test_an_edit_applies_to_a_node_that_another_file_in_the_folder_imports(tmp_path):
+    (tmp_path / "a_counter.py").write_text(nodes := COUNTER.split("main =")[0])
+    (tmp_path / "b_tree.py").write_text(
+        "from a_counter import Counter, define_tree\nmain = define_tree('main', Counter())"
+    )
+    library = Library([tmp_path])
+    (tmp_path / "a_counter.py").write_text(nodes.replace("+= 1", "+= 10"))
+    assert library.reload()
+    root = library.trees["main"].build(agent())
+    ticks(root, 1)
+    assert root.agent.calls == [10]
