@@ -95,7 +95,7 @@ def resolve(value: Any, read: Callable[[str], Any]) -> Any:
 def as_text(value: Any) -> str:
     if isinstance(value, tuple | list):
         return f"({', '.join(map(as_text, value))})"
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+    return f"{round(value, 2):.15g}" if isinstance(value, float) else str(value)
 
 
 def ref(key: str) -> Any:

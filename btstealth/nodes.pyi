@@ -1,0 +1,230 @@
+# The output of `btstealth nodes --format stub`, which lets editors complete and check `btstealth.nodes`.
+# fmt: off
+# ruff: noqa
+import builtins
+from typing import Any, Literal
+
+from .tree import Leaf, Position, Spec
+
+def at_dead_end(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the trail has nowhere left to go."""
+
+def at_fork(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the trail splits here."""
+
+def can_see(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard sees and has recognised this target, or anyone if none is named."""
+
+def can_see_spot(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a position is in the guard's circle or cone."""
+
+def catch(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Catch a target that is in sight and within `catch_range`, now or after this tick's step. Fails until then."""
+
+def chance(child: Spec | Leaf, *, probability: float, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child with this `probability`, drawn each time it starts; otherwise fails."""
+
+def check_corridor(seconds: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Look down the side corridor being passed, from its mouth."""
+
+def check_door(seconds: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Open the door being passed and look in from the threshold."""
+
+def choose_target(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Name the nearest target in sight, but stay with the current order's until that one is lost."""
+
+def close_door(at: Position, lock: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
+
+def compare(left: Any, op: Literal['==', '!=', '<', '<=', '>', '>=', 'in'] = '==', right: Any = True, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Succeeds if `left` `op` `right` holds. An unset key is null, which is neither less nor greater."""
+
+def cooldown(child: Spec | Leaf, *, seconds: float, after: Literal['any', 'success'] = 'any', name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child, then fails without running it for `seconds` after it finishes or is aborted.
+
+    With `after` set to \"success\", a child that failed or was aborted may run again at once."""
+
+def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
+    """Waits for `seconds`, then runs its child."""
+
+def end_order(outcome: Literal['success', 'failure'] = 'success', reason: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """End the top order, so that the one below carries on. Nothing after it in that order runs."""
+
+def face(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Turn to an angle."""
+
+def fail(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Fails at once."""
+
+def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
+
+def follow_heading(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Run on the way the target was going, round bends, as far as the next junction. Fails at a dead end."""
+
+def for_each(child: Spec | Leaf, *, items: builtins.list[Any], as_: str = 'item', name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child for each of `items`, with the item in the key `as`. Fails when the child fails.
+
+    It moves on to the next item in the same tick. An empty list runs nothing and succeeds."""
+
+def force(child: Spec | Leaf, *, result: Literal['success', 'failure'] = 'success', name: str | None = None, comment: str = ...) -> Spec:
+    """Gives `result` when its child finishes, however that went."""
+
+def forget(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Drop everything remembered about a target."""
+
+def go_to_last_seen(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Run to the tile where a target was last seen, and pick up its trail from there."""
+
+def has_order(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether this order is anywhere on the stack."""
+
+def idle(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs for ever, doing nothing."""
+
+def increment(key: str, by: int | float = 1, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Adds `by` to the number at `key`, which counts as 0 while it is unset, and succeeds."""
+
+def invert(child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Fails when its child succeeds, and succeeds when it fails."""
+
+def is_at(at: Position, within: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard stands at a position, or no farther from it than `within`."""
+
+def keep_eyes_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Face where a target was last seen for this tick, even while walking another way."""
+
+def keep_facing(angle: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Turn to an angle, if given, and hold it for ever."""
+
+def known_caught(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard knows that a target has been caught."""
+
+def last_seen(target: str, into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Recall where a target was last seen. Fails if it never was."""
+
+def log(message: Any, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Writes `message` to the decision log, and succeeds."""
+
+def look_around(seconds: float = 2.0, looks: int = 3, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Stand and look in several directions, preferring open floor to walls."""
+
+def look_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Turn towards a position."""
+
+def mark_out_of_reach(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Remember that there is no way to a target just now."""
+
+def move_to(to: Position, run: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Go to a position, following it if it changes. Fails, with a `blocked` event, when there is no way there."""
+
+def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Write down where the guard stands."""
+
+def notices_at_once(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
+
+def once(child: Spec | Leaf, *, then: Literal['success', 'failure'] | None = None, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child to the end one time; from then on gives the same result, or `then`, without it.
+
+    A run that is aborted does not count."""
+
+def open_door(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Open a door within arm's length, unlocking it if the guard has the key. Fails otherwise."""
+
+def order_is(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether this order is on top of the stack."""
+
+def out_of_reach(target: str, seconds: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
+
+def parallel(*children: Spec | Leaf, succeed: Literal['all', 'one'] | int = 'all', fail: Literal['all', 'one'] | int = 'all', name: str | None = None, comment: str = ...) -> Spec:
+    """Runs all its unfinished children every tick, until enough have succeeded; then aborts the rest.
+
+    It fails once too few are left to succeed, or sooner if `fail` children have failed."""
+
+def passing_corridor(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the trail is passing a side corridor that has not been checked."""
+
+def passing_door(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the trail is passing a door that has not been checked."""
+
+def pick_spot(around: Position, into: str, radius: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
+
+def push_order(order: str, args: builtins.dict[str, Any] | None = None, reason: str | None = None, force: bool = False, expires_in: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Put an order on top of the stack. Fails if it is outranked, or has only just failed."""
+
+def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None = None, name: str | None = None, comment: str = ...) -> Spec:
+    """Tries its children in a random order, until one does not fail.
+
+    `weights` has a number for each child: twice the weight is twice as likely, and 0 is never."""
+
+def read_profile(value: Literal['walk_speed', 'run_speed', 'view_range', 'give_up_range', 'chase_time', 'search_radius', 'search_time', 'notice_time'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Write down one of the guard's profile values."""
+
+def repeat(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child again each time it succeeds, `times` in all or for ever. Fails when it fails."""
+
+def replace_order(order: str, args: builtins.dict[str, Any] | None = None, outcome: Literal['replaced', 'success', 'failure'] = 'replaced', reason: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """End the top order with `outcome` and give another in the same tick. Nothing after it in that order runs."""
+
+def retry(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child again each time it fails, for `times` tries in all or for ever."""
+
+def say(text: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Say something, as a `said` event for the game to voice."""
+
+def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
+
+def selector(*children: Spec | Leaf, memory: bool = False, name: str | None = None, comment: str = ...) -> Spec:
+    """Tries its children in order, until one does not fail. Fails when all have failed.
+
+    It rechecks the earlier children every tick, and they abort a later one, unless it has `memory`."""
+
+def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its children in order, until one fails. Succeeds when all have succeeded.
+
+    With `memory` it resumes its running child; without, it starts from the first child every tick."""
+
+def set(key: str, value: Any, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Puts `value` on a blackboard, and succeeds. `key` is `name`, `guard.name` or `squad.name`."""
+
+def subtree(tree: str, args: builtins.dict[str, Any] = ..., *, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs another tree, with a blackboard of its own. `args` gives its parameters, and follows changes."""
+
+def succeed(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Succeeds at once."""
+
+def switch(*children: Spec | Leaf, value: Any, cases: builtins.list[Any], name: str | None = None, comment: str = ...) -> Spec:
+    """Runs the child whose entry in `cases` equals `value`, checked every tick.
+
+    One child more than there are cases is the default. With no match and no default, it fails."""
+
+def take_hidden_branch(*, name: str | None = None, comment: str = ...) -> Spec:
+    """At a fork, enter the branch that was out of sight from the previous waypoint."""
+
+def timeout(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
+    """Aborts its child and fails if the child is still running after `seconds`."""
+
+def until(child: Spec | Leaf, *, result: Literal['success', 'failure'] = 'success', name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child again and again until it gives `result`, then succeeds."""
+
+def utility_selector(*children: Spec | Leaf, scores: builtins.list[float], commitment: float = 0.0, name: str | None = None, comment: str = ...) -> Spec:
+    """Tries its children from the highest score down, until one does not fail.
+
+    `scores` has a number or a reference for each child, and is read every tick. The running child's score
+    gets `commitment` added, so that two close scores do not make the guard dither."""
+
+def wait(seconds: float, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Succeeds after `seconds` of game time."""
+
+def was_blocked(by_people: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard's last walk failed; with `by_people`, only if someone was in the way."""
+
+def watch(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Stand and keep facing where a target was last seen."""
+
+def while_(condition: Spec | Leaf, child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Runs its child while `condition` holds. When the condition fails, it aborts the child and fails."""
