@@ -21,9 +21,11 @@ def load_tree(tree: Source, trees: Source | Iterable[Source] = (), name: str | N
     library = guard_library([*sources, tree])
     if name is not None or isinstance(tree, Definition | Tree):
         return library.tree(name or tree.name)
-    file = Path(getattr(tree, "__file__", tree)).resolve()
+    file = Path(getattr(tree, "__file__", None) or str(tree)).resolve()
     found = [it for it in library.trees.values() if Path(it.definition.file or "").resolve() == file]
     if len(found) != 1:
         names = ", ".join(it.name for it in found)
-        raise InputError(Fault(f"has several trees; name one of {names}" if found else "has no tree", tree))
+        raise InputError(
+            Fault(f"has several trees; name one of {names}" if found else "has no tree", str(tree))
+        )
     return found[0]

@@ -9,6 +9,7 @@ import msgspec
 
 from .fields import is_same
 from .node import Node
+from .plain import with_current_classes
 from .status import INVALID, RUNNING
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 
 def adopt(new: "TreeInstance", old: "TreeInstance") -> None:
+    for board in (old.scope.values, old.context.guard_board, old.context.squad_board):
+        board.update(_renewed(board))
     state = old.get_state()
     changed = {
         key: it for key, it in new.args.items() if key not in old.args or not is_same(old.args[key], it)
@@ -24,6 +27,10 @@ def adopt(new: "TreeInstance", old: "TreeInstance") -> None:
     new.set_state(state | {"blackboard": state["blackboard"] | changed})
     _take_over(new, old)
     old.dispose()
+
+
+def _renewed(state: dict[str, Any]) -> dict[str, Any]:
+    return {name: with_current_classes(value) for name, value in state.items()}
 
 
 def _take_over(new: Node, old: Node) -> None:
@@ -35,7 +42,7 @@ def _take_over(new: Node, old: Node) -> None:
     for old_child, new_child in pairs.items():
         state = old_child.get_state()
         if state or old_child.status is RUNNING:
-            new_child.set_state(state)
+            new_child.set_state(_renewed(state))
         new_child.scope.changed()
         _take_over(new_child, old_child)
     if old.current_child is not None:

@@ -1,5 +1,6 @@
 """Turns definitions into trees, finding every fault on the way."""
 
+import inspect
 import itertools
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
@@ -130,7 +131,7 @@ class Checker:
         elif name in self.trees:
             self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
         else:
-            self.fault((*place, "type"), f"unknown node {name!r}{did_you_mean(name, self.kinds)}")
+            self.fault((*place, "type"), f"unknown node {name!r}{did_you_mean(name.lower(), self.kinds)}")
         # Any of its values may be a key that it writes, and reading that key is then no second fault.
         self._written_keys.update(value for value in written.values() if isinstance(value, str))
         return None
@@ -277,6 +278,8 @@ def _past_limits(root: Any) -> str | None:
 
 
 def _not_a_node(written: Any) -> str:
+    if inspect.isfunction(written) or (isinstance(written, type) and hasattr(written, "tick_once")):
+        return f"make a node of {written.__name__} with btstealth.condition, action or behaviour, and call it"
     if hasattr(written, "tick_once"):
         return (
             f"the py_trees behaviour {written.name!r} is one object, which every guard would share: "

@@ -101,7 +101,9 @@ class Field:
         try:
             return msgspec.convert(value, self.annotation)
         except msgspec.ValidationError:
-            return msgspec.convert(msgspec.to_builtins(value, enc_hook=_unwrap), self.annotation)
+            plain = msgspec.to_builtins(value, enc_hook=_unwrap)
+            is_whole = isinstance(plain, float) and plain.is_integer()  # JSON does not tell 2.0 from 2
+            return msgspec.convert(int(plain) if is_whole else plain, self.annotation)
 
     def _words(self) -> list[str]:
         literals = (option for option in self.options if typing.get_origin(option) is Literal)

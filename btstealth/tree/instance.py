@@ -32,6 +32,7 @@ class TreeInstance(Decorator):
     timer_due = 0.0
     timer_tick = -1
     has_run = False
+    visits: list[tracing.Visit] | None = None
     _ticks_until_plan = 1
     _planned_at = 0
     _interceptions = 0
@@ -215,6 +216,7 @@ class TreeInstance(Decorator):
         """Append a `Visit` to `visits` for each node that runs, until called with None."""
         if self._unwatch:
             self._unwatch()
+        self.visits = visits
         self._unwatch = None if visits is None else tracing.watch(self, visits)
 
     def capture(self) -> dict[str, Any]:

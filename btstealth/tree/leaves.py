@@ -1,6 +1,7 @@
 """Leaves: `@condition` and `@action` for functions, and `Leaf` for a class with state and hooks."""
 
 import copy
+import dataclasses
 import inspect
 import reprlib
 from collections.abc import Callable
@@ -120,13 +121,17 @@ class Leaf:
             return Spec(cls._kind, args, kwargs)
 
     def __init_subclass__(cls) -> None:
-        if "__init__" in vars(cls):
-            raise TypeError(f"{cls.__name__} cannot have __init__: annotate fields, and set state in enter()")
+        if unwanted := vars(cls).keys() & {"__init__", "__slots__"}:
+            raise TypeError(
+                f"{cls.__name__} cannot have {min(unwanted)}: annotate fields, and set state in enter()"
+            )
         owners = [owner for owner in reversed(cls.__mro__) if owner not in (Leaf, object)]
         fields = class_fields(owners)
         for field in fields:
             if field.attribute in vars(Leaf):
                 raise TypeError(f"{cls.__name__} cannot have a field called {field.name!r}: Leaf uses it")
+            if isinstance(field.default, dataclasses.Field):
+                raise TypeError(f"give {cls.__name__}.{field.name} a plain default: each guard gets a copy")
         cls._kind = Kind.of(snake_case(cls.__name__), "action", cls, LeafNode, fields)
         cls._has_hooks = cls.enter is not Leaf.enter or cls.exit is not Leaf.exit
         variables = (name for name in dir(cls) if not name.isupper() and not name.endswith("__"))

@@ -223,6 +223,11 @@ class Composite(Node, py_trees.composites.Composite):
 
     slots: ClassVar[tuple[str, ...]] = ("children",)
 
+    def _refuse_edit(self, *arguments: Any, **keywords: Any) -> Any:
+        raise TypeError(f"the children of {self.name!r} cannot be edited in place: change its definition")
+
+    add_child = insert_child = prepend_child = remove_child = remove_all_children = _refuse_edit
+
 
 class Decorator(Node, py_trees.decorators.Decorator):
     """A node with one child."""

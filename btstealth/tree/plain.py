@@ -1,6 +1,7 @@
 """Python values to and from the plain data that JSON and MessagePack hold. Reading never runs code."""
 
 import collections
+import contextlib
 import dataclasses
 import enum
 import re
@@ -12,6 +13,8 @@ from ..errors import InputError
 
 # A value that plain data has no form for becomes {TAG: its kind, "value": its contents}.
 TAG = "$"
+# The prefix under which Python files given as sources are in `sys.modules`.
+TREE_MODULES = "btstealth_trees."
 _SCALARS = frozenset({type(None), bool, float, str})
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 
@@ -26,6 +29,14 @@ def to_plain(value: Any) -> Any:
         return _encode(value)
     except RecursionError:
         raise UnsaveableError("a value that contains itself cannot be saved") from None
+
+
+def with_current_classes(value: Any) -> Any:
+    """`value`, made again if it holds enums or dataclasses of a source file, which may have been reloaded."""
+    with contextlib.suppress(InputError):
+        if TREE_MODULES in repr(plain := to_plain(value)):
+            return from_plain(plain)
+    return value
 
 
 def _tagged(kind: str, value: Any, **more: Any) -> dict[str, Any]:

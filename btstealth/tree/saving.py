@@ -63,7 +63,9 @@ def restore(tree: "TreeInstance", data: dict[str, Any]) -> None:
 
 def _rebuild(tree: "TreeInstance") -> None:
     """A tree that has run holds state that the save does not mention."""
+    visits = tree.visits
     tree.watch(None)
     for node in tree.walk()[1:]:
         node.release()
     tree.children = [tree.tree.root.build(tree.scope, tree)]
+    tree.watch(visits)

@@ -19,6 +19,7 @@ from .interop import behaviour
 from .kinds import Kind, Maker, Spec
 from .leaves import Leaf
 from .node import Node
+from .plain import TREE_MODULES
 
 Source = Any
 """A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""
@@ -175,24 +176,30 @@ def _is_foreign_file(name: str) -> bool:
 
 
 def run_python(file: Path) -> types.ModuleType:
-    """Run a file afresh. No bytecode is cached, since that misses an edit made within the same second."""
-    module = types.ModuleType(f"btstealth_trees.{file.stem}")
-    module.__file__, module.__package__ = str(file), ""
-    text, folder = read_text(file), str(file.resolve().parent)
-    previous = sys.modules.get(module.__name__)
-    sys.modules[module.__name__] = module  # dataclasses and saved values find their classes through it
+    """Run a file, unless this very text has been run already: then worlds agree on its classes.
+
+    No bytecode is cached, since that misses an edit made within the same second.
+    """
+    name, text, folder = f"{TREE_MODULES}{file.stem}", read_text(file), str(file.resolve().parent)
+    previous = sys.modules.get(name)
+    if previous and vars(previous).get("__source__") == (str(file), folder, text):
+        return previous
+    module = types.ModuleType(name)
+    module.__file__, module.__package__ = str(file.resolve()), ""
+    sys.modules[name] = module  # dataclasses and saved values find their classes through it
     sys.path.insert(0, folder)
     try:
         exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))
-    except Exception as error:
-        sys.modules[module.__name__] = previous or module
+    except (Exception, SystemExit) as error:
+        sys.modules[name] = previous or module
         raise InputError(_python_fault(error, file)) from error
     finally:
         sys.path.remove(folder)
+    vars(module)["__source__"] = str(file), folder, text
     return module
 
 
-def _python_fault(error: Exception, file: Path) -> Fault:
+def _python_fault(error: BaseException, file: Path) -> Fault:
     if isinstance(error, SyntaxError):
         return Fault(f"SyntaxError: {error.msg}", error.filename or file, error.lineno, error.offset)
     lines = [

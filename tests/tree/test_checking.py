@@ -82,6 +82,8 @@ class Push(Leaf):
         (node("log", message="a { b"), "{{ for a plain brace"),
         (node("log", message="{gaurd.x}"), "is not a reference"),
         (node("set", key="{x}", value=1), "with no braces"),
+        (node("repeat", spy("a"), times=1.5), "integer >= 1"),
+        (node("WAIT"), "did you mean 'wait'"),
         (node("invert"), "invert needs 'child'"),
         (node("inner"), "'inner' is a tree"),
         (node("parallel", spy("a"), succeed=2), "2 is more than its 1 children"),

@@ -148,3 +148,10 @@ def test_an_object_that_a_behaviour_holds_is_never_dropped_from_a_save():
 
     with pytest.raises(InputError, match=r"holder\.dice"):
         tree_of(node("holder"), Holder).build(agent()).capture()
+
+
+def test_our_tree_is_a_child_like_any_other_but_is_not_edited_in_place():
+    ours = tree_of(node("sequence", node("wait", seconds=0.2))).build(agent(), dt=0.1)
+    assert ticks(composites.Sequence("theirs", True, [ours, behaviours.Failure("no")]), 3) == "RRF"
+    with pytest.raises(TypeError, match="change its definition"):
+        ours.children[0].add_child(counter("late"))

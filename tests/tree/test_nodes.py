@@ -43,7 +43,7 @@ def wait(seconds):
         (node("parallel", F, IDLE, succeed="one", fail="one"), "F"),
         (node("repeat", S, times=3), "RRSRRS"),
         (node("repeat", F), "F"),
-        (node("retry", F, times=2), "RFRF"),
+        (node("retry", F, times=2.0), "RFRF"),
         (node("until", F, result="failure"), "S"),
         (node("timeout", IDLE, seconds=0.3), "RRRF"),
         (node("timeout", wait(0.1), seconds=0.3), "RS"),

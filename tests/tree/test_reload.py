@@ -113,3 +113,43 @@ def test_an_edit_applies_to_a_node_that_another_file_in_the_folder_imports(tmp_p
     root = library.trees["main"].build(agent())
     ticks(root, 1)
     assert root.agent.calls == [10]
+
+
+MOODY = """
+import enum
+from btstealth.tree import RUNNING, Leaf, define_tree
+
+class Mood(enum.Enum):
+    CALM = 1
+
+class Moody(Leaf):
+    def enter(self, guard):
+        self.mood = Mood.CALM
+
+    def step(self, guard):
+        guard.calls.append(self.mood is Mood.CALM)
+        return RUNNING
+
+main = define_tree("main", Moody())
+"""
+
+
+def test_an_enum_in_a_nodes_state_stays_itself_through_other_loads_and_reloads(tmp_path):
+    file = tmp_path / "moody.py"
+    file.write_text(MOODY)
+    library = Library([file])
+    root = library.trees["main"].build(agent())
+    ticks(root, 1)
+    Library([file])
+    root.restore(root.capture())
+    ticks(root, 1)
+    file.write_text(MOODY + "# edited")
+    assert library.reload()
+    ticks(adopted(root, library.trees["main"]), 1)
+    assert root.agent.calls == [True, True, True]
+
+
+def test_a_python_file_that_exits_is_a_broken_edit(tmp_path):
+    (tmp_path / "leave.py").write_text("raise SystemExit(1)")
+    with pytest.raises(InputError, match=r"leave\.py:1: SystemExit"):
+        Library([tmp_path])

@@ -87,3 +87,22 @@ def test_state_is_not_restored_into_another_tree():
         tree_of(node("idle")).build(agent()).restore(root.capture())
     with pytest.raises(InputError, match="damaged"):
         root.restore(root.capture() | {"nodes": [[9, "RUNNING", None, "", {}]]})
+
+
+def test_a_leaf_cannot_keep_state_where_a_save_would_miss_it():
+    with pytest.raises(TypeError, match="cannot have __slots__"):
+        type("Slotted", (Leaf,), {"__slots__": ("count",)})
+
+
+def test_a_watched_tree_is_still_watched_after_a_rewind():
+    root = tree_of(spy("a")).build(agent())
+    root.watch(visits := [])
+    ticks(root, 1)
+    root.restore(root.capture())
+    ticks(root, 1)
+    assert [(visit.index, visit.entered) for visit in visits] == [
+        (0, True),
+        (1, True),
+        (0, False),
+        (1, False),
+    ]
