@@ -1,0 +1,246 @@
+"""The shortest-path kernel: A* with jump points on the plain grid, and ordinary A* around edited edges.
+
+Nothing is precomputed, so a wall can change at any moment and a route depends only on the level as it is.
+Nodes are indices into `cells`, the grid laid out flat with a border of wall.
+"""
+
+import math
+
+from btstealth.level.heap import drop_least, push
+from btstealth.level.jit import kernel, subkernel
+from btstealth.level.tiles import Bits, Floats, Ints
+
+# Bits of a cell.
+WALL = 1
+CLOSED = 2  # a wall for this search only
+DOOR = 4
+EDITED = 8  # has rows in the table of edited edges
+IRREGULAR = 16  # within a step of an edited edge, where the grid's symmetries do not hold
+BLOCKED = WALL | CLOSED
+
+# Columns of `notes`, which hold what a search knows of each node. Stamps save clearing them.
+STAMP, PARENT, ARRIVAL, FLOODED, QUEUE = range(5)
+# An arrival is a direction (0 east, clockwise to 7), or ANY_WAY plus a row of the edge table.
+ANY_WAY = 8
+
+NO_GOAL = -1
+DIAGONAL = math.sqrt(2)
+LONGEST_JUMP = 32  # keeps a short route in a vast hall from scanning all of it
+PREFER_PROGRESS = 1 + 1e-10  # among equal estimates, expand the node nearest the goal
+LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
+
+
+@subkernel
+def _octile(a: int, b: int, stride: int) -> float:
+    rows = a // stride - b // stride
+    dx, dy = abs(a - b - rows * stride), abs(rows)
+    return max(dx, dy) + (DIAGONAL - 1) * min(dx, dy)
+
+
+@subkernel
+def _estimate(node: int, goal: int, stride: int, portals: Ints, beyond: float) -> float:
+    """A lower bound on the cost to the goal: straight there, or to a cheap edge and `beyond` from it."""
+    best = _octile(node, goal, stride)
+    for index in range(portals.shape[0]):
+        best = min(best, _octile(node, portals[index] + 0, stride) + beyond)
+    return best
+
+
+@subkernel
+def _corners(cells: Bits, steps: Ints, node: int, way: int) -> int:
+    """The bits of the two cells that a diagonal step passes between."""
+    return cells[node + steps[way - 1]] | cells[node + steps[(way + 1) & 7]] if way & 1 else 0
+
+
+@subkernel
+def _grid_way(cells: Bits, steps: Ints, node: int, other: int) -> int:
+    """The direction of the walk between two nodes, or ANY_WAY if only a link could join them."""
+    for way in range(8):
+        if node + steps[way] == other:
+            walls = (cells[node] | cells[other] | _corners(cells, steps, node, way)) & WALL
+            return ANY_WAY if walls else way
+    return ANY_WAY
+
+
+@subkernel
+def _first_edge(ends: Ints, node: int) -> int:
+    low, high = 0, ends.shape[0]
+    while low < high:
+        middle = (low + high) >> 1
+        if ends[middle, 0] < node:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@subkernel
+def _ways_on(cells: Bits, steps: Ints, node: int, arrival: int) -> int:
+    """A bit for each direction that no equally short path reaches without passing through `node`."""
+    if cells[node] & WALL:
+        return 0
+    if arrival >= ANY_WAY or cells[node] & IRREGULAR:
+        return 255
+    ways = 1 << arrival
+    for turn in range(-1, 2, 2):
+        side = (arrival + 2 * turn) & 7
+        if arrival & 1:
+            ways |= 1 << ((arrival + turn) & 7)
+        elif cells[node - steps[arrival] + steps[side]] & BLOCKED:
+            ways |= 1 << side | 1 << ((arrival + turn) & 7)
+    return ways
+
+
+@subkernel
+def _jump(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
+    """How many steps lead to the next node worth a look in one direction; 0 for a dead end."""
+    step = steps[way]
+    if way & 1 or goal == NO_GOAL:
+        return 0 if (cells[node + step] | _corners(cells, steps, node, way)) & BLOCKED else 1
+    side = steps[(way + 2) & 7]
+    left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
+    for count in range(1, LONGEST_JUMP):
+        node += step
+        if cells[node] & BLOCKED:
+            return 0
+        was_left, was_right = left, right
+        left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
+        if node == goal or cells[node] & IRREGULAR or (was_left and not left) or (was_right and not right):
+            return count
+    return LONGEST_JUMP - 1
+
+
+@subkernel
+def _flood(cells: Bits, steps: Ints, ends: Ints, notes: Ints, stamp: int, head: int, tail: int) -> int:
+    """Spread one node further from the goal. Returns the queue's new tail, or 0 on meeting the search."""
+    node = notes[head, QUEUE] + 0
+    if notes[node, STAMP] >= stamp:
+        return 0
+    edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
+    way = 0
+    while way < 8 or (edge < ends.shape[0] and ends[edge, 0] == node):
+        if way < 8:
+            other, shut = node + steps[way], BLOCKED
+            way += 2
+        else:
+            other, shut = ends[edge, 1] + 0, CLOSED
+            edge += 1
+        if not cells[other] & shut and notes[other, FLOODED] != stamp:
+            notes[other, FLOODED] = stamp
+            notes[tail, QUEUE] = other
+            tail += 1
+    return tail
+
+
+@subkernel
+def _record(trail: Ints, values: Floats, row: int, node: int, stride: int, value: float) -> None:
+    trail[row, 0] = node % stride - 1
+    trail[row, 1] = node // stride - 1
+    values[row] = value
+
+
+@subkernel
+def _trace(
+    cells: Bits, steps: Ints, weights: Floats, notes: Ints, node: int, body: bool, trail: Ints, links: Floats
+) -> int:
+    """Write the path that ends at `node` into the end of `trail`, and return its first row."""
+    row, stride = trail.shape[0] - 1, steps[2] + 0
+    while notes[node, PARENT] != node:
+        parent, arrival = notes[node, PARENT] + 0, notes[node, ARRIVAL] + 0
+        way = arrival if arrival < ANY_WAY else _grid_way(cells, steps, parent, node)
+        link = max(weights[arrival - ANY_WAY], LEAST_LINK) if way == ANY_WAY else 0.0
+        while node != parent:
+            _record(trail, links, row, node, stride, link)
+            row -= 1
+            node = parent if way == ANY_WAY else node - steps[way]
+            if body and _corners(cells, steps, node, way) & DOOR:  # a body cannot brush past a door's corner
+                corner = node + steps[way - 1]
+                corner = node + steps[(way + 1) & 7] if cells[corner] & DOOR else corner
+                _record(trail, links, row, corner, stride, link)
+                row -= 1
+    _record(trail, links, row, node, stride, 0.0)
+    return row
+
+
+@kernel
+def search(
+    cells: Bits,
+    steps: Ints,
+    ends: Ints,
+    weights: Floats,
+    portals: Ints,
+    closed: Ints,
+    start: int,
+    goal: int,
+    scale: float,
+    beyond: float,
+    limit: float,
+    body: bool,
+    stamp: int,
+    notes: Ints,
+    costs: Floats,
+    keys: Floats,
+    heap: Ints,
+    trail: Ints,
+    values: Floats,
+) -> tuple[int, float, int]:
+    """Search from `start`, and return (first row of the path in `trail` or -1, cost, nodes expanded).
+
+    With a goal, `values` gets the weight of the link into each tile of the path, or 0. With NO_GOAL,
+    `trail` and `values` get each node expanded and its cost, up to `limit`.
+    """
+    for index in range(closed.shape[0]):
+        cells[closed[index]] |= CLOSED if closed[index] != start else 0
+    stride = steps[2] + 0
+    notes[start, STAMP], notes[start, PARENT], notes[start, ARRIVAL] = stamp, start, ANY_WAY
+    costs[start], keys[0], heap[0] = 0.0, 0.0, start
+    size, expanded, row, head, tail = 1, 0, -1, 0, 0
+    if goal != NO_GOAL:
+        notes[0, QUEUE], notes[goal, FLOODED], tail = goal, stamp, 1
+        size = 0 if cells[goal] & CLOSED else 1
+    while size > 0:
+        node = heap[0] + 0
+        size = drop_least(keys, heap, size)
+        if notes[node, STAMP] > stamp:
+            continue
+        notes[node, STAMP] = stamp + 1
+        if node == goal:
+            row = _trace(cells, steps, weights, notes, node, body, trail, values)
+            break
+        if goal == NO_GOAL:
+            _record(trail, values, expanded, node, stride, costs[node])
+        expanded += 1
+        if head < tail:  # a goal that is shut in is found out at the cost of its room, not of the map
+            tail = _flood(cells, steps, ends, notes, stamp, head, tail)
+            head += 1
+            if head == tail:
+                break
+        ways = _ways_on(cells, steps, node, notes[node, ARRIVAL] + 0)
+        edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
+        way = -1
+        while True:  # the edited edges, then the grid steps that they have not replaced
+            if edge < ends.shape[0] and ends[edge, 0] == node:
+                other, cost, arrival = ends[edge, 1] + 0, costs[node] + weights[edge], ANY_WAY + edge
+                edge += 1
+                replaced = _grid_way(cells, steps, node, other)
+                ways &= ~(1 << replaced)
+                if (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
+                    continue
+            elif ways >> (way + 1):
+                way += 1
+                count = _jump(cells, steps, node, way, goal) if ways >> way & 1 else 0
+                if count == 0:
+                    continue
+                other, arrival = node + count * steps[way], way
+                cost = costs[node] + (DIAGONAL if way & 1 else count)
+            else:
+                break
+            seen = notes[other, STAMP]
+            if cost <= limit and (seen < stamp or (seen == stamp and cost < costs[other])):
+                notes[other, STAMP], notes[other, PARENT], notes[other, ARRIVAL] = stamp, node, arrival
+                costs[other] = cost
+                ahead = scale * _estimate(other, goal, stride, portals, beyond) if scale > 0 else 0.0
+                size = push(keys, heap, size, cost + ahead * PREFER_PROGRESS, other)
+    for index in range(closed.shape[0]):
+        cells[closed[index]] &= ~CLOSED
+    return row, costs[goal], expanded

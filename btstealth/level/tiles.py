@@ -1,0 +1,98 @@
+"""What a level is made of, and how big one may be."""
+
+import math
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.errors import Fault, InputError
+
+Cell = tuple[int, int]
+Position = Sequence[float]
+Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Bits = NDArray[np.int8]  # signed, because numba turns a mix of signed and unsigned into floats
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+MAX_SIDE = 4096
+MAX_WALKABLE = 1_000_000
+
+
+class Tile(IntEnum):
+    WALL = 0
+    FLOOR = 1
+    DOOR = 2
+    GLASS = 3
+    FOLIAGE = 4
+    DARK = 5
+    HIDING = 6
+
+
+class Door(IntEnum):
+    OPEN = 0
+    SHUT = 1
+    LOCKED = 2
+
+
+DOOR_OF_CHAR = {"/": Door.OPEN, "+": Door.SHUT, "L": Door.LOCKED}
+CHAR_OF_DOOR = {door: char for char, door in DOOR_OF_CHAR.items()}
+CHAR_OF_TILE = "#.+=%,H"
+TILE_OF_CHAR = {
+    **{char: Tile(value) for value, char in enumerate(CHAR_OF_TILE)},
+    **dict.fromkeys(DOOR_OF_CHAR, Tile.DOOR),
+    " ": Tile.WALL,
+}
+STOPS_FEET = np.array([tile in (Tile.WALL, Tile.GLASS) for tile in Tile])
+STOPS_SIGHT = np.array([tile in (Tile.WALL, Tile.FOLIAGE) for tile in Tile])
+
+
+def tile_at(position: Position) -> Cell:
+    """The tile that holds a position. A position on a border belongs to the tile right of or below it."""
+    try:
+        x, y = position
+        return math.floor(x + 0.5), math.floor(y + 0.5)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"a position is two finite numbers, not {position!r}") from None
+
+
+def nearest_tile(mask: Mask, position: Position, exceptions: Mapping[Cell, bool]) -> Cell | None:
+    """The marked tile nearest a position, on the map or off it, leaving out those excepted as False."""
+    tile_x, tile_y = tile_at(position)
+    height, width = mask.shape
+    x, y = (min(max(value, -1e6), 1e6) for value in position)
+    tile_x, tile_y = min(max(tile_x, 0), width - 1), min(max(tile_y, 0), height - 1)
+    reach = 2
+    while True:
+        left, top = max(tile_x - reach, 0), max(tile_y - reach, 0)
+        ys, xs = np.nonzero(mask[top : tile_y + reach + 1, left : tile_x + reach + 1])
+        gaps = np.hypot(xs + left - x, ys + top - y)
+        whole_map = reach >= max(width, height)
+        for index in np.argsort(gaps, kind="stable"):
+            tile = int(xs[index]) + left, int(ys[index]) + top
+            if gaps[index] > reach and not whole_map:  # something nearer may lie outside the window
+                break
+            if exceptions.get(tile, True):
+                return tile
+        if whole_map:
+            return None
+        reach *= 4
+
+
+def check_size(width: int, height: int, file: str | Path | None = None) -> None:
+    """Refuse a level that is empty or too big, before any memory is spent on it."""
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        cause = f"the map is {width} by {height} tiles; each side must be from 1 to {MAX_SIDE:,}"
+        raise InputError(Fault(cause, file))
+
+
+def check_walkable(count: int, file: str | Path | None = None) -> None:
+    if count > MAX_WALKABLE:
+        raise InputError(Fault(f"the map has {count:,} walkable tiles; the limit is {MAX_WALKABLE:,}", file))
+
+
+def unknown_character(char: object) -> str:
+    return f"unknown map character {char!r}; the known ones are {' '.join(TILE_OF_CHAR).strip()} and space"
