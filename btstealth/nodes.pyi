@@ -12,6 +12,15 @@ def at_dead_end(*, name: str | None = None, comment: str = ...) -> Spec:
 def at_fork(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail splits here."""
 
+def at_hiding_place(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard has come within arm's length of a hiding place that it was making for."""
+
+def aware_of(target: str, at_least: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
+
+def call_out(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Tell the squad, by shout and by radio, where and when a target was last seen. Fails if that is old news."""
+
 def can_see(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
 
@@ -44,6 +53,9 @@ def cooldown(child: Spec | Leaf, *, seconds: float, after: Literal['any', 'succe
 
     With `after` set to \"success\", a child that failed or was aborted may run again at once."""
 
+def deal_with_evidence(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Close the matter of any evidence at a position, so that nobody reacts to it again. A door is shut."""
+
 def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Waits for `seconds`, then runs its child."""
 
@@ -55,6 +67,9 @@ def face(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
 
 def fail(*, name: str | None = None, comment: str = ...) -> Spec:
     """Fails at once."""
+
+def find_exit(into: str, seconds_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Find a choke point that the guard can reach before the target can, and how long to hold it."""
 
 def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
@@ -73,11 +88,32 @@ def force(child: Spec | Leaf, *, result: Literal['success', 'failure'] = 'succes
 def forget(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Drop everything remembered about a target."""
 
+def glimpses(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard sees something that it has not yet recognised. Writes down where."""
+
 def go_to_last_seen(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run to the tile where a target was last seen, and pick up its trail from there."""
 
+def go_to_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Keep making for where the most can be found per second. Fails when nowhere is left."""
+
+def has_belief(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard has worked out where its target can be."""
+
+def has_company(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether someone else is on a target's trail: the guard was told of it, or a mate in contact is nearer."""
+
 def has_order(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether this order is anywhere on the stack."""
+
+def hears_noise(into: str, at_least: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard hears a noise this tick, at least this loud on a scale to 1. Writes down where."""
+
+def hears_report(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a squad-mate has called out a newer sighting. It is remembered with its original time."""
+
+def hunt_is_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a target was seen within `search_time`, which difficulty scales. Squad-mates run out in turn."""
 
 def idle(*, name: str | None = None, comment: str = ...) -> Spec:
     """Runs for ever, doing nothing."""
@@ -90,6 +126,12 @@ def invert(child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -
 
 def is_at(at: Position, within: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard stands at a position, or no farther from it than `within`."""
+
+def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a recent alert has the guard noticing things sooner."""
+
+def keep_belief(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Run for ever, spreading a belief of where a target is and clearing what the guard sees. Use it in a parallel."""
 
 def keep_eyes_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Face where a target was last seen for this tick, even while walking another way."""
@@ -115,8 +157,10 @@ def look_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spe
 def mark_out_of_reach(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Remember that there is no way to a target just now."""
 
-def move_to(to: Position, run: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Go to a position, following it if it changes. Fails, with a `blocked` event, when there is no way there."""
+def move_to(to: Position, run: bool = False, within: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Go to a position, or to `within` a distance of it, following it if it changes.
+
+    Fails, with a `blocked` event, when there is no way there."""
 
 def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down where the guard stands."""
@@ -132,8 +176,14 @@ def once(child: Spec | Leaf, *, then: Literal['success', 'failure'] | None = Non
 def open_door(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
     """Open a door within arm's length, unlocking it if the guard has the key. Fails otherwise."""
 
+def open_hiding_place(at: Position, seconds: float = 0.6, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Open a hiding place within arm's length and look in for a moment, which shows anyone inside."""
+
 def order_is(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether this order is on top of the stack."""
+
+def order_is_near(at: Position, within: float = 3, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
 
 def out_of_reach(target: str, seconds: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
@@ -175,13 +225,22 @@ def retry(child: Spec | Leaf, *, times: int | None = None, name: str | None = No
 def say(text: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Say something, as a `said` event for the game to voice."""
 
+def scan_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
+    """For this tick, face the most likely ground that is in sight but not yet looked at, if there is any."""
+
 def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
+
+def sees_evidence(into: str, what_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
 
 def selector(*children: Spec | Leaf, memory: bool = False, name: str | None = None, comment: str = ...) -> Spec:
     """Tries its children in order, until one does not fail. Fails when all have failed.
 
     It rechecks the earlier children every tick, and they abort a later one, unless it has `memory`."""
+
+def senses_anything(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether this tick brought a view, a noise, a report or evidence. Put it first to keep a brain cheap."""
 
 def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its children in order, until one fails. Succeeds when all have succeeded.
@@ -190,6 +249,9 @@ def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = Non
 
 def set(key: str, value: Any, *, name: str | None = None, comment: str = ...) -> Spec:
     """Puts `value` on a blackboard, and succeeds. `key` is `name`, `guard.name` or `squad.name`."""
+
+def stay_wary(seconds: float = 60.0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Notice things sooner for a while, as after a sighting."""
 
 def subtree(tree: str, args: builtins.dict[str, Any] = ..., *, name: str | None = None, comment: str = ...) -> Spec:
     """Runs another tree, with a blackboard of its own. `args` gives its parameters, and follows changes."""
@@ -202,8 +264,14 @@ def switch(*children: Spec | Leaf, value: Any, cases: builtins.list[Any], name: 
 
     One child more than there are cases is the default. With no match and no default, it fails."""
 
+def take_evidence(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Keep others from the evidence in view for as long as this guard's top order has its position."""
+
 def take_hidden_branch(*, name: str | None = None, comment: str = ...) -> Spec:
     """At a fork, enter the branch that was out of sight from the previous waypoint."""
+
+def take_noise(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Call out that this guard will see to the noise just heard. Fails if a nearer one already has."""
 
 def timeout(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Aborts its child and fails if the child is still running after `seconds`."""
@@ -228,3 +296,6 @@ def watch(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
 
 def while_(condition: Spec | Leaf, child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child while `condition` holds. When the condition fails, it aborts the child and fails."""
+
+def would_accept(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether an order's priority is at least that of the top order."""

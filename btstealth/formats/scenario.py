@@ -15,8 +15,9 @@ from btstealth.errors import Fault, InputError, did_you_mean, read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
+from btstealth.guard.lamps import Lamp
 from btstealth.guard.library import as_sources, guard_library
-from btstealth.guard.profile import GuardSpec
+from btstealth.guard.profile import Difficulty, GuardSpec
 from btstealth.level import Level
 from btstealth.tree import DataOnly, Library, Source
 from btstealth.world import checks
@@ -33,14 +34,16 @@ class Scenario(Settings, frozen=True):
     map: str | None = None
     walls: list[str] | None = None
     trees: list[str] = []
+    difficulty: Difficulty = "normal"
     links: list[Link] = []
+    lamps: list[Lamp] = []
     guards: list[GuardSpec] = []
     intruders: list[IntruderSpec] = []
     events: list[Cue] = []
 
 
 # The lists of tables, each of which is checked alone so that one fault does not hide the next.
-_TABLES = ("links", "guards", "intruders", "events")
+_TABLES = ("links", "lamps", "guards", "intruders", "events")
 
 
 def bundled_scenarios() -> list[str]:
@@ -67,6 +70,7 @@ def load(
     trees: Source | Iterable[Source] = (),
     walls: Sequence[str] | None = None,
     tick_rate: float | None = None,
+    difficulty: Difficulty | None = None,
 ) -> World:
     """The world of a bundled scenario, a scenario file or a map. `trees` adds JSON or Python trees and nodes."""
     path = find_scenario(scenario)
@@ -74,6 +78,7 @@ def load(
     reader = _Reader(path, text)
     data = reader.parse() if text or path.suffix.lower() == ".toml" else {"map": path.name}
     given = {"seed": seed, "walls": None if walls is None else list(walls), "tick_rate": tick_rate}
+    given |= {"difficulty": difficulty}
     world = reader.build(data | {key: value for key, value in given.items() if value is not None}, trees)
     world.source = path
     return world
@@ -111,6 +116,8 @@ class _Reader:
             level, drawn = found
             world = self._attempt("", self._make_world, level, library, drawn | data)
             tables = {key: [*tables.get(key, ()), *drawn.get(key, ())] for key in _TABLES}
+        shared = {"difficulty": head.difficulty}
+        tables["guards"] = [shared | it if isinstance(it, dict) else it for it in tables.get("guards", ())]
         self._populate(world, tables)
         if self.faults or world is None:
             raise InputError(*self.faults)
@@ -133,6 +140,7 @@ class _Reader:
     def _populate(self, world: World | None, tables: dict[str, list[Any]]) -> None:
         adders: dict[str, tuple[Any, Callable[[World, Any, int], Iterable[Fault]]]] = {
             "links": (Link, _add_link),
+            "lamps": (Lamp, _add_lamp),
             "guards": (GuardSpec, _add_guard),
             "intruders": (IntruderSpec, _add_intruder),
             "events": (Cue, _add_cue),
@@ -171,6 +179,11 @@ def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:
         world.level.graph.add_edge(*link.between, weight=link.length)
 
 
+def _add_lamp(world: World, lamp: Lamp, number: int) -> Iterator[Fault]:
+    yield from checks.floor_faults(world.level, lamp.at, "at")
+    world.add_lamp(lamp.at, lamp.radius, lamp.on)
+
+
 def _add_guard(world: World, spec: GuardSpec, number: int) -> Iterator[Fault]:
     fields = msgspec.structs.asdict(spec)
     world.add_guard(fields.pop("name") or f"guard{number}", **fields)
@@ -186,4 +199,9 @@ def _add_intruder(world: World, spec: IntruderSpec, number: int) -> Iterator[Fau
 
 def _add_cue(world: World, cue: Cue, number: int) -> Iterator[Fault]:
     yield from checks.cue_faults(world.level, cue)
+    if (lamp := cue.lamp_on or cue.lamp_off) and lamp not in world.lamps:
+        yield Fault(f"there is no lamp at {lamp}", place="lamp_on" if cue.lamp_on else "lamp_off")
+    if cue.knock_out is not None and cue.knock_out not in world.guards:
+        hint = did_you_mean(cue.knock_out, world.guards)
+        yield Fault(f"no guard is called {cue.knock_out!r}{hint}", place="knock_out")
     world.cues.append(cue)

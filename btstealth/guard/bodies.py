@@ -44,7 +44,9 @@ class Body(ctypes.Structure):
     near_range: float
     view_range: float
     half_angle: float
+    flashlight: float
     hearing: float
+    shout_range: float
     # The farthest it needs to look this tick: more than view_range while it holds a target.
     reach: float
     # Intents lapse: these are the last ticks for which it asked to move and to face `look`.
@@ -55,6 +57,8 @@ class Body(ctypes.Structure):
     kind: int
     ghost: int
     driven: int
+    radio: int
+    hunting: int
     # Why the movement kernel called for attention, and the body or door concerned.
     signal: int
     other: int

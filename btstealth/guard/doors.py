@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from btstealth.guard.events import DoorClosed, DoorOpened, FoundLocked
+from btstealth.guard.evidence import note_door_used
 from btstealth.guard.geometry import Point, label
 from btstealth.level import Cell, Door
 
@@ -26,6 +27,7 @@ def try_door(guard: Guard, door: Cell) -> bool:
     locked_doors.pop(door, None)
     if state != Door.OPEN:
         guard.level.set_door(door, Door.OPEN)
+        note_door_used(guard.motion.stage, door)
         guard.emit(
             DoorOpened, f"{'unlocked' if state == Door.LOCKED else 'opened'} the door at {door}", at=door
         )
@@ -76,5 +78,6 @@ def close_door(guard: Guard, door: Cell, lock: bool) -> bool:
     state = Door.LOCKED if lock else max(guard.level.doors[door], Door.SHUT)
     if state != guard.level.doors[door]:
         guard.level.set_door(door, state)
+        note_door_used(guard.motion.stage, door)
         guard.emit(DoorClosed, f"{'locked' if lock else 'shut'} the door at {door}", at=door)
     return True

@@ -56,6 +56,27 @@ class Lost(Event, kw_only=True, tag="lost"):
 
 class Heard(Event, kw_only=True, tag="heard"):
     at: Cell
+    loudness: float
+
+
+class Glimpsed(Event, kw_only=True, tag="glimpsed"):
+    at: Cell
+
+
+class Told(Event, kw_only=True, tag="told"):
+    by: str
+    target: str
+    at: Cell
+
+
+class EvidenceFound(Event, kw_only=True, tag="evidence_found"):
+    what: str
+    at: Cell
+    victim: str | None = None
+
+
+class HidingPlaceOpened(Event, kw_only=True, tag="hiding_place_opened"):
+    at: Cell
 
 
 class Blocked(Event, kw_only=True, tag="blocked"):

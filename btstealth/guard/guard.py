@@ -12,7 +12,7 @@ from btstealth.guard.motion import Motion
 from btstealth.guard.orders import OrderStack
 from btstealth.guard.profile import GuardSpec, Profile
 from btstealth.guard.senses import Senses
-from btstealth.guard.sight import UNSEEN, view_of
+from btstealth.guard.sight import FAINTEST, UNSEEN, view_of
 from btstealth.guard.stage import Stage
 from btstealth.level import Cell, tile_at
 from btstealth.tree import Context, Random, Status
@@ -93,6 +93,10 @@ class Guard:
         return body.intent_x, body.intent_y
 
     @property
+    def knocked_out(self) -> bool:
+        return bool(self.motion.body.ghost)
+
+    @property
     def sees(self) -> list[str]:
         """The targets in sight that it has recognised."""
         return self.senses.sees
@@ -129,8 +133,16 @@ class Guard:
 
     def can_see(self, spot: Sequence[float]) -> bool:
         """Whether a position is in its circle or cone."""
-        table = self._stage.bodies.table
-        return view_of(table, self.motion.row, self.level.opaque, float(spot[0]), float(spot[1])) != UNSEEN
+        return self._view_of(spot)[0] != UNSEEN
+
+    def clarity(self, spot: Sequence[float]) -> float:
+        """How fast it would notice someone walking there: 1 is `notice_time`, and 0 is never."""
+        clarity = self._view_of(spot)[1]
+        return clarity if clarity >= FAINTEST else 0.0
+
+    def _view_of(self, spot: Sequence[float]) -> tuple[int, float]:
+        stage = self._stage
+        return view_of(stage.bodies.table, self.motion.row, *stage.optics(), float(spot[0]), float(spot[1]))
 
     def distance_to(self, spot: Sequence[float]) -> float:
         return math.dist(self.position, spot)
@@ -167,7 +179,12 @@ class Guard:
         """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
         self.spec, self.keys = spec, frozenset(spec.keys)
         body = self.motion.body
-        body.radius, body.turn_speed, body.hearing = spec.radius, spec.turn_speed, spec.hearing
+        body.radius, body.turn_speed, body.flashlight = spec.radius, spec.turn_speed, spec.flashlight
+        body.hearing, body.shout_range, body.radio = (
+            spec.hearing * spec.temper.ears,
+            spec.shout_range,
+            spec.radio,
+        )
         body.near_range, body.half_angle = spec.near_range, spec.view_angle / 2
         body.view_range = body.reach = spec.view_range
         if (trip := self.motion.trip) is not None:

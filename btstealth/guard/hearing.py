@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from btstealth.guard.bodies import GUARD, Bodies, Table
 from btstealth.guard.geometry import Point
+from btstealth.guard.sighting import Sighting
 from btstealth.level import Tile, tile_at
 from btstealth.level.jit import kernel
 
@@ -26,11 +27,23 @@ OFFERED_IN_TURN = 4
 _DOOR = int(Tile.DOOR)
 
 
+class Report(Struct):
+    """A sighting called out to a squad."""
+
+    caller: str
+    squad: str
+    target: str
+    sighting: Sighting
+    by_radio: bool
+
+
 class Noise(Struct):
     at: Point
     what: str
     # Those yet to hear it, nearest first: body row, and loudness from 0 to 1.
     hearers: list[tuple[int, float]]
+    report: Report | None = None
+    repeats: bool = False
     offers: int = 0
     taken_by: str | None = None
 
@@ -80,12 +93,24 @@ def _within_earshot(bodies: Table, x: float, y: float, radius: float) -> tuple[l
     return rows, reach
 
 
-def make_noise(stage: Stage, at: Point, radius: float, what: str) -> None:
-    """Start a sound that carries `radius` tiles over open floor."""
+def make_noise(
+    stage: Stage, at: Point, radius: float, what: str, report: Report | None = None, repeats: bool = False
+) -> None:
+    """Start a sound that carries `radius` tiles over open floor. A report may also go out by radio."""
+    stage.sounds.append((at, radius, what))
+    hearers = _hearers(stage, at, radius)
+    if report is not None and report.by_radio:
+        table = stage.bodies.table
+        hearers += [(row, 1.0) for row in np.flatnonzero(table["radio"] > table["ghost"]).tolist()]
+    if hearers:
+        stage.noises.append(Noise(at, what, hearers, report, repeats))
+
+
+def _hearers(stage: Stage, at: Point, radius: float) -> list[tuple[int, float]]:
     level, (x, y) = stage.level, tile_at(at)
     rows, reach = _within_earshot(stage.bodies.table, *at, float(radius))
     if not (reach and 0 <= x < level.width and 0 <= y < level.height):
-        return
+        return []
     margin = math.ceil(reach)
     left, top = max(x - margin, 0), max(y - margin, 0)
     window = np.s_[top : y + margin + 1, left : x + margin + 1]
@@ -98,14 +123,13 @@ def make_noise(stage: Stage, at: Point, radius: float, what: str) -> None:
             gone, carries = distance.item(line - top, column - left), radius * listener.body.hearing
             if carries and gone <= carries:
                 hearers.append((gone, row, 1 - gone / carries))
-    if hearers:
-        stage.noises.append(Noise(at, what, [(row, loudness) for _, row, loudness in sorted(hearers)]))
+    return [(row, loudness) for _, row, loudness in sorted(hearers)]
 
 
 def spread_noises(stage: Stage) -> None:
     """Bring each noise to its next hearers. What a guard hears lasts for this tick only."""
     for noise in stage.noises:
-        in_turn = noise.taken_by is None and noise.offers < OFFERED_IN_TURN
+        in_turn = noise.report is None and noise.taken_by is None and noise.offers < OFFERED_IN_TURN
         count = 1 if in_turn else len(noise.hearers)
         for row, loudness in noise.hearers[:count]:
             stage.bodies.owners[row].guard.senses.hear(noise, loudness)

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from btstealth import trees
-from btstealth.guard.nodes import moving, ordering, sensing, trailing
+from btstealth.guard.nodes import hunting, moving, noticing, ordering, sensing, trailing
 from btstealth.tree import Library, Source
 
 
 def bundled_sources() -> list[Source]:
-    return [moving, ordering, sensing, trailing, *sorted(Path(trees.__file__).parent.glob("*.json"))]
+    nodes = [moving, ordering, sensing, trailing, noticing, hunting]
+    return [*nodes, *sorted(Path(trees.__file__).parent.glob("*.json"))]
 
 
 def as_sources(trees: Source | Iterable[Source]) -> list[Source]:

@@ -4,25 +4,19 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from btstealth.guard.belief.state import Belief
 from btstealth.guard.geometry import Point
+from btstealth.guard.sighting import Sighting
 from btstealth.level import Cell
 from btstealth.level.openings import Opening
 
 
-class Sighting(Struct):
-    """Where a target was last seen, when, and which way it was moving."""
+class Clue(Struct):
+    """The last glimpse or noise."""
 
     pos: Point
-    heading: float
     time: float
-    speed: float = 0.0
-    # Where the guard stood at the time.
-    seen_from: Point = (0.0, 0.0)
-    # False until the target has been out of sight for longer than a flicker.
-    lost: bool = False
-    caught: bool = False
-    # When the guard last found that it had no way to get there.
-    unreachable_at: float | None = None
+    is_noise: bool
 
 
 class Trail(Struct):
@@ -35,20 +29,32 @@ class Trail(Struct):
     stops: list[Point]
     walked: list[Point]
     doors_checked: list[Cell] = []
+    # Openings beside the next stop, and those beside this one that are still to be looked into.
+    coming: list[Opening] = []
     to_check: list[Opening] = []
     branch: Opening | None = None
     next_stop: Point | None = None
 
 
-class Knowledge(Struct):
+class Knowledge(Struct, omit_defaults=True):
     """The whole of a guard's memory as plain data, which is all that a save needs."""
 
     targets: dict[str, Sighting] = {}
     # Doors found locked, and when.
     locked_doors: dict[Cell, float] = {}
-    # How close each target in or lately in view is to being recognised, from 0 to 1.
     awareness: dict[str, float] = {}
+    wary_until: float = 0.0
+    clue: Clue | None = None
     trail: Trail | None = None
+    belief: Belief | None = None
+    # The hiding place that the guard is holding open, and until when.
+    opened: tuple[Cell, float] | None = None
+
+    def note_clue(self, pos: Point, time: float, is_noise: bool) -> None:
+        self.clue = Clue(pos, time, is_noise)
+
+    def has_open(self, tile: Cell, now: float) -> bool:
+        return self.opened is not None and self.opened[0] == tile and now <= self.opened[1]
 
 
 class Memory(Mapping[str, Sighting]):
@@ -70,6 +76,16 @@ class Memory(Mapping[str, Sighting]):
 
     def __repr__(self) -> str:
         return repr(self.known.targets)
+
+    @property
+    def awareness(self) -> Mapping[str, float]:
+        """How close each target in or lately in view is to being recognised, from 0 to 1."""
+        return self.known.awareness
+
+    @property
+    def belief(self) -> Belief | None:
+        """Where the target being hunted may be."""
+        return self.known.belief
 
     def forget(self, target: str) -> None:
         self.known.targets.pop(target, None)

@@ -92,14 +92,29 @@ class Motion(Walker):
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
         level, body = self.stage.level, self.body
         if not level.is_walkable(spot):
-            tiles = level.reachable(level.nearest_walkable(spot), 8)[0].tolist()
-            spot = next((tile for tile in tiles if self.fits_at(tile)), level.nearest_walkable(spot))
+            spot = self._free_floor_near(spot)
+        for evidence in self.stage.scene.evidence if body.ghost else ():
+            if evidence.victim == self.name:
+                evidence.at = spot
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
         body.x, body.y = spot
         if jumped:
             body.from_x, body.from_y, self.aside = body.x, body.y, None
             self.halt()
             self.replan()
+
+    def stand_up(self) -> None:
+        """Be solid again, beside anyone who has stepped over the guard meanwhile."""
+        self.body.ghost = False
+        if not self.fits_at(self.where, GUARD):
+            self.place(self._free_floor_near(self.where))
+
+    def _free_floor_near(self, spot: Point) -> Point:
+        level = self.stage.level
+        tiles = level.reachable(level.nearest_walkable(spot), 8)[0].tolist()
+        return as_point(
+            next((tile for tile in tiles if self.fits_at(tile, GUARD)), level.nearest_walkable(spot))
+        )
 
     def is_at(self, spot: Point) -> bool:
         result = self.result
@@ -143,10 +158,10 @@ class Motion(Walker):
         closed = [*self.guard.memory.known.locked_doors, *avoid]
         return self.stage.level.route(self.where, goal, self.body.radius, closed)
 
-    def take(self, route: Route) -> None:
+    def take(self, route: Route, start: Point | None = None) -> None:
         if self.trip is not None:
             self.trip.planned_for = self.trip.leads_to = self.trip.goal
-            self.follow(route)
+            self.follow(route, start)
             if not self.course.points:
                 self.arrived()
 

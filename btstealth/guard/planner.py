@@ -25,6 +25,12 @@ class Planner:
     def pay_off(self, dt: float) -> None:
         self.debt = max(0.0, self.debt - WORK_PER_SECOND * dt)
 
+    def afford(self, work: float, dt: float) -> bool:
+        """Charge for other heavy thinking, unless this tick's share is spent."""
+        affordable = self.debt < WORK_PER_SECOND * dt / 2
+        self.debt += work * affordable
+        return affordable
+
     def serve(self, dt: float) -> None:
         """Plan for those who have waited longest, runners first, until this tick's share is spent."""
         share = WORK_PER_SECOND * dt

@@ -1,6 +1,7 @@
 """What makes one guard differ from another."""
 
-from typing import Annotated, Any
+import math
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -13,6 +14,27 @@ Radius = Annotated[float, Meta(gt=0, lt=0.5)]
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Spot = tuple[Number, Number]
 Name = Annotated[str, Meta(min_length=1)]
+
+
+class Temper(NamedTuple):
+    """What a difficulty does to a hunter."""
+
+    # How much faster it notices, and how much farther it hears.
+    keenness: float
+    ears: float
+    # How much longer than `search_time` it hunts, and for how many seconds of that it runs.
+    patience: float
+    running_seconds: float
+
+
+Difficulty = Literal["forgiving", "easy", "normal", "hard", "relentless"]
+TEMPERS: dict[Difficulty, Temper] = {
+    "forgiving": Temper(0.4, 0.5, 0.5, 0.0),
+    "easy": Temper(0.7, 0.75, 0.9, 5.0),
+    "normal": Temper(1.0, 1.0, 1.5, 12.0),
+    "hard": Temper(1.5, 1.25, 2.25, 25.0),
+    "relentless": Temper(2.5, 1.5, 3.5, math.inf),
+}
 
 
 class Profile(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -32,6 +54,14 @@ class Profile(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unkn
     search_time: Amount = 20.0
     hearing: Amount = 1.0
     notice_time: Amount = 0.6
+    flashlight: Amount = 4.0
+    shout_range: Amount = 12.0
+    radio: bool = False
+    difficulty: Difficulty = "normal"
+
+    @property
+    def temper(self) -> Temper:
+        return TEMPERS[self.difficulty]
 
 
 class GuardSpec(Profile, kw_only=True, frozen=True):
@@ -40,7 +70,7 @@ class GuardSpec(Profile, kw_only=True, frozen=True):
     name: Name | None = None
     at: Spot
     facing: Number = 0.0
-    brain: str = "classic"
+    brain: str = "hunter"
     order: dict[str, Any] | None = None
     keys: list[Cell] = []
     squad: str = "guards"

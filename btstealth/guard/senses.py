@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from btstealth.guard.events import Caught, Lost, Spotted
-from btstealth.guard.geometry import bearing, compass, label
-from btstealth.guard.hearing import Noise
-from btstealth.guard.memory import Sighting
-from btstealth.guard.sight import FAR, TOUCHING
+from btstealth.guard.evidence import Evidence
+from btstealth.guard.geometry import Point, bearing, compass, label
+from btstealth.guard.hearing import Noise, Report
+from btstealth.guard.sight import FAINTEST, FAR, TOUCHING
+from btstealth.guard.sighting import Sighting
 from btstealth.guard.stage import Stage
 from btstealth.guard.walker import Walker
 from btstealth.level import Tile, sight_clear, tile_at
@@ -20,9 +21,14 @@ if TYPE_CHECKING:
 
 # Seconds out of sight that count as a flicker, not a loss.
 GRACE = 0.5
-# Seconds for full awareness to drain.
+# The awareness at which a guard knows that it saw something, and the seconds for all of it to drain.
+GLIMPSE = 0.3
 DRAIN_SECONDS = 3.0
-# A longer move in one tick is the game placing its player, which shows no heading to someone who just looked.
+# How much faster awareness fills for someone standing, walking and running.
+STANDING, WALKING, RUNNING = 0.7, 1.0, 1.5
+# After an alert, it fills this much faster for this many seconds.
+WARY, WARY_SECONDS = 1.5, 60.0
+# A longer move in one tick is the game placing its player, which shows nothing to someone who just looked.
 LONGEST_STRIDE = 1.5
 CONTACT_GAP = 0.1
 
@@ -32,50 +38,59 @@ class Senses:
         self._guard = guard
         self._stage = stage
         self._in_view: dict[str, Walker] = {}
-        self._heard: tuple[int, Noise, float] | None = None
+        # Whether this tick brought anything at all: the one check that a quiet brain makes.
+        self.stirred = False
         self.sees: list[str] = []
+        # The rest last for one tick.
+        self.glimpse: Point | None = None
+        self.noise: tuple[Noise, float] | None = None
+        self.report: Report | None = None
+        self.evidence: Evidence | None = None
 
-    def perceive(self, views: Sequence[tuple[Walker, int]]) -> bool:
+    def alertness(self) -> float:
+        """How much faster than usual awareness fills."""
+        guard = self._guard
+        return guard.profile.temper.keenness * (WARY if guard.now < guard.memory.known.wary_until else 1.0)
+
+    def perceive(self, views: Sequence[tuple[Walker, int, float]]) -> bool:
         """Take in this tick's views. Returns whether there is anything to keep in mind next tick."""
-        guard, dt = self._guard, self._stage.clock.dt
-        known = guard.memory.known
+        guard, known = self._guard, self._guard.memory.known
         self._in_view, self.sees = {}, []
-        for target, view in views:
-            sighting = known.targets.get(target.name)
-            held = sighting is not None and not sighting.lost
-            if not held and view != TOUCHING and (view == FAR or self._is_hiding(target)):
-                continue
-            if target.body.ghost:
-                self._note_caught(target.name)
-                continue
-            self._in_view[target.name] = target
-            notice_time = guard.profile.notice_time
-            gain = 1.0 if held or view == TOUCHING or notice_time == 0 else dt / notice_time
-            known.awareness[target.name] = known.awareness.get(target.name, 0.0) + gain
-            if known.awareness[target.name] >= 1 - 1e-9:
-                self._recognise(target)
-        self._let_fade(dt)
+        self.glimpse = self.noise = self.report = self.evidence = None
+        made_out = [
+            target.name for target, view, clarity in views if self._behold_target(target, view, clarity)
+        ]
+        self._let_fade(made_out)
         holding = any(not sighting.lost for sighting in known.targets.values())
         guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range * holding)
-        return holding or bool(known.awareness)
+        self.stirred = bool(self._in_view)
+        return holding or self.stirred or bool(known.awareness)
 
     def hear(self, noise: Noise, loudness: float) -> None:
-        """Keep the loudest noise of this tick for the brain to act on."""
-        if (louder := self.noise) is None or loudness > louder[1]:
-            self._heard = (self._stage.clock.tick, noise, loudness)
+        """Keep the loudest noise of this tick, or a report that is news, for the brain to act on."""
+        guard, report = self._guard, noise.report
+        if report is None:
+            if self.noise is None or loudness > self.noise[1]:
+                self.noise = (noise, loudness)
+        elif report.squad == guard.squad and self._is_news(report):
+            self.report = report
+        self._stir()
 
-    @property
-    def noise(self) -> tuple[Noise, float] | None:
-        """What was heard in this tick, and how loud it was from 0 to 1."""
-        heard = self._heard
-        return heard[1:] if heard is not None and heard[0] == self._stage.clock.tick else None
+    def behold(self, evidence: Evidence) -> None:
+        """Keep the nearest evidence in view this tick."""
+        distance_to = self._guard.distance_to
+        if self.evidence is None or distance_to(evidence.at) < distance_to(self.evidence.at):
+            self.evidence = evidence
+        self._stir()
 
     def recognise_everyone(self) -> bool:
         """Skip the time it takes to notice. True if anyone is in view."""
+        if not self._in_view:
+            return False
         for name, target in self._in_view.items():
             if name not in self.sees:
                 self._recognise(target)
-        return bool(self._in_view)
+        return True
 
     def reach_for(self, name: str) -> bool:
         """Catch a target now, or else as soon as this tick's step brings it within reach."""
@@ -107,44 +122,90 @@ class Senses:
         guard.emit(Caught, f"caught {name} at {label(target.where)}", target=name, at=tile_at(target.where))
         return True
 
+    def _stir(self) -> None:
+        self.stirred = True
+        self._stage.attentive[self._guard.motion.row] = self
+
+    def _is_news(self, report: Report) -> bool:
+        told = report.sighting
+        mine = self.report.sighting if self.report else self._guard.memory.get(report.target)
+        return mine is None or (mine.lost and (told.time, told.caught) > (mine.time, mine.caught))
+
+    def _behold_target(self, target: Walker, view: int, clarity: float) -> bool:
+        """Take in one view. False if the guard makes out nothing of it."""
+        guard, known, name = self._guard, self._guard.memory.known, target.name
+        sighting = known.targets.get(name)
+        held = sighting is not None and not sighting.lost
+        if not held and view != TOUCHING and (view == FAR or self._is_hiding(target)):
+            return False
+        if target.body.ghost:
+            self._note_caught(name)
+            return False
+        self._in_view[name] = target
+        if clarity < FAINTEST and view != TOUCHING:
+            return False
+        gain, notice_time = 1.0, guard.profile.notice_time
+        if notice_time and not held and view != TOUCHING:
+            speed = self._speed_seen(target)
+            movement = STANDING if speed < 0.1 else WALKING if speed < 3 else RUNNING
+            gain = clarity * movement * self.alertness() * self._stage.clock.dt / notice_time
+        awareness = known.awareness[name] = known.awareness.get(name, 0.0) + gain
+        if awareness >= 1 - 1e-9:
+            self._recognise(target)
+        elif awareness >= GLIMPSE:
+            self.glimpse = target.where
+        return True
+
     def _is_hiding(self, target: Walker) -> bool:
-        x, y = tile_at(target.where)
-        return bool(self._guard.level.tiles[y, x] == Tile.HIDING.value)
+        guard, (x, y) = self._guard, tile_at(target.where)
+        return bool(guard.level.tiles[y, x] == Tile.HIDING.value) and not guard.memory.known.has_open(
+            (x, y), guard.now
+        )
+
+    def _speed_seen(self, target: Walker, watched: bool = False) -> float:
+        speed = math.hypot(target.body.vx, target.body.vy)
+        return speed if watched or speed * self._stage.clock.dt <= LONGEST_STRIDE else 0.0
 
     def _note_caught(self, name: str) -> None:
-        if sighting := self._guard.memory.get(name):
+        sighting = self._guard.memory.get(name)
+        if sighting is not None and not sighting.caught:
             sighting.caught = sighting.lost = True
+            sighting.hops = 0
 
     def _recognise(self, target: Walker) -> None:
         guard, body, clock = self._guard, target.body, self._stage.clock
         known, name, at = guard.memory.known, target.name, target.where
         before = known.targets.get(name)
         held = before is not None and not before.lost
-        watched = before is not None and clock.now - before.time < 1.5 * clock.dt
-        speed = math.hypot(body.vx, body.vy)
-        if speed > 0 and (watched or speed * clock.dt <= LONGEST_STRIDE):
+        speed = self._speed_seen(
+            target, watched=before is not None and held and clock.now - before.time < 1.5 * clock.dt
+        )
+        if speed:
             heading = bearing((0, 0), (body.vx, body.vy))
         else:
-            speed, heading = 0.0, before.heading if before and held else bearing(guard.position, at)
+            heading = before.heading if before and held else bearing(guard.position, at)
         unreachable_at = before.unreachable_at if before else None
         known.targets[name] = Sighting(
             at, heading, clock.now, speed, guard.position, unreachable_at=unreachable_at
         )
-        known.awareness[name] = 1.0
+        known.awareness[name], known.wary_until = 1.0, clock.now + WARY_SECONDS
         self.sees.append(name)
         if not held:
             guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range)
             guard.emit(Spotted, f"saw {name} at {label(at)}", target=name, at=tile_at(at))
 
-    def _let_fade(self, dt: float) -> None:
-        guard = self._guard
-        known = guard.memory.known
-        for name in [name for name in known.awareness if name not in self._in_view]:
-            known.awareness[name] -= dt / DRAIN_SECONDS
+    def _let_fade(self, made_out: list[str]) -> None:
+        guard, known = self._guard, self._guard.memory.known
+        for name in [name for name in known.awareness if name not in made_out]:
+            known.awareness[name] -= self._stage.clock.dt / DRAIN_SECONDS
             if known.awareness[name] <= 0:
                 del known.awareness[name]
         for name, sighting in known.targets.items():
-            if not sighting.lost and guard.now - sighting.time >= GRACE - 1e-9 and name not in self._in_view:
+            # The tick after the last sighting is the first on which a brain could have kept hold of it.
+            if (
+                not sighting.lost
+                and guard.now - sighting.time >= max(GRACE, 1.5 * self._stage.clock.dt) - 1e-9
+            ):
                 sighting.lost = True
                 reason = f"lost {name} at {label(sighting.pos)}, heading {compass(sighting.heading)}"
                 guard.emit(Lost, reason, target=name, at=tile_at(sighting.pos))

@@ -1,14 +1,12 @@
-"""The sight pass: which guard has a clear view of which intruder."""
+"""The sight pass: which guard has a view of which intruder, and how clear a view it is."""
 
 import math
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from btstealth.guard.bodies import GUARD, INTRUDER, Table
 from btstealth.guard.steering import LONGEST_STEP
-from btstealth.level import sight_clear
-from btstealth.level.jit import kernel
+from btstealth.level import Tile, kernel, sight_clear, subkernel
+from btstealth.level.tiles import Bytes, Floats, Mask
 
 # How a view was had, from weakest to strongest. FAR holds a target but does not acquire one.
 UNSEEN, FAR, IN_RANGE, TOUCHING = range(4)
@@ -17,28 +15,92 @@ TOUCH_GAP = LONGEST_STEP + 0.1
 # No two bodies touch from farther apart than this.
 TOUCH_RANGE = 1 + TOUCH_GAP
 
+# Clarity is 1 for someone lit, straight ahead, at half the view range. These scale it.
+AT_ARMS_LENGTH, AT_VIEW_RANGE = 1.6, 0.4
+AT_CONE_EDGE = 0.6
+THROUGH_GLASS = 0.7
+IN_THE_DARK, IN_FLASHLIGHT = 0.12, 0.7
+# Anything less clear than this is never noticed, however long the guard looks.
+FAINTEST = 0.1
 
-@kernel
-def view_of(bodies: Table, row: int, opaque: NDArray[np.bool_], x: float, y: float) -> int:
-    """How well one guard's circle and cone cover a point."""
-    eye = bodies[row]
+_DARK = int(Tile.DARK)
+
+
+@subkernel
+def in_cone(eye: Any, angle: float) -> bool:
+    return bool(abs((angle - eye.facing + 180) % 360 - 180) <= eye.half_angle + 1e-9)
+
+
+@subkernel
+def _view(eye: Any, opaque: Mask, x: float, y: float) -> int:
     distance = math.hypot(x - eye.x, y - eye.y)
-    if distance > eye.near_range:
-        if distance > eye.reach:
-            return UNSEEN
-        angle = math.degrees(math.atan2(y - eye.y, x - eye.x))
-        if abs((angle - eye.facing + 180) % 360 - 180) > eye.half_angle + 1e-9:
-            return UNSEEN
+    if distance > eye.near_range and (
+        distance > eye.reach or not in_cone(eye, math.degrees(math.atan2(y - eye.y, x - eye.x)))
+    ):
+        return UNSEEN
     if not sight_clear(opaque, eye.x, eye.y, x, y):
         return UNSEEN
     return IN_RANGE if distance <= max(eye.view_range, eye.near_range) else FAR
 
 
 @kernel
+def is_lit(kinds: Bytes, opaque: Mask, lamps: Floats, x: float, y: float) -> bool:
+    """Whether a position on the map is ordinary floor, or dark floor in a lamp's light."""
+    if kinds[math.floor(y + 0.5), math.floor(x + 0.5)] != _DARK:
+        return True
+    for lamp in range(len(lamps)):
+        lamp_x, lamp_y = lamps[lamp, 0], lamps[lamp, 1]
+        if math.hypot(x - lamp_x, y - lamp_y) <= lamps[lamp, 2] and sight_clear(opaque, lamp_x, lamp_y, x, y):
+            return True
+    return False
+
+
+@subkernel
+def clarity_at(
+    eye: Any, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float, facing: float
+) -> float:
+    """How plainly a guard facing this way makes out a position that is in its line of sight."""
+    distance = math.hypot(x - eye.x, y - eye.y)
+    turn = abs((math.degrees(math.atan2(y - eye.y, x - eye.x)) - facing + 180) % 360 - 180)
+    clarity = AT_ARMS_LENGTH + (AT_VIEW_RANGE - AT_ARMS_LENGTH) * min(
+        distance / max(eye.view_range, 1e-9), 1.0
+    )
+    clarity *= 1 - (1 - AT_CONE_EDGE) * min(turn / max(eye.half_angle, 1e-9), 1.0)
+    if not is_lit(kinds, opaque, lamps, x, y):
+        clarity *= IN_FLASHLIGHT if distance <= eye.flashlight and turn <= eye.half_angle else IN_THE_DARK
+    return float(clarity if sight_clear(solid, eye.x, eye.y, x, y) else clarity * THROUGH_GLASS)
+
+
+@kernel
+def view_of(
+    bodies: Table, row: int, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float
+) -> tuple[int, float]:
+    """How one guard's circle and cone cover a position, and how clearly."""
+    eye = bodies[row]
+    view = _view(eye, opaque, x, y)
+    return view, clarity_at(eye, kinds, opaque, solid, lamps, x, y, eye.facing) if view else 0.0
+
+
+@kernel
+def onlookers(
+    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float
+) -> list[int]:
+    """The rows of the guards who can make out a position."""
+    rows = []
+    for row in range(len(bodies)):
+        eye = bodies[row]
+        if eye.kind == GUARD and not eye.ghost and abs(eye.x - x) <= max(eye.view_range, eye.near_range):
+            view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, x, y)
+            if view == IN_RANGE and clarity >= FAINTEST:
+                rows.append(row)
+    return rows
+
+
+@kernel
 def scan(
-    bodies: Table, opaque: NDArray[np.bool_], solid: NDArray[np.bool_], dt: float
-) -> list[tuple[int, int, int]]:
-    """Start a tick: measure velocities, then list (guard row, intruder row, view) for every view."""
+    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, dt: float
+) -> list[tuple[int, int, int, float]]:
+    """Start a tick: measure velocities, then list the guard row, intruder row, view and clarity of each view."""
     intruders = []
     for row in range(len(bodies)):
         body = bodies[row]
@@ -56,11 +118,10 @@ def scan(
             other = bodies[target]
             if abs(other.x - eye.x) > limit or abs(other.y - eye.y) > limit:
                 continue
+            view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, other.x, other.y)
             gap = math.hypot(other.x - eye.x, other.y - eye.y) - eye.radius - other.radius
             if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, other.x, other.y):
                 view = TOUCHING
-            else:
-                view = view_of(bodies, row, opaque, other.x, other.y)
             if view != UNSEEN:
-                views.append((row, target, view))
+                views.append((row, target, view, clarity))
     return views

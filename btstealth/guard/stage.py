@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from btstealth.guard.bodies import Bodies
 from btstealth.guard.events import Event
+from btstealth.guard.evidence import Scene
+from btstealth.guard.geometry import Point
 from btstealth.guard.hearing import Noise
+from btstealth.guard.lamps import Lamps
 from btstealth.guard.planner import Planner
-from btstealth.level import Level
+from btstealth.level import Door, Level
+from btstealth.level.tiles import Bytes, Floats, Mask
 from btstealth.tree import Clock, Library
 
 if TYPE_CHECKING:
@@ -26,7 +30,11 @@ class Stage:
         self.bodies = Bodies()
         self.planner = Planner()
         self.squad_boards: dict[str, dict[str, Any]] = {}
+        self.lamps = Lamps()
+        open_doors = [door for door, state in level.doors.items() if state == Door.OPEN]
+        self.scene = Scene([], open_doors, level.door_version)
         self.noises: list[Noise] = []
+        self.sounds: list[tuple[Point, float, str]] = []
         # Events not yet handed to the game.
         self.events: list[Event] = []
         # The few that need a call every tick, by body row; everyone else costs nothing.
@@ -37,6 +45,10 @@ class Stage:
         self.ticking = False
         self.cueing = False
         self.on_input: Callable[[dict[str, Any]], None] | None = None
+
+    def optics(self) -> tuple[Bytes, Mask, Mask, Floats]:
+        """All that the sight kernels need to know of the level."""
+        return self.level.tiles, self.level.opaque, self.level.solid, self.lamps.lit
 
     def note_input(self, kind: str, **fields: Any) -> None:
         """Report a change that the game made between ticks, in the form that `World.apply` replays."""

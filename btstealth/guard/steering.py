@@ -75,7 +75,7 @@ def _step(
                 uy = wanted_x * math.sin(swerve) + wanted_y * math.cos(swerve)
             met = _body_met(bodies, near, body, ux, uy, step, ahead)
             if met != NOBODY:
-                if swerve == 0:
+                if swerve == 0 or body.other == NOBODY:
                     body.other = met
             elif not _wall_met(solid, body, body.x + ux * step, body.y + uy * step):
                 lands = swerve == 0 and step >= distance

@@ -7,6 +7,7 @@ way, so everyone behind it backs off too and the strongest in any jam always get
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from msgspec import Struct
 from btstealth.guard.bodies import GUARD
 from btstealth.guard.events import GaveWay
 from btstealth.guard.geometry import Point, distance_to_line, label, line_length
-from btstealth.level import Cell, tile_at
+from btstealth.level import Cell, Level, Route, tile_at
 
 if TYPE_CHECKING:
     from btstealth.guard.motion import Motion
@@ -72,14 +73,29 @@ def keep_aside(me: Motion) -> bool:
     if aside is None:
         return False
     winner = me.stage.bodies.owners.get(aside.winner)
-    if winner is not None and winner.body.kind == GUARD and winner.travelling and me.clock.now < aside.until:
-        # Its way ahead draws no nearer to the refuge once it has gone by.
-        passed = distance_to_line(winner.way_ahead(), aside.refuge)
-        if passed < distance_to_line(aside.keep_clear[0], aside.refuge) + 0.3:
-            me.body.move_until = me.clock.tick
-            return True
-    _carry_on(me)
-    return False
+    if (
+        winner is None
+        or winner.body.kind != GUARD
+        or me.clock.now >= aside.until
+        or _has_passed(winner, me, aside)
+    ):
+        _carry_on(me)
+        return False
+    me.body.move_until = me.clock.tick
+    return True
+
+
+def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
+    if not winner.travelling:
+        return True
+    backing_off_for_me = (
+        winner.aside is not None and winner.aside.winner == me.row and _rank(winner) < aside.rank
+    )
+    if backing_off_for_me or winner.row in me.stage.planner.queue:
+        return False
+    # Its way ahead draws no nearer to the refuge once it has gone by.
+    nearest = distance_to_line(aside.keep_clear[0], aside.refuge)
+    return distance_to_line(winner.way_ahead(), aside.refuge) >= nearest + 0.3
 
 
 def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
@@ -94,7 +110,9 @@ def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
         if _go_round(me, other, SHORT_DETOUR):
             return
     loser, winner = (other, me) if idle or _rank(me) > _rank(other) else (me, other)
-    if _step_aside(loser, winner) or (not idle and _step_aside(winner, loser)):
+    if _step_aside(loser, winner):
+        return
+    if not idle and (_step_aside(winner, loser) or _trade_places(loser, winner)):
         return
     if not _go_round(me, other, math.inf) and (idle or waited > QUEUE_SECONDS):
         _give_up(me, other)
@@ -108,13 +126,15 @@ def _rank(motion: Motion) -> float:
 
 def _go_round(me: Motion, other: Walker, extra: float) -> bool:
     trip, tile = me.trip, tile_at(other.where)
-    if trip is None or me.aside is not None or tile in trip.avoid or tile == tile_at(me.where):
+    if trip is None or me.aside is not None or tile in trip.avoid:
         return False
-    route = me.route_to(trip.goal, [*trip.avoid, tile])
-    if route is None or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
+    closed = [*me.guard.memory.known.locked_doors, *trip.avoid, tile]
+    start = _clear_of(other, me, closed)
+    route = start and me.stage.level.route(start, trip.goal, me.body.radius, closed)
+    if not route or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
         return False
     trip.avoid = [*trip.avoid[-7:], tile]
-    me.take(route)
+    me.take(route, start)
     return True
 
 
@@ -127,49 +147,91 @@ def _step_aside(loser: Motion, asker: Motion) -> bool:
         return _step_aside(loser, asker)
     keep_clear = [*(chain.keep_clear[:3] if chain else ()), asker.way_ahead()]
     # Retreating past the winner's goal would only put the winner in the way on the walk back.
-    closed = [*_tiles_barred_by(asker, loser), tile_at(keep_clear[0][-1])]
-    refuge = _find_refuge(loser, asker, keep_clear, closed)
-    route = loser.route_to(refuge, closed) if refuge else None
-    if refuge is None or route is None:
+    closed = [*loser.guard.memory.known.locked_doors, tile_at(asker.where), tile_at(keep_clear[0][-1])]
+    start = _clear_of(asker, loser, closed)
+    refuge = start and next(_refuges(loser, start, asker, keep_clear, closed), None)
+    route = start and refuge and loser.stage.level.route(start, refuge, loser.body.radius, closed)
+    if not (start and route):
         return False
-    winner = chain.winner if chain else asker.row
-    if loser.aside is None:
-        loser.guard.emit(GaveWay, f"steps aside to {label(refuge)} for {asker.name}", to=asker.name)
-    loser.body.speed = max(
-        loser.guard.profile.walk_speed, min(asker.body.speed, loser.guard.profile.run_speed)
-    )
-    seconds = 3 + (route.cost + 2) / min(loser.body.speed, asker.body.speed or math.inf)
-    loser.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, loser.clock.now + seconds)
-    loser.body.stalled = asker.body.stalled = 0.0
-    loser.follow(route)
-    loser.stage.waiting[loser.row] = loser
+    _retreat(loser, asker, chain.winner if chain else asker.row, keep_clear, route, start)
     return True
 
 
-def _tiles_barred_by(other: Walker, me: Walker) -> list[Cell]:
-    """The tile that `other` stands on or, when the two share one, its neighbours on the far side."""
-    x, y = tile_at(other.where)
-    if (x, y) != tile_at(me.where):
-        return [(x, y)]
-    dx, dy = other.body.x - me.body.x, other.body.y - me.body.y
-    return [(x + step_x, y + step_y) for step_x, step_y in STEPS if step_x * dx + step_y * dy > 0.1]
+def _trade_places(loser: Motion, winner: Motion) -> bool:
+    """With no room behind either, the winner backs off to let the loser into a side way behind it."""
+    if loser.aside or winner.aside:
+        return False
+    level, closed = loser.stage.level, list(loser.guard.memory.known.locked_doors)
+    spots = _refuges(loser, loser.where, winner, [winner.way_ahead(), loser.way_ahead()], closed)
+    refuge = next(
+        (spot for spot in spots if any(len(_exits(level, t)) > 2 for t in _exits(level, spot))), None
+    )
+    if (route := refuge and loser.route_to(refuge)) is None:
+        return False
+    way = [loser.where, *((x, y) for x, y in route.points.tolist())]
+    closed.append(tile_at(loser.where))
+    start = _clear_of(loser, winner, closed)
+    room = start and next(_refuges(winner, start, loser, [way], closed), None)
+    back = start and room and level.route(start, room, winner.body.radius, closed)
+    if not (start and back):
+        return False
+    _retreat(loser, winner, winner.row, [[*way[::-1][1:], *winner.way_ahead()]], route, loser.where)
+    _retreat(winner, loser, loser.row, [way], back, start)
+    if loser.aside and winner.aside:
+        loser.aside.until += winner.aside.until - winner.clock.now
+    return True
 
 
-def _find_refuge(
-    loser: Motion, asker: Motion, keep_clear: list[list[Point]], closed: list[Cell]
-) -> Point | None:
+def _retreat(
+    me: Motion, asker: Motion, winner: int, keep_clear: list[list[Point]], route: Route, start: Point
+) -> None:
+    profile = me.guard.profile
+    me.body.speed = max(profile.walk_speed, min(asker.body.speed, profile.run_speed))
+    me.body.stalled = asker.body.stalled = 0.0
+    me.follow(route, start)
+    refuge = me.way_ahead()[-1]
+    if me.aside is None:
+        me.guard.emit(GaveWay, f"steps aside to {label(refuge)} for {asker.name}", to=asker.name)
+    seconds = 3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf)
+    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, me.clock.now + seconds)
+    me.stage.waiting[me.row] = me
+
+
+def _exits(level: Level, spot: Point) -> list[Cell]:
+    x, y = tile_at(spot)
+    return [(x + dx, y + dy) for dx, dy in STEPS if level.is_walkable((x + dx, y + dy))]
+
+
+def _clear_of(other: Walker, me: Walker, closed: list[Cell]) -> Point | None:
+    """Where to set off from: here, or a tile back when `other` is half in this one, which is then closed."""
+    x, y = tile_at(me.where)
+    centre_is_free = math.dist(other.where, (x, y)) >= me.body.radius + other.body.radius + 0.01
+    if centre_is_free and tile_at(other.where) != (x, y):
+        return me.where
+    closed.append((x, y))
+    dx, dy = me.body.x - other.body.x, me.body.y - other.body.y
+    for step_x, step_y in sorted(STEPS, key=lambda step: -step[0] * dx - step[1] * dy):
+        back = (x + step_x, y + step_y)
+        leads_away = (back[0] - me.body.x) * dx + (back[1] - me.body.y) * dy > 0
+        if leads_away and back not in closed and me.stage.level.is_walkable(back):
+            return float(back[0]), float(back[1])
+    return None
+
+
+def _refuges(
+    loser: Motion, start: Point, asker: Motion, keep_clear: list[list[Point]], closed: list[Cell]
+) -> Iterator[Point]:
+    """Free tiles off the lines to keep clear, nearest first."""
     level, gap = loser.stage.level, loser.body.radius + asker.body.radius + 0.1
-    closed = [*loser.guard.memory.known.locked_doors, *closed]
     claimed = [other.aside.refuge for other in _standing_aside(loser) if other.aside]
     for reach in (3.0, LONG_RETREAT if loser.travelling else IDLE_RETREAT):
-        for x, y in level.reachable(loser.where, reach, closed)[0].tolist():
+        for x, y in level.reachable(start, reach, closed)[0].tolist():
             spot = (float(x), float(y))
             if (x, y) in level.doors or spot in claimed:
                 continue
             clear = all(distance_to_line(line, spot) >= gap for line in keep_clear)
             if clear and loser.fits_at(spot, GUARD):
-                return spot
-    return None
+                yield spot
 
 
 def _standing_aside(me: Motion) -> list[Motion]:

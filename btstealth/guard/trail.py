@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from btstealth.guard.geometry import Point, ahead, along_and_across, bearing, distance_to_line, turn_between
+from btstealth.guard.geometry import Point, ahead, along_and_across, bearing, nearest_on_line, turn_between
 from btstealth.guard.memory import Sighting, Trail
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening, Survey
@@ -18,6 +18,8 @@ LONGEST_LEG = 7
 SHORTEST_LEG = 2
 # An opening farther than this to one side of the guard's line is not one that it passes.
 SIDE_REACH = 3.0
+# One that leads on is still a branch from this far.
+FORK_REACH = 5.0
 # Openings are found from this far back, since from its own mouth an opening hides nothing.
 STEP_BACK = 2
 # How much a heading may bend to follow a wall.
@@ -46,13 +48,15 @@ def take_stock(guard: Guard) -> None:
         trail.heading = heading
     back = _free_run(guard, here, trail.heading + 180, STEP_BACK, through_doors=False)
     survey = Survey(guard.level, tile_at(ahead(here, trail.heading, -back)), LONGEST_LEG + STEP_BACK + 2)
-    ways = [way for way in survey.openings() if not _is_spent(guard, trail, way)]
+    ways = [way for way in survey.openings() if not _is_spent(guard, trail, survey, way)]
+    # What the guard stopped for stands, although from this close it may hide nothing, or something deeper in.
+    reached, trail.coming, trail.branch, trail.next_stop = trail.coming, [], None, None
+    ways = [way for way in ways if not any(_lies_beyond(survey, way, other) for other in reached)]
     fresh = [way for way in ways if not any(_was_in_view(guard, survey, stop, way) for stop in trail.stops)]
-    trail.branch = trail.next_stop = None
     if run >= SHORTEST_LEG:
-        _press_on(guard, trail, survey, here, run, ways, fresh)
+        _press_on(guard, trail, survey, here, run, ways, fresh, reached)
     else:
-        _turn_off(guard, trail, survey, here, ways, fresh)
+        _turn_off(guard, trail, survey, here, ways + reached, fresh + reached)
     if trail.to_check or trail.branch:
         trail.waypoint = here
     trail.stops = [*trail.stops[-STOPS_KEPT:], here]
@@ -64,6 +68,7 @@ def enter_branch(guard: Guard, branch: Opening) -> None:
     if trail := guard.memory.known.trail:
         trail.heading = bearing(branch.mouth, branch.inside)
         trail.walked.append(branch.mouth)
+        trail.coming = []
         take_stock(guard)
 
 
@@ -75,28 +80,38 @@ def _press_on(
     run: int,
     ways: list[Opening],
     fresh: list[Opening],
+    reached: list[Opening],
 ) -> None:
     """The way ahead is open: peek into what is beside the guard, then run to the next side opening."""
-    beside, distance = [], float(run)
+    sides = {}
     for way in fresh:
         along, across = along_and_across(here, trail.heading, way.mouth)
         straight_on = along_and_across(here, trail.heading, way.first)[1] < 0.75
-        out_of_range = math.dist(here, way.first) > LONGEST_LEG + 1
-        if across > SIDE_REACH or straight_on or out_of_range:
-            continue
-        if along >= 0.75:
-            distance = min(distance, along)
-        elif along > -0.75:
-            beside.append(way)
+        in_reach = across <= (FORK_REACH if _is_branch(way) else SIDE_REACH)
+        if in_reach and not straight_on and along >= -1 and math.dist(here, way.first) <= LONGEST_LEG + 2:
+            sides[way] = round(along)
     # The target was seen going past whatever is beside the spot where it vanished.
-    trail.to_check = beside if len(trail.stops) > 1 else []
-    trail.next_stop = tile_at(ahead(here, trail.heading, round(distance)))
-    onward = ahead(here, trail.heading, SHORTEST_LEG)
+    beside = [way for way, along in sides.items() if along <= 0 and len(trail.stops) > 1]
+    beside += [way for way in reached if way not in beside]
+    distance = min([run, *(along for along in sides.values() if along > 0)])
+    trail.next_stop = tile_at(ahead(here, trail.heading, distance))
+    trail.coming = [way for way, along in sides.items() if along == distance]
     leads_nowhere = all(along_and_across(here, trail.heading, way.mouth)[0] < 0.75 for way in ways)
-    if leads_nowhere or _in_sight(guard, survey, trail.waypoint, onward):
-        hidden = [way for way in trail.to_check if way.leads_on and not way.is_door]
-        trail.branch = max(hidden, key=lambda way: way.tiles, default=None)
-        trail.to_check = [way for way in trail.to_check if way != trail.branch]
+    if leads_nowhere or _in_sight(guard, survey, trail.waypoint, ahead(here, trail.heading, SHORTEST_LEG)):
+        trail.branch = max(filter(_is_branch, beside), key=lambda way: way.tiles, default=None)
+    trail.to_check = [
+        way for way in beside if way != trail.branch and math.dist(here, way.mouth) <= SIDE_REACH
+    ]
+
+
+def _lies_beyond(survey: Survey, way: Opening, other: Opening) -> bool:
+    """Whether `way` is `other` again, or farther into it."""
+    along = along_and_across(other.mouth, bearing(other.mouth, other.first), way.first)[0]
+    return way.first == other.first or (along >= 1 and survey.in_view(other.inside, way.first))
+
+
+def _is_branch(way: Opening) -> bool:
+    return way.leads_on and not way.is_door
 
 
 def _turn_off(
@@ -166,11 +181,14 @@ def _straighten(guard: Guard, here: Point, heading: float) -> tuple[float, int]:
     return max(options, key=lambda option: option[0])[1:]
 
 
-def _is_spent(guard: Guard, trail: Trail, way: Opening) -> bool:
+def _is_spent(guard: Guard, trail: Trail, survey: Survey, way: Opening) -> bool:
     """Whether the guard came that way, or has tried that door."""
     if way.is_door and (way.first in trail.doors_checked or way.first in guard.memory.known.locked_doors):
         return True
-    return distance_to_line([*trail.walked, guard.position], way.inside) < 0.9
+    passed = nearest_on_line([*trail.walked, guard.position], way.inside)
+    if guard.distance_to(passed) > FORK_REACH and math.dist(passed, way.inside) <= SIDE_REACH:
+        return survey.in_view(passed, way.inside)
+    return math.dist(passed, way.inside) < 0.9
 
 
 def _in_sight(guard: Guard, survey: Survey, eye: Point, spot: Point) -> bool:

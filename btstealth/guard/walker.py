@@ -57,8 +57,12 @@ class Walker:
         if not 0 <= body.cursor <= body.count <= min(WINDOW, len(course.points), len(course.links)):
             raise ValueError(f"the course of {self.name} does not add up")
 
-    def follow(self, route: Route) -> None:
+    def follow(self, route: Route, start: Point | None = None) -> None:
+        """Take up a route, first going to its `start` if it does not begin here."""
         self.course = Course([(x, y) for x, y in route.points.tolist()], route.links.tolist())
+        if start is not None and start != self.where:
+            self.course.points.insert(0, start)
+            self.course.links.insert(0, 0.0)
         self._start_stretch()
 
     def halt(self) -> None:

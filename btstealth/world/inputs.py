@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from btstealth.world.world import World
 
 # Inputs that are a call of the world's method of the same name.
-_WORLD_METHODS = ("noise", "remove")
+_WORLD_METHODS = ("noise", "remove", "knock_out", "revive", "add_evidence", "add_lamp")
 
 
 def apply(world: World, change: Mapping[str, Any]) -> None:

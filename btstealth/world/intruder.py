@@ -101,7 +101,7 @@ class Intruder(Walker):
             return
         # Faster than anyone runs is the game placing its player, which makes no sound.
         if (spec.walk_speed + spec.run_speed) / 2 < progress.stride_length / seconds < 2 * spec.run_speed:
-            make_noise(self.stage, self.where, FOOTSTEP_RADIUS, "footsteps")
+            make_noise(self.stage, self.where, FOOTSTEP_RADIUS, "footsteps", repeats=True)
         progress.stride_began, progress.stride_length = self.clock.now, 0.0
 
     def arrived(self) -> None:

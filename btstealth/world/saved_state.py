@@ -11,9 +11,11 @@ from msgspec import Struct
 
 from btstealth.errors import InputError
 from btstealth.guard.events import event_from_dict
+from btstealth.guard.evidence import Scene
 from btstealth.guard.geometry import Point
 from btstealth.guard.guard import Guard
 from btstealth.guard.hearing import Noise
+from btstealth.guard.lamps import Lamp
 from btstealth.guard.memory import Knowledge
 from btstealth.guard.motion import Pace, Result, Trip
 from btstealth.guard.orders import Order
@@ -80,6 +82,8 @@ class WorldState(Struct, omit_defaults=True):
     squad_boards: dict[str, dict[str, Any]]
     cues: list[Cue]
     noises: list[Noise]
+    lamps: list[Lamp]
+    scene: Scene
     route_queue: list[int]
     route_debt: float
     waiting: list[int]
@@ -108,6 +112,8 @@ def capture(world: World) -> bytes:
         },
         cues=world.cues,
         noises=stage.noises,
+        lamps=list(stage.lamps.values()),
+        scene=stage.scene,
         route_queue=list(stage.planner.queue),
         route_debt=stage.planner.debt,
         waiting=list(stage.waiting),
@@ -140,6 +146,9 @@ def _rebuild(state: WorldState, level: Level, library: Library) -> World:
     stage, owners = world.stage, world.bodies.owners
     stage.clock.tick, stage.clock.now = state.tick, state.tick / state.settings.tick_rate
     world.unspent, world.cues, stage.noises = state.unspent, state.cues, state.noises
+    stage.scene = state.scene
+    for lamp in state.lamps:
+        stage.lamps.put(lamp)
     world.level_version -= state.level_changed
     for name, board in state.squad_boards.items():
         stage.squad_boards[name] = {key: from_plain(value) for key, value in board.items()}

@@ -58,11 +58,14 @@ class Cue(Spec, frozen=True):
     open: Cell | None = None
     close: Cell | None = None
     noise: NoiseSpec | None = None
+    lamp_on: Cell | None = None
+    lamp_off: Cell | None = None
+    knock_out: str | None = None
     # Anything else that a game can do, in the form that `World.apply` takes.
     input: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
-        self._exactly_one_of("lock", "unlock", "open", "close", "noise", "input")
+        self._exactly_one_of(*(name for name in self.__struct_fields__ if name != "time"))
 
 
 class Settings(Spec, frozen=True):

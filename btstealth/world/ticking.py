@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from btstealth import level as level_package
 from btstealth.guard import hearing
-from btstealth.guard.bodies import GUARD, INTRUDER, Bodies
-from btstealth.guard.sight import scan, view_of
+from btstealth.guard.bodies import GUARD, INTRUDER
+from btstealth.guard.evidence import show_evidence
+from btstealth.guard.sight import scan
 from btstealth.guard.stage import Stage
 from btstealth.guard.steering import move_bodies
 from btstealth.guard.walker import Walker
-from btstealth.level import Level, Tile, openings
 from btstealth.world.specs import Cue
 
 if TYPE_CHECKING:
@@ -56,6 +52,10 @@ def tick(world: World) -> None:
 def _play(world: World, cue: Cue) -> None:
     if cue.noise:
         world.noise(cue.noise.at, cue.noise.radius)
+    elif lamp := cue.lamp_on or cue.lamp_off:
+        world.switch_lamp(lamp, on=cue.lamp_on is not None)
+    elif cue.knock_out in world.guards:
+        world.knock_out(cue.knock_out)
     elif cue.input:
         world.apply(cue.input)
     for action in ("lock", "unlock", "open", "close"):
@@ -90,9 +90,9 @@ def _move(stage: Stage, kind: int) -> None:
 
 def _sense(world: World) -> None:
     stage, owners = world.stage, world.bodies.owners
-    views: dict[int, list[tuple[Walker, int]]] = {}
-    for row, target, view in scan(stage.bodies.table, stage.level.opaque, stage.level.solid, stage.clock.dt):
-        views.setdefault(row, []).append((owners[target], view))
+    views: dict[int, list[tuple[Walker, int, float]]] = {}
+    for row, target, view, clarity in scan(stage.bodies.table, *stage.optics(), stage.clock.dt):
+        views.setdefault(row, []).append((owners[target], view, clarity))
         stage.attentive[row] = owners[row].guard.senses
     for row in sorted(stage.attentive):
         if not stage.attentive[row].perceive(views.get(row, ())):
@@ -101,16 +101,4 @@ def _sense(world: World) -> None:
         intruder.tread()
     if stage.noises:
         hearing.spread_noises(stage)
-
-
-@cache
-def warm_up() -> None:
-    """Load or compile every kernel, so that none does in mid-game."""
-    level_package.warm_up()
-    level, bodies = Level(np.full((1, 1), Tile.FLOOR, np.uint8)), Bodies()
-    move_bodies(bodies.table, bodies.waypoints, level.solid, level.walkable, GUARD, 0, 1.0)
-    scan(bodies.table, level.opaque, level.solid, 1.0)
-    view_of(bodies.table, 0, level.opaque, 0.0, 0.0)
-    bodies.overlapping((0.0, 0.0), 0.0)
-    openings.Survey(level, (0, 0), 1).openings()
-    hearing.warm_up(bodies)
+    show_evidence(stage)

@@ -11,17 +11,21 @@ import msgspec
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.guard.bodies import GUARD, Bodies
 from btstealth.guard.events import Event, Reloaded, event_types
-from btstealth.guard.geometry import as_point
+from btstealth.guard.evidence import BODY, Evidence
+from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.guard import Guard
 from btstealth.guard.hearing import make_noise
+from btstealth.guard.lamps import Lamp
 from btstealth.guard.library import guard_library
 from btstealth.guard.profile import GuardSpec
+from btstealth.guard.sight import is_lit
 from btstealth.guard.stage import Stage
-from btstealth.level import Door, Level
+from btstealth.level import Cell, Door, Level
 from btstealth.tree import Library, Source
 from btstealth.world import checks, inputs, ticking, trace
 from btstealth.world.intruder import Intruder
 from btstealth.world.specs import Cue, IntruderSpec, NoiseSpec, Settings
+from btstealth.world.warming import warm_up
 
 if TYPE_CHECKING:
     from btstealth.world.recorder import Recorder
@@ -52,6 +56,9 @@ class World:
         self.source: Path | None = None
         # The last tick's events.
         self.events: list[Event] = []
+        # The sounds of the last tick, heard or not: where, how far and what.
+        self.sounds: list[tuple[Point, float, str]] = []
+        self.before_tick: list[Callable[[], None]] = []
         # Called after every tick, before the game's callbacks.
         self.observers: list[Callable[[], None]] = []
         # The most game time that one `update` makes up, so that a long pause does not become a long freeze.
@@ -62,7 +69,7 @@ class World:
         self.saved_trees: list[Source] = []
         self._callbacks: list[tuple[type[Event], Callable[[Any], object]]] = []
         level.on_change = lambda change: self.stage.note_input("level", change=change)
-        ticking.warm_up()
+        warm_up()
 
     @property
     def tick(self) -> int:
@@ -102,7 +109,10 @@ class World:
             raise RuntimeError("a node cannot step the world that it is running in")
         events: list[Event] = []
         for _ in range(math.ceil(checks.amount(n, "the number of ticks"))):
+            for observer in self.before_tick:
+                observer()
             ticking.tick(self)
+            self.sounds, self.stage.sounds = self.stage.sounds, []
             self.events = happened = self.stage.events
             self.stage.events = []
             events += happened
@@ -169,6 +179,7 @@ class World:
         self.stage.note_input("remove", name=name)
         if isinstance(character, Guard):
             character.root.dispose()
+            self._drop_body(name)
             self.stage.dismiss(self.guards.pop(name).motion.row)
         else:
             self.stage.dismiss(self.intruders.pop(name).row)
@@ -199,6 +210,50 @@ class World:
         spec = checks.convert({"at": as_point(at), "radius": checks.amount(radius, "radius")}, NoiseSpec)
         self.stage.note_input("noise", at=spec.at, radius=spec.radius, what=what)
         make_noise(self.stage, spec.at, spec.radius, what)
+
+    def knock_out(self, name: str) -> None:
+        """Put a guard out of action. It senses nothing, is in nobody's way, and is a body for others to find."""
+        guard = self.guard(name)
+        if not guard.knocked_out:
+            self.stage.note_input("knock_out", name=name)
+            guard.motion.body.ghost = True
+            guard.orders.give("unconscious", {}, "knocked out", force=True)
+            self.stage.scene.evidence.append(Evidence(BODY, guard.position, name))
+
+    def revive(self, name: str) -> None:
+        """Wake a guard who was knocked out. It goes back to its standing order."""
+        guard = self.guard(name)
+        if guard.knocked_out:
+            self.stage.note_input("revive", name=name)
+            self._drop_body(name)
+            guard.motion.stand_up()
+            guard.orders.replace("return", {}, "success", "came round")
+
+    def add_evidence(self, at: Sequence[float], what: str) -> None:
+        """Leave something, such as "blood" or "an empty case", for the first hunter who sees it to look into."""
+        spot = as_point(at)
+        self.stage.note_input("add_evidence", at=spot, what=str(what))
+        self.stage.scene.evidence.append(Evidence(str(what), spot))
+
+    @property
+    def lamps(self) -> Mapping[Cell, Lamp]:
+        return self.stage.lamps
+
+    def add_lamp(self, at: Sequence[float], radius: float = 4, on: bool = True) -> None:
+        """Light the dark floor within `radius` that the lamp has a line of sight to."""
+        lamp = checks.convert({"at": as_point(at), "radius": radius, "on": on}, Lamp)
+        self.stage.note_input("add_lamp", at=lamp.at, radius=lamp.radius, on=lamp.on)
+        self.stage.lamps.put(lamp)
+
+    def switch_lamp(self, at: Sequence[float], on: bool) -> None:
+        if (lamp := self.stage.lamps.at(as_point(at))) is None:
+            raise InputError(f"there is no lamp at {tuple(at)}")
+        self.add_lamp(lamp.at, lamp.radius, bool(on))
+
+    def is_lit(self, at: Sequence[float]) -> bool:
+        """False on dark floor that no lamp lights."""
+        level, spot = self.level, as_point(at)
+        return not level.is_walkable(spot) or is_lit(level.tiles, level.opaque, self.stage.lamps.lit, *spot)
 
     def lock(self, door: Sequence[float]) -> None:
         """Shut and lock a door."""
@@ -261,6 +316,9 @@ class World:
         from btstealth.world.recorder import Recorder
 
         return Recorder(self, Path(path))
+
+    def _drop_body(self, name: str) -> None:
+        self.stage.scene.evidence = [each for each in self.stage.scene.evidence if each.victim != name]
 
     def _name_faults(self, name: str) -> Iterable[Fault]:
         if name in self.guards or name in self.intruders:

@@ -12,13 +12,25 @@ WORTH_A_LOOK = 2.0
 ARMS_LENGTH = 1.5
 
 
+def _is_in_plain_reach(guard: Guard, spot: Position) -> bool:
+    """Whether no wall or glass lies between. The spot itself may be in a wall or a shut door."""
+    last_tile = ahead(spot, bearing(spot, guard.position), min(0.75, guard.distance_to(spot)))
+    return sight_clear(guard.level.solid, *guard.position, *last_tile)
+
+
 class MoveTo(Leaf):
-    """Go to a position, following it if it changes. Fails, with a `blocked` event, when there is no way there."""
+    """Go to a position, or to `within` a distance of it, following it if it changes.
+
+    Fails, with a `blocked` event, when there is no way there.
+    """
 
     to: Position
     run: bool = False
+    within: float = 0
 
     def step(self, guard: Guard) -> Status:
+        if self.within and guard.distance_to(self.to) <= self.within and _is_in_plain_reach(guard, self.to):
+            return SUCCESS
         return guard.motion.move_to(self.to, self.run)
 
 

@@ -1,10 +1,23 @@
 """Leaves that give, end and ask about orders."""
 
+import math
 from typing import Any, Literal
 
 from btstealth.guard.geometry import nearest_on_line
 from btstealth.guard.guard import Guard
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Seconds, Status, TreeName, action, condition
+from btstealth.tree import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Key,
+    Leaf,
+    Position,
+    Seconds,
+    Status,
+    TreeName,
+    action,
+    condition,
+)
 
 
 @action
@@ -52,6 +65,20 @@ def order_is(guard: Guard, order: str) -> bool:
 def has_order(guard: Guard, order: str) -> bool:
     """Whether this order is anywhere on the stack."""
     return order in guard.orders.names
+
+
+@condition
+def would_accept(guard: Guard, order: str) -> bool:
+    """Whether an order's priority is at least that of the top order."""
+    return guard.motion.stage.library.tree(order).priority >= guard.orders.top.priority
+
+
+@condition
+def order_is_near(guard: Guard, at: Position, within: float = 3) -> bool:
+    """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
+    top = guard.orders.top
+    spot = top.args.get("at")
+    return top.tree.alert and isinstance(spot, tuple) and math.dist(spot, at) <= within
 
 
 class FindWayBack(Leaf):

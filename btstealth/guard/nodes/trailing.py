@@ -15,16 +15,13 @@ LEAN = 0.45
 
 
 def _run_to(guard: Guard, spot: Point) -> Status:
-    status = guard.motion.move_to(spot, run=True)
-    result = guard.motion.result
-    if (
-        status is FAILURE
-        and result is not None
-        and result.by_people
-        and guard.distance_to(spot) <= NEAR_ENOUGH
-    ):
-        return SUCCESS
-    return status
+    status, result = guard.motion.move_to(spot, run=True), guard.motion.result
+    if status is RUNNING:
+        # Done a step early, so that the guard runs on without a hitch while its tree picks what is next.
+        near_enough = min(guard.profile.run_speed * guard.motion.clock.dt, LEAN)
+    else:
+        near_enough = NEAR_ENOUGH if result is not None and result.by_people else 0
+    return SUCCESS if guard.distance_to(spot) <= near_enough else status
 
 
 class GoToLastSeen(Leaf):
@@ -57,6 +54,8 @@ def follow_heading(guard: Guard) -> Status:
     status = _run_to(guard, known.next_stop)
     if status is SUCCESS:
         trail.take_stock(guard)
+        if known.next_stop and not (known.to_check or known.branch):
+            return _run_to(guard, known.next_stop)
     return status
 
 
@@ -120,6 +119,7 @@ class _Peek(Leaf):
 
     def enter(self, guard: Guard) -> None:
         self.turned_at: float | None = None
+        self.lag = guard.motion.take_lag()
 
     def step(self, guard: Guard) -> Status:
         known, way = guard.memory.known.trail, _next_to_check(guard)
@@ -141,7 +141,7 @@ class _Peek(Leaf):
         guard.face(angle)
         if abs(turn_between(guard.facing, angle)) > 30:
             return RUNNING
-        self.turned_at = self.now
+        self.turned_at = self.now - min(self.lag, self.seconds / 2)
         return RUNNING if self._begin_looking(guard, way) else FAILURE
 
     def _look_in(self, guard: Guard, way: Opening) -> Status:

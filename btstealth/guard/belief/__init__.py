@@ -1,0 +1,1 @@
+"""Where a lost target can be: a probability map over the ground near its last sighting."""

@@ -1,0 +1,49 @@
+"""A belief as a guard's memory holds it."""
+
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from btstealth.guard.belief.ground import NOWHERE, Ground, lay_out
+from btstealth.guard.belief.spreading import Mass
+from btstealth.guard.geometry import Point
+from btstealth.level.tiles import Floats, Ints
+
+
+class Belief(Struct, dict=True):
+    """The chance that a target is on each tile near where it was last known to be, at `time`."""
+
+    target: str
+    origin: Point
+    time: float
+    speed: float
+    tile_bytes: bytes
+    cost_bytes: bytes
+    appeal_bytes: bytes
+    links: list[tuple[int, int]]
+    # Never scaled back up to 1, so that two hunters' beliefs can be compared tile by tile.
+    mass_bytes: bytearray
+    steps: int = 0
+    # The node being made for, and the step at which it was chosen.
+    goal: int = NOWHERE
+    chosen_at: int = -1
+    # The angle most worth a look from where the guard stands.
+    look: float | None = None
+
+    @cached_property
+    def ground(self) -> Ground:
+        return lay_out(self.tile_bytes, self.cost_bytes, self.appeal_bytes, self.links)
+
+    @cached_property
+    def mass(self) -> Mass:
+        return np.frombuffer(self.mass_bytes, np.float32).reshape(3, len(self.ground.tiles))
+
+    def spot(self, node: int) -> Point:
+        x, y = self.ground.tiles[node].tolist()
+        return float(x), float(y)
+
+    def chances(self) -> tuple[Ints, Floats]:
+        """Tiles as rows of (x, y), and the probability of each."""
+        mass = self.mass.sum(0, np.float64)
+        return self.ground.tiles, mass / (mass.sum() or 1)

@@ -1,0 +1,153 @@
+"""Keeping a guard's belief up to date with time, its own eyes, fresh clues and the hunters in contact."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from btstealth.guard import squad
+from btstealth.guard.belief import choosing, ground, spreading
+from btstealth.guard.belief.ground import NOWHERE
+from btstealth.guard.belief.spreading import FLEEING, STEP_SECONDS
+from btstealth.guard.belief.state import Belief
+from btstealth.guard.geometry import Point
+from btstealth.guard.senses import GLIMPSE
+from btstealth.level import Cell
+
+if TYPE_CHECKING:
+    from btstealth.guard.guard import Guard
+
+# Planner work for charting the ground, and for each late step of an old report.
+CHARTING_WORK = 700
+CATCH_UP_STEPS = 6
+# A belief younger than this is kept though a newer clue lies near its origin.
+FRESH_SECONDS = 1.0
+# Steps between choosing goals, and between comparing notes with squad-mates.
+CHOOSE_EVERY = 3
+SHARE_EVERY = 5
+# The least share of fleeing targets that makes a way worth cutting off.
+WORTH_COVERING = 0.15
+
+
+def keep_up(guard: Guard, target: str) -> Belief | None:
+    """The guard's belief about a target, moved on to the present. None until there is one."""
+    known = guard.memory.known
+    sighting, clue = known.targets.get(target), known.clue
+    if sighting is None:
+        return None
+    latest = clue if clue is not None and clue.time > sighting.time else sighting
+    belief = known.belief if known.belief is not None and known.belief.target == target else None
+    if belief is None or (latest.time > belief.time and guard.now - belief.time >= FRESH_SECONDS):
+        # Anyone who has been spotted may run, however slowly they were going.
+        speed = max(sighting.speed, guard.profile.run_speed)
+        heading = sighting.heading if latest is sighting and sighting.speed else None
+        known.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
+    if belief is not None:
+        due = math.floor((guard.now - belief.time) / STEP_SECONDS + 1e-6)
+        for _ in range(min(due - belief.steps, CATCH_UP_STEPS)):
+            _step(guard, belief, is_current=belief.steps + 1 == due)
+    return belief
+
+
+def choose_goal(guard: Guard, belief: Belief, afresh: bool = False) -> Point | None:
+    """Where the guard expects to find the most per second, leaving its mates' goals to them."""
+    if afresh or belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
+        tiles, costs, ways, *_ = belief.ground
+        claims = np.array(_claims(guard, belief), np.float64).reshape(-1, 2)
+        reached = choosing.walk_out(tiles, costs, ways, *guard.position)
+        belief.goal = choosing.richest(belief.mass, tiles, ways, *reached, claims, belief.goal)
+        belief.chosen_at = belief.steps
+    return None if belief.goal == NOWHERE else belief.spot(belief.goal)
+
+
+def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
+    """A spot on the target's likely way that the guard can reach first, and when the target would pass it.
+
+    Choke points are preferred: the more of the graph that lies behind a tile, the more must pass through it.
+    """
+    tiles, costs, ways, _, passes, _ = belief.ground
+    distance = choosing.walk_out(tiles, costs, ways, *guard.position)[2]
+    passes_at = belief.time + costs / belief.speed
+    worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
+    for x, y in _claims(guard, belief):
+        worth[np.hypot(tiles[:, 0] - x, tiles[:, 1] - y) < choosing.MATES_GROUND / 2] = 0
+    node = int(np.argmax(worth))
+    if worth[node] < WORTH_COVERING:
+        return None
+    belief.goal = node
+    return belief.spot(node), float(passes_at[node])
+
+
+def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
+    """Drop the mass round a tile that has been opened, or that cannot be got at."""
+    tiles = belief.ground.tiles
+    belief.mass[:, np.hypot(tiles[:, 0] - tile[0], tiles[:, 1] - tile[1]) <= within] = 0
+    belief.goal, belief.chosen_at = NOWHERE, -1
+
+
+def write_off_unreachable(guard: Guard, belief: Belief) -> None:
+    """Drop the mass behind doors that have turned out to be locked."""
+    tiles, costs, ways, *_ = belief.ground
+    ways = ways.copy()
+    for door in guard.memory.known.locked_doors:
+        ways[(tiles == door).all(1)] = NOWHERE
+    belief.mass[:, np.isinf(choosing.walk_out(tiles, costs, ways, *guard.position)[2])] = 0
+
+
+def _begin(
+    guard: Guard, target: str, origin: Point, time: float, speed: float, heading: float | None
+) -> Belief | None:
+    if not guard.motion.stage.planner.afford(CHARTING_WORK, guard.motion.clock.dt):
+        return None
+    tiles, costs, appeal, links = ground.chart(
+        guard.level, origin, heading, list(guard.memory.known.locked_doors)
+    )
+    belief = Belief(target, origin, time, speed, tiles, costs, appeal, links, bytearray(3 * len(appeal)))
+    belief.mass[FLEEING, 0] = 1
+    return belief
+
+
+def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
+    tiles, costs, *flow = belief.ground
+    belief.steps += 1
+    stride = belief.speed * STEP_SECONDS
+    hops = math.ceil(min(stride, 8) - 1e-9)
+    for _ in range(hops):
+        spreading.spread(belief.mass, costs, *flow, stride / hops, stride * belief.steps + 1.5)
+    if not is_current:
+        return
+    stage = guard.motion.stage
+    keenness = STEP_SECONDS * guard.senses.alertness() / max(guard.profile.notice_time * GLIMPSE, 1e-9)
+    look = spreading.rule_out(
+        belief.mass, tiles, stage.bodies.table, guard.motion.row, *stage.optics(), keenness
+    )
+    belief.look = None if math.isnan(look) else look
+    if belief.steps % SHARE_EVERY == 0:
+        for other in _mates_beliefs(guard, belief):
+            _share(belief, other)
+
+
+def _share(belief: Belief, other: Belief) -> None:
+    """What either hunter has ruled out stays ruled out."""
+    if (
+        other.time == belief.time
+        and other.tile_bytes == belief.tile_bytes
+        and belief.steps - other.steps <= 1
+    ):
+        mine, theirs = belief.mass, other.mass
+        # A mate who has not stepped yet has its fleeing mass a tile behind, which is no news of absence.
+        first = 0 if other.steps == belief.steps else 1
+        np.minimum(mine[first:], theirs[first:] + (theirs[FLEEING] if first else 0), out=mine[first:])
+        if not first:
+            theirs[:] = mine
+
+
+def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:
+    beliefs = (mate.memory.known.belief for mate in squad.fellow_hunters(guard, belief.target))
+    return [other for other in beliefs if other is not None]
+
+
+def _claims(guard: Guard, belief: Belief) -> list[Point]:
+    return [other.spot(other.goal) for other in _mates_beliefs(guard, belief) if other.goal != NOWHERE]

@@ -1,0 +1,75 @@
+"""Signs that something is wrong: a body, a door that should be shut, or whatever the game adds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from btstealth.guard.geometry import Point
+from btstealth.guard.sight import onlookers
+from btstealth.level import Cell, Door
+
+if TYPE_CHECKING:
+    from btstealth.guard.stage import Stage
+
+BODY, OPEN_DOOR = "a body", "an open door"
+
+
+class Evidence(Struct):
+    what: str
+    at: Point
+    # The knocked-out guard, for a body.
+    victim: str | None = None
+    # The row of the guard who is seeing to it.
+    claimed_by: int | None = None
+
+
+class Scene(Struct):
+    """The evidence that nobody has dealt with yet."""
+
+    evidence: list[Evidence] = []
+    # The doors that were open at the start, or that a guard has left open.
+    meant_open: list[Cell] = []
+    door_version: int = 0
+
+
+def note_door_used(stage: Stage, door: Cell) -> None:
+    """A guard has opened or shut a door, which is therefore as it should be."""
+    scene = stage.scene
+    scene.meant_open = [other for other in scene.meant_open if other != door]
+    if stage.level.doors[door] == Door.OPEN:
+        scene.meant_open.append(door)
+
+
+def show_evidence(stage: Stage) -> None:
+    """Bring each piece of evidence that nobody is seeing to before the guards who can see it."""
+    scene, level, bodies = stage.scene, stage.level, stage.bodies
+    if scene.door_version != level.door_version:
+        _review_doors(stage)
+    for evidence in scene.evidence:
+        if not _is_being_seen_to(stage, evidence):
+            for row in onlookers(bodies.table, *stage.optics(), *evidence.at):
+                bodies.owners[row].guard.senses.behold(evidence)
+
+
+def _is_being_seen_to(stage: Stage, evidence: Evidence) -> bool:
+    """A claim lapses when its guard is called away."""
+    if evidence.claimed_by is None:
+        return False
+    claimant = stage.bodies.owners.get(evidence.claimed_by)
+    if hasattr(claimant, "guard") and evidence.at in claimant.guard.orders.top.args.values():
+        return True
+    evidence.claimed_by = None
+    return False
+
+
+def _review_doors(stage: Stage) -> None:
+    scene, doors = stage.scene, stage.level.doors
+    scene.door_version = stage.level.door_version
+    scene.meant_open = [door for door in scene.meant_open if doors.get(door) == Door.OPEN]
+    meant_open = set(scene.meant_open)
+    wrong = {door: None for door, state in doors.items() if state == Door.OPEN and door not in meant_open}
+    noted = {evidence.at for evidence in scene.evidence if evidence.what == OPEN_DOOR}
+    scene.evidence = [each for each in scene.evidence if each.what != OPEN_DOOR or each.at in wrong]
+    scene.evidence += [Evidence(OPEN_DOOR, (float(x), float(y))) for x, y in wrong if (x, y) not in noted]

@@ -1,0 +1,148 @@
+"""Leaves that hunt a lost target by a belief of where it can be."""
+
+from btstealth.guard import squad
+from btstealth.guard.belief import tracking
+from btstealth.guard.belief.ground import NOWHERE
+from btstealth.guard.events import HidingPlaceOpened
+from btstealth.guard.geometry import bearing
+from btstealth.guard.guard import Guard
+from btstealth.guard.nodes.moving import ARMS_LENGTH
+from btstealth.level import Tile, tile_at
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+
+# Seconds between one hunter of a squad giving up and the next, and how many turns there are.
+GIVE_UP_GAP, GIVE_UP_TURNS = 2.5, 5
+# Seconds to stay at an exit after the target should have come by.
+COVER_ON = 1.5
+
+
+@condition
+def hunt_is_on(guard: Guard, target: str) -> bool:
+    """Whether a target was seen within `search_time`, which difficulty scales. Squad-mates run out in turn."""
+    sighting, profile = guard.memory.get(target), guard.profile
+    if sighting is None or sighting.caught:
+        return False
+    turn = guard.motion.row % GIVE_UP_TURNS
+    return (
+        guard.now - sighting.time < profile.search_time * profile.temper.patience + GIVE_UP_GAP * turn - 1e-9
+    )
+
+
+class KeepBelief(Leaf):
+    """Run for ever, spreading a belief of where a target is and clearing what the guard sees. Use it in a parallel."""
+
+    target: str
+
+    def enter(self, guard: Guard) -> None:
+        guard.motion.body.hunting = True
+
+    def step(self, guard: Guard) -> Status:
+        tracking.keep_up(guard, self.target)
+        return RUNNING
+
+    def exit(self, guard: Guard, status: Status) -> None:
+        guard.memory.known.belief, guard.motion.body.hunting = None, False
+
+
+@condition
+def has_company(guard: Guard, target: str) -> bool:
+    """Whether someone else is on a target's trail: the guard was told of it, or a mate in contact is nearer."""
+    sighting = guard.memory.get(target)
+    if sighting is None:
+        return False
+    mine = guard.distance_to(sighting.pos)
+    return sighting.hops > 0 or any(
+        mate.distance_to(sighting.pos) < mine for mate in squad.fellow_hunters(guard, target)
+    )
+
+
+class FindExit(Leaf):
+    """Find a choke point that the guard can reach before the target can, and how long to hold it."""
+
+    into: Key
+    seconds_into: Key
+
+    def step(self, guard: Guard) -> Status:
+        belief = guard.memory.known.belief
+        if belief is None or (found := tracking.find_exit(guard, belief)) is None:
+            return FAILURE
+        self.write(self.into, found[0])
+        self.write(self.seconds_into, found[1] - guard.now + COVER_ON)
+        return SUCCESS
+
+
+@condition
+def has_belief(guard: Guard) -> bool:
+    """Whether the guard has worked out where its target can be."""
+    return guard.memory.known.belief is not None
+
+
+@action
+def scan_likeliest(guard: Guard) -> Status:
+    """For this tick, face the most likely ground that is in sight but not yet looked at, if there is any."""
+    belief = guard.memory.known.belief
+    if belief is not None and belief.look is not None:
+        guard.motion.face(belief.look)
+    return SUCCESS
+
+
+@action
+def go_to_likeliest(guard: Guard) -> Status:
+    """Keep making for where the most can be found per second. Fails when nowhere is left."""
+    belief, motion = guard.memory.known.belief, guard.motion
+    if belief is None or (goal := tracking.choose_goal(guard, belief)) is None:
+        return FAILURE
+    status = motion.move_to(goal, guard.now - belief.time < guard.profile.temper.running_seconds)
+    if status is FAILURE:
+        if motion.result and not motion.result.by_people:
+            tracking.write_off_unreachable(guard, belief)
+        tracking.write_off(belief, tile_at(goal), ARMS_LENGTH)
+    elif status is SUCCESS:
+        tracking.write_off(belief, tile_at(goal))
+    return RUNNING
+
+
+class AtHidingPlace(Leaf):
+    """Whether the guard has come within arm's length of a hiding place that it was making for."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        belief = guard.memory.known.belief
+        if belief is None or belief.goal == NOWHERE:
+            return FAILURE
+        spot = belief.spot(belief.goal)
+        if (
+            guard.distance_to(spot) > ARMS_LENGTH
+            or guard.level.tiles[tile_at(spot)[::-1]] != Tile.HIDING.value
+        ):
+            return FAILURE
+        if not guard.level.line_of_sight(guard.position, spot):
+            return FAILURE
+        self.write(self.into, spot)
+        return SUCCESS
+
+
+class OpenHidingPlace(Leaf):
+    """Open a hiding place within arm's length and look in for a moment, which shows anyone inside."""
+
+    at: Position
+    seconds: Seconds = 0.6
+
+    def enter(self, guard: Guard) -> None:
+        self.began = self.now
+        if guard.distance_to(self.at) <= ARMS_LENGTH:
+            tile = tile_at(self.at)
+            guard.emit(HidingPlaceOpened, f"opened the hiding place at {tile}", at=tile)
+
+    def step(self, guard: Guard) -> Status:
+        if guard.distance_to(self.at) > ARMS_LENGTH:
+            return FAILURE
+        known = guard.memory.known
+        known.opened = (tile_at(self.at), guard.now + 1.5 * guard.motion.clock.dt)
+        guard.face(bearing(guard.position, self.at))
+        if self.now - self.began < self.seconds - 1e-9:
+            return RUNNING
+        if known.belief is not None:
+            tracking.write_off(known.belief, tile_at(self.at))
+        return SUCCESS

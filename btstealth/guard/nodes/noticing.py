@@ -1,0 +1,158 @@
+"""Leaves for what falls short of a sighting: glimpses, noises, reports and evidence."""
+
+import msgspec
+
+from btstealth.guard import doors, squad
+from btstealth.guard.events import EvidenceFound, Glimpsed, Heard, Told
+from btstealth.guard.evidence import OPEN_DOOR, note_door_used
+from btstealth.guard.geometry import label
+from btstealth.guard.guard import Guard
+from btstealth.guard.senses import WARY_SECONDS
+from btstealth.level import tile_at
+from btstealth.tree import FAILURE, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+
+# A glimpse that follows another within this many seconds is the same one.
+SAME_GLIMPSE = 1.5
+
+
+@condition
+def senses_anything(guard: Guard) -> bool:
+    """Whether this tick brought a view, a noise, a report or evidence. Put it first to keep a brain cheap."""
+    return guard.senses.stirred
+
+
+@condition
+def aware_of(guard: Guard, target: str, at_least: float = 0.3) -> bool:
+    """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
+    return guard.memory.known.awareness.get(target, 0.0) >= at_least
+
+
+@condition
+def is_wary(guard: Guard) -> bool:
+    """Whether a recent alert has the guard noticing things sooner."""
+    return guard.now < guard.memory.known.wary_until
+
+
+@action
+def stay_wary(guard: Guard, seconds: Seconds = WARY_SECONDS) -> Status:
+    """Notice things sooner for a while, as after a sighting."""
+    known = guard.memory.known
+    known.wary_until = max(known.wary_until, guard.now + seconds)
+    return SUCCESS
+
+
+class Glimpses(Leaf):
+    """Whether the guard sees something that it has not yet recognised. Writes down where."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        if (spot := guard.senses.glimpse) is None:
+            return FAILURE
+        known, reason = guard.memory.known, f"glimpsed something at {label(spot)}"
+        if known.clue is None or known.clue.is_noise or guard.now - known.clue.time > SAME_GLIMPSE:
+            guard.emit(Glimpsed, reason, at=tile_at(spot))
+        known.note_clue(spot, guard.now, is_noise=False)
+        guard.because(reason)
+        self.write(self.into, spot)
+        return SUCCESS
+
+
+class HearsNoise(Leaf):
+    """Whether the guard hears a noise this tick, at least this loud on a scale to 1. Writes down where."""
+
+    into: Key
+    at_least: float = 0
+
+    def step(self, guard: Guard) -> Status:
+        if guard.senses.noise is None or guard.senses.noise[1] < self.at_least:
+            return FAILURE
+        (noise, loudness), known = guard.senses.noise, guard.memory.known
+        reason = f"heard {noise.what} at {label(noise.at)}"
+        # Footsteps come several times a second, and are one thing heard.
+        if not (
+            noise.repeats
+            and known.clue
+            and known.clue.is_noise
+            and guard.now - known.clue.time <= SAME_GLIMPSE
+        ):
+            guard.emit(Heard, reason, at=tile_at(noise.at), loudness=round(loudness, 3))
+        known.note_clue(noise.at, guard.now, is_noise=True)
+        guard.because(reason)
+        self.write(self.into, noise.at)
+        return SUCCESS
+
+
+@action
+def take_noise(guard: Guard) -> Status:
+    """Call out that this guard will see to the noise just heard. Fails if a nearer one already has."""
+    if guard.senses.noise is None or guard.senses.noise[0].taken_by not in (None, guard.name):
+        return FAILURE
+    guard.senses.noise[0].taken_by = guard.name
+    return SUCCESS
+
+
+class HearsReport(Leaf):
+    """Whether a squad-mate has called out a newer sighting. It is remembered with its original time."""
+
+    into: Key
+
+    def step(self, guard: Guard) -> Status:
+        if (report := guard.senses.report) is None:
+            return FAILURE
+        told, before = report.sighting, guard.memory.get(report.target)
+        news = "is caught" if told.caught else f"was at {label(told.pos)}"
+        reason = f"{report.caller} says that {report.target} {news}"
+        if before is None or told.caught or told.time - before.time > 2 * SAME_GLIMPSE:
+            guard.emit(Told, reason, by=report.caller, target=report.target, at=tile_at(told.pos))
+        known = guard.memory.known
+        known.targets[report.target] = msgspec.structs.replace(told)
+        known.wary_until = max(known.wary_until, told.time + WARY_SECONDS)
+        guard.because(reason)
+        self.write(self.into, report.target)
+        return SUCCESS
+
+
+@action
+def call_out(guard: Guard, target: str) -> Status:
+    """Tell the squad, by shout and by radio, where and when a target was last seen. Fails if that is old news."""
+    return SUCCESS if squad.call_out(guard, target) else FAILURE
+
+
+class SeesEvidence(Leaf):
+    """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
+
+    into: Key
+    what_into: Key
+
+    def step(self, guard: Guard) -> Status:
+        evidence = guard.senses.evidence
+        if evidence is None or evidence.claimed_by is not None:
+            return FAILURE
+        guard.because(f"saw {evidence.what} at {label(evidence.at)}")
+        self.write(self.into, evidence.at)
+        self.write(self.what_into, evidence.what)
+        return SUCCESS
+
+
+@action
+def take_evidence(guard: Guard) -> Status:
+    """Keep others from the evidence in view for as long as this guard's top order has its position."""
+    if (evidence := guard.senses.evidence) is None:
+        return FAILURE
+    evidence.claimed_by = guard.motion.row
+    reason = f"found {evidence.what} at {label(evidence.at)}"
+    guard.emit(EvidenceFound, reason, what=evidence.what, at=tile_at(evidence.at), victim=evidence.victim)
+    return SUCCESS
+
+
+@action
+def deal_with_evidence(guard: Guard, at: Position) -> Status:
+    """Close the matter of any evidence at a position, so that nobody reacts to it again. A door is shut."""
+    stage = guard.motion.stage
+    for evidence in [each for each in stage.scene.evidence if each.at == at]:
+        stage.scene.evidence.remove(evidence)
+        if evidence.what == OPEN_DOOR and tile_at(at) in guard.level.doors:
+            note_door_used(stage, tile_at(at))
+            doors.close_door(guard, tile_at(at), lock=False)
+    return SUCCESS

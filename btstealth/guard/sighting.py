@@ -1,0 +1,23 @@
+"""The record of one target, which a guard keeps and may pass on."""
+
+from msgspec import Struct
+
+from btstealth.guard.geometry import Point
+
+
+class Sighting(Struct):
+    """Where a target was last seen, when, and which way it was moving."""
+
+    pos: Point
+    heading: float
+    time: float
+    speed: float = 0.0
+    # Where the guard stood at the time.
+    seen_from: Point = (0.0, 0.0)
+    # False until the target has been out of sight for longer than a flicker.
+    lost: bool = False
+    caught: bool = False
+    # When the guard last found that it had no way to get there.
+    unreachable_at: float | None = None
+    # How many tellings away from its witness this is.
+    hops: int = 0
