@@ -12,9 +12,12 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from btstealth.guard.events import Event
+from btstealth.guard.evidence import Evidence
 from btstealth.guard.geometry import Point
 from btstealth.guard.guard import Guard
-from btstealth.guard.memory import Sighting
+from btstealth.guard.lamps import Lamp
+from btstealth.guard.memory import Clue
+from btstealth.guard.sighting import Sighting
 from btstealth.level import Cell, Door
 from btstealth.tree import Tree, TreeInstance
 from btstealth.world.intruder import Intruder
@@ -54,6 +57,7 @@ class GuardFrame(Struct):
     view_range: float
     view_angle: float
     near_range: float
+    flashlight: float
     # How far its cone goes in this tick: more than `view_range` while it holds a target.
     reach: float
     squad: str
@@ -64,6 +68,8 @@ class GuardFrame(Struct):
     sees: list[str]
     memory: dict[str, Sighting]
     awareness: dict[str, float]
+    wary_until: float
+    clue: Clue | None
     # The waypoints ahead of `pos`.
     route: list[Point]
     detail: Detail | None
@@ -90,6 +96,8 @@ class Frame(Struct):
     # Each squad's blackboard.
     squads: dict[str, dict[str, Any]]
     doors: dict[Cell, Door]
+    lamps: list[Lamp]
+    evidence: list[Evidence]
     sounds: list[Sound]
     events: list[Event]
 
@@ -103,7 +111,9 @@ def take_frame(world: World, detail: Container[str] | None = None) -> Frame:
         {name: _intruder_frame(it) for name, it in world.intruders.items()},
         {name: _shown_board(board) for name, board in world.stage.squad_boards.items()},
         world.level.doors.copy(),
-        [Sound(*sound) for sound in getattr(world, "sounds", ())],
+        list(world.lamps.values()),
+        [copy.copy(evidence) for evidence in world.stage.scene.evidence],
+        [Sound(*sound) for sound in world.sounds],
         world.events.copy(),
     )
 
@@ -141,14 +151,17 @@ def _guard_frame(guard: Guard, in_detail: bool) -> GuardFrame:
         spec.view_range,
         spec.view_angle,
         spec.near_range,
+        spec.flashlight,
         body.reach,
         guard.squad,
-        bool(body.ghost),
+        guard.knocked_out,
         guard.orders.names,
         guard.active,
         guard.sees.copy(),
         {name: copy.copy(seen) for name, seen in known.targets.items()},
         known.awareness.copy(),
+        known.wary_until,
+        copy.copy(known.clue) if known.clue else None,
         guard.route[1:],
         _detail(guard) if in_detail else None,
     )

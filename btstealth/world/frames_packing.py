@@ -25,7 +25,9 @@ class Flat(NamedTuple):
 
 
 def flatten(frame: Frame) -> Flat:
-    parts = {key: getattr(frame, key) for key in ("guards", "intruders", "squads", "sounds")}
+    parts = {
+        key: getattr(frame, key) for key in ("guards", "intruders", "squads", "lamps", "evidence", "sounds")
+    }
     document: Document = msgspec.to_builtins(parts)
     # One character a door, in the order of the level's rows, from which their tiles are known.
     document["doors"] = bytes(frame.doors.values()).translate(_DOOR_DIGITS).decode()
@@ -47,6 +49,19 @@ def unflatten(flat: Flat, tick: int, time: float, doors: list[Any], events: list
     frame.doors = dict(zip(doors, door_states(flat), strict=True))
     frame.events = events
     return frame
+
+
+def guard_lines(flat: Flat) -> dict[str, Document]:
+    guards = zip(flat.document["guards"].items(), flat.poses, strict=False)
+    return {
+        name: {
+            "pos": pose[:2],
+            "facing": pose[2],
+            "orders": [*map(str, it["orders"])],
+            "active": str(it["active"]),
+        }
+        for (name, it), pose in guards
+    }
 
 
 def door_states(flat: Flat) -> list[Door]:
@@ -77,7 +92,8 @@ def unpack_frames(frames: Frames, before: Flat | None) -> list[Flat]:
 
 def first_difference(recorded: Flat, simulated: Flat) -> str | None:
     """What differs by more than a recording's rounding, in words; or None."""
-    if found := _difference(recorded.document, simulated.document, ""):
+    # A world that has just been rebuilt has made no sounds.
+    if found := _difference(recorded.document | {"sounds": []}, simulated.document | {"sounds": []}, ""):
         return found
     names = [*recorded.document["guards"], *recorded.document["intruders"]]
     for name, was, now in zip(names, recorded.poses, simulated.poses, strict=True):

@@ -83,6 +83,9 @@ class Recorder:
 
     def _after_tick(self) -> None:
         world = self.world
+        if problem := self._input_log.problem:
+            self._finish(ended_well=False)
+            raise problem
         if edits := [(world.tick, edit) for edit in self._input_log.take_level_edits()]:
             self._blocks.append(pack(Kind.EDITS, world.tick, world.tick, edits))
         reloaded = any(isinstance(event, Reloaded) for event in world.events)

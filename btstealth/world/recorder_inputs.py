@@ -23,6 +23,8 @@ class InputLog:
     def __init__(self, world: World) -> None:
         self._world = world
         self._open = True
+        # Set once the game has done something that has no plain form, so that the inputs are incomplete.
+        self.problem: UnsaveableError | None = None
         self._inputs: list[Any] = []
         self._level_edits: list[dict[str, Any]] = []
         self._boards = self._copy_boards()
@@ -58,7 +60,11 @@ class InputLog:
             self._notice_edits()
         if change["kind"] == "add_guard":
             self._boards["name", change["name"]] = _plain_board(change["fields"].get("blackboard", {}))
-        plain = to_plain(change)
+        try:
+            plain = to_plain(change)
+        except UnsaveableError as error:
+            self.problem = UnsaveableError(f"cannot record the input {change['kind']!r}: {error}")
+            return
         # A game that draws faster than the world ticks places its player several times; the last one counts.
         if change["kind"] == "place" and self._inputs and self._inputs[-1] | {"at": plain["at"]} == plain:
             self._inputs.pop()
@@ -87,8 +93,11 @@ class InputLog:
             old, new = self._boards.get(owner, {}), _plain_board(board)
             # By repr, since 1 == 1.0 == True and a NaN equals nothing.
             if repr(old) != repr(new):
-                self._inputs.append(_edit(owner, old, new))
                 self._boards[owner] = new
+                try:
+                    self._inputs.append(_edit(owner, old, new))
+                except UnsaveableError as error:
+                    self.problem = error
 
 
 class _Unsaveable(str):

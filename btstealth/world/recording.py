@@ -24,6 +24,7 @@ from btstealth.world.frames_packing import (
     door_states,
     first_difference,
     flatten,
+    guard_lines,
     unflatten,
     unpack_frames,
 )
@@ -123,6 +124,12 @@ class Recording:
             doors = list(self._edited_level(tick).doors)
             events = [event for _, event in self.events(tick, tick)]
             return unflatten(self._flat(tick), tick, self.time_of(tick), doors, events)
+
+    def guard_lines(self, tick: int) -> dict[str, dict[str, Any]]:
+        """Each guard's `pos`, `facing`, `orders` and `active`, as in a trace line. Quicker than `frame`."""
+        self._check(tick)
+        with self._reading():
+            return guard_lines(self._flat(tick))
 
     def level_at(self, tick: int) -> Level:
         """The level, doors included, after a tick. It is for reading, and the next call may change it."""

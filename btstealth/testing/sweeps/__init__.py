@@ -1,0 +1,1 @@
+"""Playing one scenario over many seeds and generated intruders."""

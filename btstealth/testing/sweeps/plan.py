@@ -1,0 +1,108 @@
+"""A scenario packed so that any process can play it, with no access to the files that it came from."""
+
+import os
+import tempfile
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from btstealth.errors import read_text
+from btstealth.formats.levels import read_map
+from btstealth.formats.scenario import load
+from btstealth.tree.sources import files_in
+from btstealth.world.world import World
+
+Document = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    # The scenario with its map written in, and without `trees` and `intruders`.
+    scenario: Document
+    # Each intruder's name, and whatever else the scenario says of it.
+    intruders: list[Document]
+    own_scripts: bool
+    trees: list[Document]
+    # The text of each Python file of nodes, by its path.
+    python: dict[str, str]
+
+    def load(self, scenario: Document) -> World:
+        """Through the same text that a finding's file holds, so that its replay is the same run."""
+        with tempfile.TemporaryDirectory() as name:
+            path = Path(name, "scenario.toml")
+            path.write_text(to_toml(scenario), encoding="utf-8")
+            python = [_at_hand(Path(file), text, path.parent) for file, text in self.python.items()]
+            return load(path, trees=[self.trees[:], *python, self.trees])
+
+
+def make_plan(
+    world: World,
+    trees: Iterable[Path],
+    walls: Sequence[str] | None,
+    seconds: float,
+    intruders: int | None,
+    own_scripts: bool,
+) -> Plan:
+    """The plan for a world that has just been loaded from a file."""
+    assert world.source is not None
+    scenario: Document = _written_out(world, world.source, walls) | {"seconds": seconds}
+    scenario.pop("trees", None)
+    cast = [
+        it | {"name": name} for it, name in zip(scenario.pop("intruders", []), world.intruders, strict=True)
+    ]
+    if not own_scripts:
+        count = max(len(cast), 1) if intruders is None else intruders
+        names = (f"intruder{number}" for number in range(1, count + len(world.guards) + len(cast) + 1))
+        extras = [{"name": it} for it in names if it not in world.guards and it not in world.intruders]
+        cast = [*cast, *extras][:count]
+        scenario["events"] = [it for it in scenario.get("events", ()) if not _moves_an_intruder(it, world)]
+    files = (file for path in trees for file in files_in(path, True) if file.suffix.lower() == ".py")
+    python = {str(file.resolve()): read_text(file) for file in files}
+    return Plan(scenario, cast, own_scripts, world.library.documents(), python)
+
+
+def own_trees(source: Path) -> list[Path]:
+    """The tree files and folders that a scenario names."""
+    return [source.parent / name for name in _read(source).get("trees", ())]
+
+
+def to_toml(scenario: Document) -> str:
+    return tomli_w.dumps(
+        {key: value for key, value in scenario.items() if value != []}, multiline_strings=True
+    )
+
+
+def _read(source: Path) -> Document:
+    return tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+
+
+def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Document:
+    scenario = _read(source)
+    own_walls = scenario.pop("walls", None)
+    if "map" not in scenario:
+        return scenario
+    drawn = read_map(source.parent / scenario.pop("map"), own_walls if walls is None else walls)[1]
+    both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
+    return _without_nulls({"grid": world.level.to_text() + "\n"} | drawn | scenario | both)  # type: ignore[no-any-return]
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _moves_an_intruder(cue: Document, world: World) -> bool:
+    return cue.get("input", {}).get("name") in world.intruders
+
+
+def _at_hand(file: Path, text: str, folder: Path) -> Path:
+    """The file itself where this process has it, since it may import its neighbours; otherwise a copy."""
+    if os.path.isfile(file) and read_text(file) == text:  # noqa: PTH113 (unlike Path.is_file, it never raises)
+        return file
+    (folder / file.name).write_text(text, encoding="utf-8")
+    return folder / file.name

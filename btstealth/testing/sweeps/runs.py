@@ -1,0 +1,184 @@
+"""The work that one process does: some runs of a plan, or the quiet watch with no intruder."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.errors import InputError
+from btstealth.guard.bodies import GUARD, Table
+from btstealth.guard.events import Caught, Spotted
+from btstealth.guard.sight import FAINTEST, IN_RANGE, view_of
+from btstealth.level import Cell, kernel, tile_at
+from btstealth.level.tiles import Bytes, Floats, Ints, Mask
+from btstealth.testing.sweeps.intruders import Casting
+from btstealth.testing.sweeps.plan import Document, Plan
+from btstealth.testing.sweeps.watchdog import Trouble, Watchdog
+from btstealth.tree import Node, NodeError, Status, TreeInstance
+from btstealth.tree.blueprint import Blueprint
+from btstealth.world.world import World
+
+LOOKS_A_SECOND = 4
+# The quiet watch is at least this long, so that a long round is walked in full.
+QUIET_SECONDS = 300.0
+
+# A node as a tree's name and its place in that tree.
+NodeKey = tuple[str, tuple[str | int, ...]]
+
+
+class Fate(NamedTuple):
+    """How one intruder fared."""
+
+    style: str
+    spotted: bool
+    caught_at: float | None
+    caught_by: str | None
+    tile: Cell
+
+
+class Outcome(NamedTuple):
+    seed: int
+    fates: list[Fate]
+    troubles: list[Trouble]
+
+
+class Batch(NamedTuple):
+    outcomes: list[Outcome]
+    reached: set[NodeKey]
+    # How many times a guard, or a free intruder, was found on each tile.
+    guards: Counter[Cell]
+    intruders: Counter[Cell]
+
+
+def scenario_for(plan: Plan, casting: Casting, seed: int) -> tuple[Document, list[str]]:
+    """One run's scenario, and the style of each of its intruders."""
+    seconds = plan.scenario["seconds"]
+    cast = [
+        ("scripted", it) if plan.own_scripts else casting.write(it, seed, seconds) for it in plan.intruders
+    ]
+    return plan.scenario | {"seed": seed, "intruders": [it for _, it in cast]}, [style for style, _ in cast]
+
+
+def play_batch(plan: Plan, seeds: range) -> Batch:
+    batch, casting = Batch([], set(), Counter(), Counter()), Casting(plan.load(quiet_scenario(plan)))
+    for seed in seeds:
+        scenario, styles = scenario_for(plan, casting, seed)
+        batch.outcomes.append(_play(plan.load(scenario), styles, batch))
+    return batch
+
+
+def quiet_scenario(plan: Plan) -> Document:
+    """The scenario with nothing to disturb the guards."""
+    events = [cue for cue in plan.scenario.get("events", ()) if not cue.keys() & {"noise", "input"}]
+    return plan.scenario | {"events": events, "seconds": max(plan.scenario["seconds"], QUIET_SECONDS)}
+
+
+def quiet_watch(plan: Plan) -> NDArray[np.float64]:
+    """The share of the time for which undisturbed guards could make out someone on each tile."""
+    world = plan.load(quiet_scenario(plan))
+    level, ticks = world.level, world.ticks_in(world.settings.seconds)
+    counts, last = np.zeros(level.tiles.shape, np.int32), np.zeros(level.tiles.shape, np.int32)
+    for tick in range(1, ticks + 1):
+        try:
+            world.step()
+        except (NodeError, InputError):  # the runs report it, with a way to replay it
+            ticks = tick
+            break
+        _count_views(world.bodies.table, *world.stage.optics(), tick, counts, last)
+    return counts / ticks
+
+
+@kernel
+def _count_views(
+    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, tick: int, counts: Ints, last: Ints
+) -> None:
+    """`last` is the tick in which each tile was last counted, so that two guards do not count it twice."""
+    height, width = counts.shape
+    for row in range(len(bodies)):
+        eye = bodies[row]
+        if eye.kind != GUARD or eye.ghost:
+            continue
+        reach = max(eye.view_range, eye.near_range) + 1
+        for y in range(int(max(eye.y - reach, 0)), int(min(eye.y + reach + 1, height))):
+            for x in range(int(max(eye.x - reach, 0)), int(min(eye.x + reach + 1, width))):
+                if not solid[y, x] and last[y, x] != tick:
+                    view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, float(x), float(y))
+                    if view == IN_RANGE and clarity >= FAINTEST:
+                        counts[y, x] += 1
+                        last[y, x] = tick
+
+
+def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
+    names, watchdog = list(world.intruders), Watchdog(world)
+    spotted: set[str] = set()
+    caught_at: dict[str, float] = {}
+    caught_by: dict[str, str | None] = {}
+    reach, errors = _Reach(world, batch.reached), []
+    between_looks = max(round(world.settings.tick_rate / LOOKS_A_SECOND), 1)
+    try:
+        for tick in range(world.ticks_in(world.settings.seconds)):
+            if tick % between_looks == 0:
+                reach.follow_new_guards()
+                watchdog.look()
+                batch.guards.update(tile_at(it.position) for it in world.guards.values())
+                batch.intruders.update(
+                    tile_at(it.position) for it in world.intruders.values() if not it.caught
+                )
+            if events := world.step():
+                watchdog.hear(events)
+                spotted.update(it.target for it in events if isinstance(it, Spotted))
+                for catch in (it for it in events if isinstance(it, Caught)):
+                    caught_at[catch.target], caught_by[catch.target] = world.time, catch.guard
+    except NodeError as error:
+        at = world.guards[error.guard].tile
+        errors.append(
+            Trouble("error", error.guard, error.tree, at, world.time, f"{error.path}: {error.cause}")
+        )
+    fates = [
+        Fate(
+            style,
+            name in spotted,
+            caught_at.get(name),
+            caught_by.get(name),
+            tile_at(world.intruders[name].position),
+        )
+        for name, style in zip(names, styles, strict=True)
+        if name in world.intruders
+    ]
+    return Outcome(world.settings.seed, fates, watchdog.troubles + errors)
+
+
+class _Reach:
+    """Notes the first run of each node. Only nodes that have never run are hooked, so ticks stay quick."""
+
+    def __init__(self, world: World, reached: set[NodeKey]) -> None:
+        self._world, self._reached = world, reached
+        self._followed: set[object] = set()
+        self._keys: dict[Blueprint, NodeKey] = {}
+        for tree in world.library.trees.values():
+            waiting = [tree.root]
+            while waiting:
+                waiting += (node := waiting.pop()).children
+                self._keys[node] = tree.name, node.place
+
+    def follow_new_guards(self) -> None:
+        for guard in self._world.guards.values():
+            if guard not in self._followed:
+                self._followed.add(guard)
+                mind: Any = guard.root
+                mind.observe = self._follow
+                for tree in (mind.brain, *guard.orders):
+                    self._follow(tree)
+
+    def _follow(self, tree: TreeInstance) -> None:
+        for node in tree.walk()[1:]:
+            if (key := self._keys[node.blueprint]) not in self._reached:
+                node.intercept(partial(self._first_run, key))
+
+    def _first_run(self, key: NodeKey, node: Node, run: Callable[[], Status]) -> Status:
+        self._reached.add(key)
+        del node.run
+        return run()

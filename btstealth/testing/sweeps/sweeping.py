@@ -1,0 +1,215 @@
+"""A whole sweep: share out the runs, gather what they found, and write the files that replay it."""
+
+import contextlib
+import math
+import multiprocessing
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.errors import InputError
+from btstealth.formats.scenario import load
+from btstealth.level import Cell, Tile
+from btstealth.testing import commands
+from btstealth.testing.sweeps import pictures, report
+from btstealth.testing.sweeps.intruders import Casting, guarded_floor
+from btstealth.testing.sweeps.plan import Document, Plan, make_plan, own_trees, to_toml
+from btstealth.testing.sweeps.report import Finding, Report, Unseen
+from btstealth.testing.sweeps.runs import (
+    Batch,
+    Outcome,
+    play_batch,
+    quiet_scenario,
+    quiet_watch,
+    scenario_for,
+)
+from btstealth.testing.writing import make_folder, relative_path
+from btstealth.world import checks
+from btstealth.world.saves import write_file
+from btstealth.world.specs import Settings
+from btstealth.world.world import World
+
+MOST_RUNS_IN_A_BATCH = 10
+MOST_INTRUDERS = 100
+CONNECT_SECONDS = 10
+
+
+def sweep(
+    scenario: str | os.PathLike[str],
+    runs: int = 100,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    intruders: int | None = None,
+    own_scripts: bool = False,
+    trees: Iterable[str | os.PathLike[str]] = (),
+    walls: Sequence[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int], object] = lambda runs_done: None,
+) -> Report:
+    """Play a scenario `runs` times, with seeds from `seed` up, and write the report's files into `out`."""
+    sources = [Path(path) for path in ([trees] if isinstance(trees, str | os.PathLike) else trees)]
+    _check_counts(runs, jobs, intruders, own_scripts)
+    world = load(scenario, seed=seed, trees=sources, walls=walls)
+    assert world.source is not None
+    seeds = range(world.settings.seed, world.settings.seed + runs)
+    length = world.settings.seconds if seconds is None else checks.amount(seconds, "seconds")
+    checks.convert({"seed": seeds[-1], "seconds": length}, Settings)
+    plan = make_plan(world, sources, walls, length, intruders, own_scripts)
+    files = _Files(Path(out or f"sweep-{world.source.stem}"), plan, own_trees(world.source), sources)
+    with _executor(scheduler, min(jobs or _cores(), runs)) as (executor, workers):
+        total, watched = _share_out(executor, workers, plan, seeds, progress)
+    found = _summarise(world, seeds, total, watched, files)
+    files.write("report.json", msgspec.json.format(msgspec.json.encode(found)) + b"\n")
+    return found
+
+
+def _check_counts(runs: int, jobs: int | None, intruders: int | None, own_scripts: bool) -> None:
+    for name, value, least, most in (
+        ("runs", runs, 1, 10**7),
+        ("jobs", jobs, 1, 1024),
+        ("intruders", intruders, 0, MOST_INTRUDERS),
+    ):
+        if value is not None and not (isinstance(value, int) and least <= value <= most):
+            raise InputError(f"{name} is a whole number from {least} to {most:,}, not {value!r}")
+    if own_scripts and intruders is not None:
+        raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def _executor(scheduler: str | None, jobs: int) -> Iterator[tuple[Executor, int]]:
+    if scheduler is not None:
+        with _cluster(scheduler) as found:
+            yield found
+        return
+    # Forking is unsafe beside the progress bar's thread.
+    executor = (
+        ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) if jobs > 1 else ThreadPoolExecutor(1)
+    )
+    try:
+        yield executor, jobs
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('a cluster needs Dask: pip install "btstealth[cluster]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"there is no Dask scheduler to be reached at {address!r}: {error}") from None
+    with client:
+        threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        yield client.get_executor(pure=False), max(threads, 1)  # type: ignore[no-untyped-call]
+
+
+def _share_out(
+    executor: Executor, workers: int, plan: Plan, seeds: range, progress: Callable[[int], object]
+) -> tuple[Batch, NDArray[np.float64]]:
+    size = min(math.ceil(len(seeds) / workers / 2), MOST_RUNS_IN_A_BATCH)
+    quiet = executor.submit(quiet_watch, plan)
+    total = Batch([], set(), Counter(), Counter())
+    starts = range(0, len(seeds), size)
+    for future in as_completed(executor.submit(play_batch, plan, seeds[it : it + size]) for it in starts):
+        batch = future.result()
+        total.outcomes.extend(batch.outcomes)
+        total.reached.update(batch.reached)
+        total.guards.update(batch.guards)
+        total.intruders.update(batch.intruders)
+        progress(len(total.outcomes))
+    total.outcomes.sort(key=lambda outcome: outcome.seed)
+    return total, quiet.result()
+
+
+class _Files:
+    """The folder that a sweep writes to."""
+
+    def __init__(self, folder: Path, plan: Plan, scenario_trees: list[Path], given_trees: list[Path]) -> None:
+        self.folder, self.plan = folder, plan
+        self._casting = Casting(plan.load(quiet_scenario(plan)))
+        self._trees = [relative_path(path, folder) for path in scenario_trees]
+        self._options = commands.options("--trees", given_trees)
+        make_folder(folder)
+
+    def write(self, name: str, content: bytes) -> Path:
+        write_file(self.folder / name, content)
+        return self.folder / name
+
+    def write_run(self, seed: int) -> Sequence[object]:
+        return self.write_scenario(f"seed-{seed}.toml", scenario_for(self.plan, self._casting, seed)[0])
+
+    def write_scenario(self, name: str, scenario: Document) -> Sequence[object]:
+        """Returns the arguments with which `run` and `debug` play it."""
+        return self.write(name, to_toml({"trees": self._trees} | scenario).encode()), *self._options
+
+
+def _summarise(
+    world: World, seeds: range, total: Batch, watched: NDArray[np.float64], files: _Files
+) -> Report:
+    fates = [fate for outcome in total.outcomes for fate in outcome.fates]
+    styles = sorted({fate.style for fate in fates})
+    floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
+    never = floor & (watched == 0)
+    quiet = commands.command("debug", *files.write_scenario("quiet.toml", quiet_scenario(files.plan)))
+    caught = Counter(fate.tile for fate in fates if fate.caught_at is not None)
+    level = world.level
+    drawn = {
+        "watched.png": (watched * 100, "Floor that the patrols see", "% of the time", never),
+        "guards.png": (_shares(total.guards, world), "Where the guards were", "% of their time", None),
+        "intruders.png": (
+            _shares(total.intruders, world),
+            "Where free intruders were",
+            "% of their time",
+            None,
+        ),
+        "catches.png": (pictures.as_grid(caught, level), "Where intruders were caught", "catches", None),
+    }
+    return Report(
+        world.source.stem if world.source else "",
+        len(seeds),
+        seeds[0],
+        files.plan.scenario["seconds"],
+        report.count_catches(fates),
+        {style: report.count_catches([it for it in fates if it.style == style]) for style in styles},
+        report.catches_by_guard(fates, world.guards),
+        _findings(total.outcomes, files),
+        *report.unreached(world.library, total.reached),
+        Unseen(int(never.sum()), int(floor.sum()), report.areas_of(never), quiet),
+        [commands.short_path(files.write(name, pictures.heat_map(level, *it))) for name, it in drawn.items()],
+    )
+
+
+def _shares(counts: Counter[Cell], world: World) -> NDArray[np.float64]:
+    return pictures.as_grid(counts, world.level, 100 / max(counts.total(), 1))
+
+
+def _findings(outcomes: list[Outcome], files: _Files) -> list[Finding]:
+    """The commonest first."""
+    found: dict[tuple[str, str, str], Finding] = {}
+    for outcome in outcomes:
+        for kind, guard, order, at, time, what in outcome.troubles:
+            if (kind, guard, order) not in found:
+                arguments = files.write_run(outcome.seed)
+                replay = commands.command("run", *arguments)
+                debug = commands.command("debug", *arguments, *commands.time_option(time))
+                found[kind, guard, order] = Finding(
+                    kind, guard, order, [], at, round(time, 6), what, replay, debug
+                )
+            found[kind, guard, order].seeds.append(outcome.seed)
+    return sorted(found.values(), key=lambda finding: -len(finding.seeds))

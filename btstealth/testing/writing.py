@@ -1,0 +1,56 @@
+"""Writing a scenario's snapshot test, with the snapshot that makes it pass."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from btstealth.errors import Fault, InputError
+from btstealth.testing.play import Play
+from btstealth.world.saves import write_file
+
+
+def write_snapshot_test(
+    scenario: str | os.PathLike[str],
+    trees: Iterable[str | os.PathLike[str]] = (),
+    walls: Sequence[str] | None = None,
+) -> Path:
+    """Write a test beside a scenario file, under a name that is not taken, and return its path."""
+    scenario, trees = Path(scenario), [Path(path) for path in trees]
+    if not scenario.is_file():
+        raise InputError(Fault("there is no such file", scenario))
+    text = Play(scenario, trees=trees, walls=walls).run().text()
+    folder = scenario.parent
+    name = stem = "test_" + re.sub(r"[^a-z0-9]+", "_", scenario.stem.lower()).strip("_")
+    for number in range(2, 10_000):
+        if not os.path.lexists(folder / f"{name}.py"):
+            break
+        name = f"{stem}_{number}"
+    arguments = [_literal(scenario.name)]
+    if trees:
+        arguments.append(f"trees=[{', '.join(_literal(relative_path(path, folder)) for path in trees)}]")
+    if walls is not None:
+        arguments.append(f"walls=[{', '.join(map(_literal, walls))}]")
+    snapshots = folder / "__snapshots__" / name
+    make_folder(snapshots)
+    write_file(snapshots / f"{name}.txt", text.encode())
+    test = f"def {name}(snapshot_decisions):\n    snapshot_decisions({', '.join(arguments)})\n"
+    write_file(folder / f"{name}.py", test.encode())
+    return folder / f"{name}.py"
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(Fault(f"cannot be made a folder: {error.strerror}", folder)) from None
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    path, folder = path.resolve(), folder.resolve()
+    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
