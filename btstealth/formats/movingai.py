@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.formats.text_map import check_floor, split_lines, tiles_of, unknown_characters
-from btstealth.level import Level, Tile
+from btstealth.formats.text_map import codes_of, level_of, split_lines, unknown_characters
+from btstealth.level import Level
 from btstealth.level.tiles import check_size
 
-LEGEND = {**dict.fromkeys(".GS", Tile.FLOOR), **dict.fromkeys("@OT", Tile.WALL), "W": Tile.GLASS}
+LEGEND = {**dict.fromkeys(".GS", "."), **dict.fromkeys("@OT", "#"), "W": "="}  # W is water
 
 
 def is_movingai(text: str) -> bool:
@@ -40,9 +40,8 @@ def parse_movingai(text: str, file: str | Path | None = None) -> Level:
     ]
     if faults:
         raise InputError(*faults)
-    tiles = tiles_of([row.ljust(width) for row in rows], LEGEND)
-    check_floor(tiles, file)
-    return Level(tiles)
+    legend = str.maketrans(LEGEND)
+    return level_of(codes_of([row.translate(legend).ljust(width) for row in rows]), file)
 
 
 def _header(lines: list[tuple[int, str]], file: str | Path | None) -> tuple[int, int, int]:

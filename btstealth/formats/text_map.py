@@ -2,23 +2,17 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from btstealth.errors import Fault, InputError
-from btstealth.level import Door, Level, Tile
-from btstealth.level.tiles import (
-    DOOR_OF_CHAR,
-    STOPS_FEET,
-    TILE_OF_CHAR,
-    Bytes,
-    check_size,
-    check_walkable,
-    unknown_character,
-)
+from btstealth.level import Level
+from btstealth.level.arrays import tiles_and_doors
+from btstealth.level.tiles import TILE_OF_CHAR, Bytes, check_size, unknown_character
 
 MOST_FAULTS = 20
 
@@ -41,12 +35,7 @@ def parse_grid(text: str, file: str | Path | None = None, first_line: int = 1) -
                 for x, y, char in faults
             )
         )
-    tiles = tiles_of(rows, TILE_OF_CHAR)
-    check_floor(tiles, file)
-    doors: dict[tuple[int, int], Door] = {
-        (x, y): DOOR_OF_CHAR[rows[y][x]] for y, x in np.argwhere(tiles == np.uint8(Tile.DOOR)).tolist()
-    }
-    return Level(tiles, doors)
+    return level_of(codes_of(rows), file)
 
 
 def split_lines(text: str) -> list[str]:
@@ -54,23 +43,26 @@ def split_lines(text: str) -> list[str]:
     return [line.rstrip() for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))]
 
 
-def unknown_characters(rows: list[str], legend: Mapping[str, Tile]) -> list[tuple[int, int, str]]:
+def unknown_characters(rows: list[str], legend: Iterable[str]) -> list[tuple[int, int, str]]:
     """The first few characters that are not in the legend, as (x, y, character)."""
     unknown = re.compile(f"[^{re.escape(''.join(legend))}]")
     found = ((match.start(), y, match[0]) for y, row in enumerate(rows) for match in unknown.finditer(row))
     return list(islice(found, MOST_FAULTS))
 
 
-def tiles_of(rows: list[str], legend: Mapping[str, Tile]) -> Bytes:
-    """The tiles of rows that hold only known characters. What a short row leaves out is wall."""
+def codes_of(rows: list[str]) -> Bytes:
+    """Rows of known characters as an array of their codes. Short rows are filled out with spaces."""
     width = max(map(len, rows))
-    table = bytes(legend.get(chr(code), Tile.WALL) for code in range(256))
-    flat = "".join(row.ljust(width) for row in rows).encode().translate(table)
+    flat = "".join(row.ljust(width) for row in rows).encode()
     return np.frombuffer(flat, np.uint8).reshape(len(rows), width)
 
 
-def check_floor(tiles: Bytes, file: str | Path | None) -> None:
-    count = tiles.size - int(np.count_nonzero(STOPS_FEET[tiles]))
-    if not count:
+def level_of(chars: Bytes, file: str | Path | None) -> Level:
+    """The level that an array of map characters' codes draws."""
+    try:
+        level = Level(*tiles_and_doors(chars))
+    except InputError as error:
+        raise InputError(*(replace(fault, file=file) for fault in error.faults)) from None
+    if not level.walkable.any():
         raise InputError(Fault("the map has no floor", file))
-    check_walkable(count, file)
+    return level

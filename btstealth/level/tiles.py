@@ -89,9 +89,9 @@ def check_size(width: int, height: int, file: str | Path | None = None) -> None:
         raise InputError(Fault(cause, file))
 
 
-def check_walkable(count: int, file: str | Path | None = None) -> None:
+def check_walkable(count: int) -> None:
     if count > MAX_WALKABLE:
-        raise InputError(Fault(f"the map has {count:,} walkable tiles; the limit is {MAX_WALKABLE:,}", file))
+        raise InputError(f"the map has {count:,} walkable tiles; the limit is {MAX_WALKABLE:,}")
 
 
 def unknown_character(char: object) -> str:

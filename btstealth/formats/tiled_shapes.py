@@ -1,0 +1,109 @@
+"""Tiled's shapes as outlines, and the tiles that an outline covers.
+
+A shape covers a tile when it reaches the tile's middle half, so a rectangle drawn a few pixels over the line
+does not eat a corridor. A shape too thin to reach any middle, such as a fence, covers the tiles it lies on.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from btstealth.formats.tiled_schema import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Object
+from btstealth.level.tiles import Floats, Mask
+
+_UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+_TURNS = np.linspace(0, math.tau, 32, endpoint=False)
+_UNIT_CIRCLE = (np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) + 1) / 2
+MARGIN = 0.25
+SAMPLES_A_TILE = 8
+
+
+class Outline(NamedTuple):
+    points: Floats
+    closed: bool
+
+    def moved(self, by: Floats, scale: Floats | float = 1.0) -> "Outline":
+        return Outline((self.points + by) * scale, self.closed)
+
+
+def outline_of(item: Object, anchor: tuple[float, float] = (0, 0)) -> Outline:
+    """An object's shape in pixels. `anchor` is where its position lies in its box, from (0, 0) to (1, 1)."""
+    if item.polygon or item.polyline:
+        points = np.array([(point.x, point.y) for point in item.polygon or item.polyline])
+    elif item.width or item.height:
+        points = ((_UNIT_CIRCLE if item.ellipse else _UNIT_SQUARE) - anchor) * (item.width, item.height)
+    else:
+        points = np.zeros((1, 2))
+    return Outline(placed(points, item), not item.polyline)
+
+
+def placed(points: Floats, item: Object) -> Floats:
+    """Points of an object's own frame, turned and moved as the object is."""
+    if item.rotation:
+        cos, sin = (round(part(math.radians(item.rotation)), 12) for part in (math.cos, math.sin))
+        points = points @ np.array([[cos, sin], [-sin, cos]])
+    return points + np.array([item.x, item.y])
+
+
+def flipped(points: Floats, size: Floats, gid: int) -> tuple[Floats, Floats]:
+    """Points on a tile's image, and the image's size, after the flips that `gid` carries."""
+    if gid & FLIP_DIAGONAL:
+        points, size = points[:, ::-1], size[::-1]
+    return np.where([gid & FLIP_X, gid & FLIP_Y], size - points, points), size
+
+
+def paint(mask: Mask, outline: Outline) -> None:
+    """Mark the tiles that an outline covers. It is measured in tiles from the mask's top left corner."""
+    points = outline.points
+    low, high = points.min(0), points.max(0)
+    ends = np.roll(points, -1, 0)
+    is_box = len(points) == 4 and outline.closed and (points == ends).any(1).all()
+    if is_box or (high - low).max() <= 2 * MARGIN:
+        mask[_span(low[1], high[1]), _span(low[0], high[0])] = True
+        return
+    if not outline.closed:
+        points, ends = points[:-1], ends[:-1]
+    samples = np.concatenate([_samples(a, b, mask) for a, b in zip(points, ends, strict=True)])
+    area = abs((points[:, 0] * ends[:, 1] - points[:, 1] * ends[:, 0]).sum()) / 2
+    if outline.closed and 2 * area > 2 * MARGIN * np.hypot(*(ends - points).T).sum():
+        _fill(mask, points, ends)
+        samples = samples[(abs(samples % 1 - 0.5) < 0.5 - MARGIN).all(1)]
+    else:  # an edge that lies on a grid line goes to the side that the shape is on
+        samples += np.sign((low + high) / 2 - samples) * 1e-6
+    tiles = np.floor(samples).astype(int)
+    tiles = tiles[((tiles >= 0) & (tiles < mask.shape[::-1])).all(1)]
+    mask[tiles[:, 1], tiles[:, 0]] = True
+
+
+def _span(low: float, high: float) -> slice:
+    first, after = math.floor(low + MARGIN), math.ceil(high - MARGIN)
+    if after <= first:
+        first = math.floor((low + high) / 2)
+        after = first + 1
+    return slice(max(first, 0), max(after, 0))
+
+
+def _samples(a: Floats, b: Floats, mask: Mask) -> Floats:
+    """Points close together along the part of an edge that is near the mask."""
+    first, last = 0.0, 1.0
+    for start, run, side in zip(a.tolist(), (b - a).tolist(), mask.shape[::-1], strict=True):
+        if run:
+            enters, leaves = sorted(((-1 - start) / run, (side + 1 - start) / run))
+            first, last = max(first, enters), min(last, leaves)
+    count = math.ceil(math.dist(a, b) * (last - first) * SAMPLES_A_TILE) + 1 if first <= last else 0
+    return a + np.linspace(min(first, 1), max(last, 0), count)[:, None] * (b - a)
+
+
+def _fill(mask: Mask, starts: Floats, ends: Floats) -> None:
+    """Mark the tiles whose centres are inside: those with an odd number of edges to their left."""
+    left, top = np.clip(np.floor(starts.min(0)), 0, mask.shape[::-1]).astype(int)
+    right, bottom = np.clip(np.ceil(starts.max(0)), 0, mask.shape[::-1]).astype(int)
+    crossed = np.zeros((bottom - top, right - left + 1), np.bool_)
+    centres = np.arange(top, bottom) + 0.5
+    for (x0, y0), (x1, y1) in zip(starts.tolist(), ends.tolist(), strict=True):
+        rows = np.flatnonzero((y0 <= centres) != (y1 <= centres))
+        if len(rows):
+            xs = x0 + (centres[rows] - y0) / (y1 - y0) * (x1 - x0)
+            crossed[rows, np.clip(np.ceil(xs - 0.5) - left, 0, right - left).astype(int)] ^= True
+    mask[top:bottom, left:right] |= np.logical_xor.accumulate(crossed, axis=1)[:, :-1]
