@@ -1,8 +1,9 @@
-"""One tick as a viewer needs it: plain data that shares nothing changeable with the world."""
+"""One tick as a viewer needs it: plain data, for reading only, that later ticks leave as it is."""
 
 from __future__ import annotations
 
 import copy
+import marshal
 import math
 import reprlib
 from collections.abc import Container, Mapping
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # A blackboard value is shown down to this depth and up to this many items.
 DEEPEST, MOST_ITEMS = 6, 200
+BOARDS_KEPT, LARGEST_KEPT = 1024, 4096
 
 
 class TreeFrame(Struct, omit_defaults=True):
@@ -138,8 +140,24 @@ _BRIEF = reprlib.Repr()
 _BRIEF.maxother = 120
 
 
+_shown_boards: dict[bytes, dict[str, Any]] = {}
+
+
 def _shown_board(board: Mapping[str, Any]) -> dict[str, Any]:
-    return {str(key): shown(value) for key, value in board.items()} if board else {}
+    """Most boards are as they were a tick ago, and their bytes tell that sooner than a copy is made."""
+    if not board:
+        return {}
+    try:
+        content = marshal.dumps(board)  # type: ignore[arg-type]
+    except ValueError:
+        content = b""
+    if not content or (copied := _shown_boards.get(content)) is None:
+        if len(_shown_boards) > BOARDS_KEPT:
+            _shown_boards.clear()
+        copied = {str(key): shown(value) for key, value in board.items()}
+        if len(content) < LARGEST_KEPT:
+            _shown_boards[content] = copied
+    return copied
 
 
 def _guard_frame(guard: Guard, in_detail: bool) -> GuardFrame:
@@ -172,14 +190,17 @@ def _intruder_frame(intruder: Intruder) -> IntruderFrame:
 
 
 def _detail(guard: Guard) -> Detail:
-    orders = []
-    for order in guard.orders:
-        args = _shown_board(order.args)
-        board = {
-            key: args[key] if key in args and value is order.args[key] else shown(value)
-            for key, value in order.blackboard.items()
-        }
-        orders.append(TreeFrame(order.name, _active_row(order), board, args, order.cause, order.priority))
+    orders = [
+        TreeFrame(
+            it.name,
+            _active_row(it),
+            _shown_board(it.blackboard),
+            _shown_board(it.args),
+            it.cause,
+            it.priority,
+        )
+        for it in guard.orders
+    ]
     brain = guard.root.brain
     return Detail(
         TreeFrame(brain.name, _active_row(brain), _shown_board(brain.blackboard)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from btstealth.guard.events import Event
 from btstealth.level import Door
-from btstealth.world.frames import Frame
+from btstealth.world.frames import Frame, GuardFrame
 from btstealth.world.recording_format import Frames
 
 # Tracks keep thousandths of a tile and tenths of a degree.
@@ -24,15 +24,31 @@ class Flat(NamedTuple):
     poses: list[tuple[float, float, float]]
 
 
-def flatten(frame: Frame) -> Flat:
-    parts = {
-        key: getattr(frame, key) for key in ("guards", "intruders", "squads", "lamps", "evidence", "sounds")
-    }
-    document: Document = msgspec.to_builtins(parts)
-    # One character a door, in the order of the level's rows, from which their tiles are known.
-    document["doors"] = bytes(frame.doors.values()).translate(_DOOR_DIGITS).decode()
-    poses = [(*it.pop("pos"), it.pop("facing")) for it in _characters(document)]
-    return Flat(document, poses)
+class Flattener:
+    """Flattens one frame after another, reusing the document of each guard who has only moved."""
+
+    def __init__(self) -> None:
+        self._guards: dict[str, tuple[GuardFrame, Document]] = {}
+
+    def flatten(self, frame: Frame) -> Flat:
+        parts = {key: getattr(frame, key) for key in ("intruders", "squads", "lamps", "evidence", "sounds")}
+        document: Document = msgspec.to_builtins(parts)
+        for intruder in document["intruders"].values():
+            del intruder["pos"], intruder["facing"]
+        self._guards = {name: self._flatten_guard(name, guard) for name, guard in frame.guards.items()}
+        document["guards"] = {name: flat for name, (_, flat) in self._guards.items()}
+        # One character a door, in the order of the level's rows, from which their tiles are known.
+        document["doors"] = bytes(frame.doors.values()).translate(_DOOR_DIGITS).decode()
+        poses = [(*it.pos, it.facing) for group in (frame.guards, frame.intruders) for it in group.values()]
+        return Flat(document, poses)
+
+    def _flatten_guard(self, name: str, guard: GuardFrame) -> tuple[GuardFrame, Document]:
+        unplaced, before = msgspec.structs.replace(guard, pos=None, facing=None), self._guards.get(name)
+        if before and before[0] == unplaced:
+            return before
+        document = msgspec.to_builtins(unplaced)
+        del document["pos"], document["facing"]
+        return unplaced, document
 
 
 _DOOR_DIGITS = bytes.maketrans(bytes(Door), "".join(str(int(door)) for door in Door).encode())

@@ -15,17 +15,18 @@ from typing import TYPE_CHECKING, Any, Self
 from btstealth.errors import Fault, InputError
 from btstealth.guard.events import Reloaded
 from btstealth.tree import UnsaveableError
-from btstealth.world import saved_state, saves
+from btstealth.world import saves
 from btstealth.world.frames import shown, take_frame
-from btstealth.world.frames_packing import Flat, flatten, pack_frames
+from btstealth.world.frames_packing import Flat, Flattener, pack_frames
 from btstealth.world.recorder_inputs import InputLog
-from btstealth.world.recording_format import FILE_HEADER, Inputs, Keyframe, Kind, Log, Start, Trees, pack
+from btstealth.world.recorder_keyframes import Keyframes
+from btstealth.world.recording_format import FILE_HEADER, Inputs, Kind, Log, Start, Trees, pack
 
 if TYPE_CHECKING:
     from btstealth.world.world import World
 
-# A seek simulates no more ticks than this.
-TICKS_BETWEEN_KEYFRAMES = 150
+# A seek to a frame applies no more patches than this.
+TICKS_BETWEEN_WHOLE_FRAMES = 450
 
 
 class Recorder:
@@ -41,9 +42,11 @@ class Recorder:
         self._stacks: dict[str, list[str]] = {}
         self._log = Log()
         self._inputs: Inputs = []
+        self._flattener = Flattener()
         self._flats: list[Flat] = []
         self._written: Flat | None = None
-        self._first_tick = self._keyframe_due = world.tick
+        self._first_tick = self._whole_frame_due = world.tick
+        self._keyframes = Keyframes(world)
         self._blocks = [FILE_HEADER, pack(Kind.START, world.tick, world.tick, self._start())]
         self._keyframe()
         self._note_frame()
@@ -89,7 +92,7 @@ class Recorder:
         if edits := [(world.tick, edit) for edit in self._input_log.take_level_edits()]:
             self._blocks.append(pack(Kind.EDITS, world.tick, world.tick, edits))
         reloaded = any(isinstance(event, Reloaded) for event in world.events)
-        if reloaded or world.tick >= self._keyframe_due:
+        if self._keyframes.is_due_after_tick() or reloaded:
             try:
                 self._keyframe(cut=reloaded)
             except UnsaveableError as error:
@@ -101,18 +104,15 @@ class Recorder:
             self.flush()
 
     def _keyframe(self, cut: bool = False) -> None:
-        world, tick = self.world, self.world.tick
-        self._pack_ticks()
-        self._written, self._keyframe_due = None, tick + TICKS_BETWEEN_KEYFRAMES
+        world = self.world
         if world.library.trees is not self._trees:
             self._trees = world.library.trees
-            self._blocks.append(pack(Kind.TREES, tick, tick, _trees_of(world)))
-        keyframe = Keyframe(saved_state.capture(world), (world.level.version, world.level.door_version), cut)
-        self._blocks.append(pack(Kind.KEYFRAME, tick, tick, keyframe))
+            self._blocks.append(pack(Kind.TREES, world.tick, world.tick, _trees_of(world)))
+        self._blocks.append(self._keyframes.take(cut))
 
     def _note_frame(self) -> None:
         frame = take_frame(self.world)
-        flat, tick = flatten(frame), frame.tick
+        flat, tick = self._flattener.flatten(frame), frame.tick
         if self._flats and len(flat.poses) != len(self._flats[0].poses):
             self._pack_ticks()
         self._flats.append(flat)
@@ -132,6 +132,8 @@ class Recorder:
             self._blocks.append(pack(Kind.LOG, first, last, self._log))
         if self._inputs:
             self._blocks.append(pack(Kind.INPUTS, first, last, self._inputs))
+        if first >= self._whole_frame_due:
+            self._written, self._whole_frame_due = None, first + TICKS_BETWEEN_WHOLE_FRAMES
         self._blocks.append(pack(Kind.FRAMES, first, last, pack_frames(self._flats, self._written)))
         self._written, self._first_tick = self._flats[-1], last + 1
         self._flats, self._log, self._inputs = [], Log(), []

@@ -21,9 +21,9 @@ from btstealth.world import recording_format, saved_state
 from btstealth.world.frames import Frame, take_frame
 from btstealth.world.frames_packing import (
     Flat,
+    Flattener,
     door_states,
     first_difference,
-    flatten,
     guard_lines,
     unflatten,
     unpack_frames,
@@ -324,11 +324,22 @@ class Recording:
                 self._library = trees_block, guard_library([documents[:], *self._sources, documents])
             level = self.level_at(block.first).copy()
             level.version, level.door_version = keyframe.level_versions
-            world = saved_state.rebuild(keyframe.state, level, copy.copy(self._library[1]))
+            world = saved_state.rebuild(self._state(block), level, copy.copy(self._library[1]))
             if world.tick != block.first:
                 raise ValueError(f"the keyframe for tick {block.first} holds tick {world.tick}")
         world.saved_trees = world.library.sources[-1]  # type: ignore[assignment]
         return world
+
+    def _state(self, block: Block) -> bytes:
+        blocks, chain = self._blocks[Kind.KEYFRAME], [self._read(block, Keyframe)]
+        index = bisect.bisect_left(blocks, block.first, key=_FIRST)
+        while index and not chain[-1].whole:
+            index -= 1
+            chain.append(self._read(blocks[index], Keyframe))
+        state = b""
+        for keyframe in reversed(chain):
+            state = recording_format.unpack_state(keyframe.state, state)
+        return state
 
     def _difference(self, world: World) -> str | None:
         """How a world differs from the record of its tick."""
@@ -338,7 +349,7 @@ class Recording:
                 "; ".join(f"{actor(it)} {describe(it)}" for it in its) for its in (recorded, world.events)
             )
             return f"recorded: {was or 'no event'}. Now: {now or 'no event'}"
-        simulated = flatten(take_frame(world))
+        simulated = Flattener().flatten(take_frame(world))
         with self._reading():
             return first_difference(self._flat(world.tick), simulated)
 

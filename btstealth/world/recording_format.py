@@ -10,6 +10,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+import zstandard
 from msgspec import Struct
 
 from btstealth.errors import InputError
@@ -55,7 +56,9 @@ class Trees(Struct):
 class Keyframe(Struct):
     """The world after a tick, before the game's next inputs."""
 
+    # From `pack_state`; against the keyframe before it, unless this one is `whole`.
     state: bytes
+    whole: bool
     level_versions: tuple[int, int]
     # Set when the tick cannot be reached by simulating the one before, as after a reload of the trees.
     cut: bool = False
@@ -105,6 +108,24 @@ class Block(NamedTuple):
 def pack(kind: Kind, first: int, last: int, document: object) -> bytes:
     content = msgspec.json.encode(document) if kind is Kind.FRAMES else msgspec.msgpack.encode(document)
     return Block(kind, first, last, zlib.compress(content)).to_bytes()
+
+
+def pack_state(state: bytes, before: bytes) -> bytes:
+    """Most of a state is in the one before, and hunters carry copies of one map; zlib sees neither."""
+    return zstandard.ZstdCompressor(5, _as_dictionary(before)).compress(state)
+
+
+def unpack_state(packed: bytes, before: bytes) -> bytes:
+    try:
+        if not 0 <= zstandard.frame_content_size(packed) <= saves.MAX_DECOMPRESSED:
+            raise ValueError("a keyframe is too large")
+        return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(packed)
+    except zstandard.ZstdError as error:
+        raise ValueError(error) from None
+
+
+def _as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
+    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
 
 
 def is_recording(start: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,17 @@ from btstealth.world.world import World
 Step = dict[str, Any]
 # Tiles between an intruder's start and the nearest guard, where the level has room for that.
 HEAD_START = 6.0
-MOST_STEPS = 2000
+# Seconds. Starting late meets the patrols at other points of their rounds.
+LATEST_START = 12.0
+MISSION_SECONDS = (5.0, 25.0)
+
+
+class Part(NamedTuple):
+    """An intruder's style, its entry in a scenario, and when it has done what it came for."""
+
+    style: str
+    entry: dict[str, Any]
+    leaves_at: float | None
 
 
 def guarded_floor(world: World) -> Mask:
@@ -40,17 +50,15 @@ class Casting:
         floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
         self._starts = np.argwhere(floor)[:, ::-1].astype(np.int32)
 
-    def write(self, role: dict[str, Any], seed: int, seconds: float) -> tuple[str, dict[str, Any]]:
-        """A style's name, and the scenario's entry for an intruder that plays in it."""
+    def write(self, role: dict[str, Any], seed: int) -> Part:
         dice = Random(seed, f"sweep {role['name']}")
         style, start = dice.choice(list(STYLES)), self._start(dice)
-        spec = IntruderSpec(
-            at=start, **{key: role[key] for key in ("walk_speed", "run_speed") if key in role}
-        )
-        actor, script = _Actor(self, dice, spec, start), list[Step]()
-        while actor.time < seconds and len(script) < MOST_STEPS:
+        speeds = {key: role[key] for key in ("walk_speed", "run_speed") if key in role}
+        actor = _Actor(self, dice, IntruderSpec(at=start, **speeds), start)
+        script, length = [actor.wait(0, LATEST_START)], actor.time + dice.uniform(*MISSION_SECONDS)
+        while actor.time < length:
             script += STYLES[style](actor)
-        return style, role | {"at": list(start), "script": script}
+        return Part(style, role | {"at": list(start), "script": script}, round(actor.time + 1, 1))
 
     def _start(self, dice: Random) -> Cell:
         """Out of sight, away from the guards and not locked in; or the best of some tries."""
@@ -126,8 +134,7 @@ def _sneak(actor: _Actor) -> Iterator[Step]:
 
 def _thief(actor: _Actor) -> Iterator[Step]:
     """To something far away, and back out at a run."""
-    yield actor.wait(0.5, 8)
-    yield actor.go("walk", actor.spot(80, actor.distance))
+    yield actor.go("walk", actor.spot(40, actor.distance))
     yield actor.wait(1, 3)
     yield actor.go("run", actor.start)
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from btstealth.level import Cell, Level, Tile
 from btstealth.level.tiles import Mask
 
-BACKGROUND, WALL, GLASS, FLOOR = (18, 20, 26), (74, 80, 94), (96, 132, 150), (32, 35, 44)
+BACKGROUND, WALL, GLASS, FLOOR = (18, 20, 26), (74, 80, 94), (140, 146, 160), (32, 35, 44)
 TEXT, WARNING = (226, 229, 236), (214, 64, 69)
 # From least to most. Lightness rises all the way, so it reads without colour too.
 RAMP = np.array([(48, 62, 120), (38, 120, 142), (53, 183, 121), (253, 231, 37)])

@@ -1,6 +1,7 @@
 """A scenario packed so that any process can play it, with no access to the files that it came from."""
 
 import os
+import re
 import tempfile
 import tomllib
 from collections.abc import Iterable, Sequence
@@ -71,9 +72,11 @@ def own_trees(source: Path) -> list[Path]:
 
 
 def to_toml(scenario: Document) -> str:
-    return tomli_w.dumps(
+    text = tomli_w.dumps(
         {key: value for key, value in scenario.items() if value != []}, multiline_strings=True
     )
+    # tomli_w gives every number of a position a line of its own.
+    return re.sub(r"\[\n +(-?[\d.]+),\n +(-?[\d.]+),\n *\]", r"[\1, \2]", text)
 
 
 def _read(source: Path) -> Document:

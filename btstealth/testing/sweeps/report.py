@@ -121,7 +121,7 @@ def _more(count: int) -> list[str]:
 
 
 def count_catches(fates: list[Fate]) -> Catches:
-    times = [fate.caught_at for fate in fates if fate.caught_at is not None]
+    times = [fate.catch.time for fate in fates if fate.catch]
     median = round(statistics.median(times), 2) if times else None
     return Catches(
         len(fates), sum(it.spotted for it in fates), len(times), len(times) / max(len(fates), 1), median
@@ -129,7 +129,7 @@ def count_catches(fates: list[Fate]) -> Catches:
 
 
 def catches_by_guard(fates: list[Fate], guards: Iterable[str]) -> dict[str, int]:
-    counts = dict.fromkeys(guards, 0) | Counter(fate.caught_by for fate in fates if fate.caught_by)
+    counts = dict.fromkeys(guards, 0) | Counter(fate.catch.guard for fate in fates if fate.catch)
     return dict(sorted(counts.items(), key=lambda entry: -entry[1]))
 
 

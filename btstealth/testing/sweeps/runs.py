@@ -14,7 +14,7 @@ from btstealth.guard.events import Caught, Spotted
 from btstealth.guard.sight import FAINTEST, IN_RANGE, view_of
 from btstealth.level import Cell, kernel, tile_at
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
-from btstealth.testing.sweeps.intruders import Casting
+from btstealth.testing.sweeps.intruders import Casting, Part
 from btstealth.testing.sweeps.plan import Document, Plan
 from btstealth.testing.sweeps.watchdog import Trouble, Watchdog
 from btstealth.tree import Node, NodeError, Status, TreeInstance
@@ -29,14 +29,18 @@ QUIET_SECONDS = 300.0
 NodeKey = tuple[str, tuple[str | int, ...]]
 
 
+class Catch(NamedTuple):
+    time: float
+    guard: str
+    at: Cell
+
+
 class Fate(NamedTuple):
     """How one intruder fared."""
 
     style: str
     spotted: bool
-    caught_at: float | None
-    caught_by: str | None
-    tile: Cell
+    catch: Catch | None
 
 
 class Outcome(NamedTuple):
@@ -55,11 +59,20 @@ class Batch(NamedTuple):
 
 def scenario_for(plan: Plan, casting: Casting, seed: int) -> tuple[Document, list[str]]:
     """One run's scenario, and the style of each of its intruders."""
-    seconds = plan.scenario["seconds"]
-    cast = [
-        ("scripted", it) if plan.own_scripts else casting.write(it, seed, seconds) for it in plan.intruders
+    parts = [
+        Part("scripted", it, None) if plan.own_scripts else casting.write(it, seed) for it in plan.intruders
     ]
-    return plan.scenario | {"seed": seed, "intruders": [it for _, it in cast]}, [style for style, _ in cast]
+    exits = [
+        {"time": it.leaves_at, "input": {"kind": "remove", "name": it.entry["name"]}}
+        for it in parts
+        if it.leaves_at
+    ]
+    changes = {
+        "seed": seed,
+        "intruders": [it.entry for it in parts],
+        "events": [*plan.scenario.get("events", ()), *exits],
+    }
+    return plan.scenario | changes, [it.style for it in parts]
 
 
 def play_batch(plan: Plan, seeds: range) -> Batch:
@@ -114,8 +127,7 @@ def _count_views(
 def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
     names, watchdog = list(world.intruders), Watchdog(world)
     spotted: set[str] = set()
-    caught_at: dict[str, float] = {}
-    caught_by: dict[str, str | None] = {}
+    catches: dict[str, Catch] = {}
     reach, errors = _Reach(world, batch.reached), []
     between_looks = max(round(world.settings.tick_rate / LOOKS_A_SECOND), 1)
     try:
@@ -130,23 +142,15 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
             if events := world.step():
                 watchdog.hear(events)
                 spotted.update(it.target for it in events if isinstance(it, Spotted))
-                for catch in (it for it in events if isinstance(it, Caught)):
-                    caught_at[catch.target], caught_by[catch.target] = world.time, catch.guard
+                for it in (event for event in events if isinstance(event, Caught)):
+                    catches[it.target] = Catch(world.time, it.guard or "", it.at)
     except NodeError as error:
         at = world.guards[error.guard].tile
         errors.append(
             Trouble("error", error.guard, error.tree, at, world.time, f"{error.path}: {error.cause}")
         )
     fates = [
-        Fate(
-            style,
-            name in spotted,
-            caught_at.get(name),
-            caught_by.get(name),
-            tile_at(world.intruders[name].position),
-        )
-        for name, style in zip(names, styles, strict=True)
-        if name in world.intruders
+        Fate(style, name in spotted, catches.get(name)) for name, style in zip(names, styles, strict=True)
     ]
     return Outcome(world.settings.seed, fates, watchdog.troubles + errors)
 

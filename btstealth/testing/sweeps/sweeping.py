@@ -167,7 +167,7 @@ def _summarise(
     floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
     never = floor & (watched == 0)
     quiet = commands.command("debug", *files.write_scenario("quiet.toml", quiet_scenario(files.plan)))
-    caught = Counter(fate.tile for fate in fates if fate.caught_at is not None)
+    caught = Counter(fate.catch.at for fate in fates if fate.catch)
     level = world.level
     drawn = {
         "watched.png": (watched * 100, "Floor that the patrols see", "% of the time", never),
