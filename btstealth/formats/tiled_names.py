@@ -1,5 +1,6 @@
 """What the names, classes and properties in a Tiled map mean."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -35,7 +36,7 @@ def is_on(value: Any) -> bool:
 def name_blocks(name: str) -> bool | None:
     """True for a name such as "Collisions", False for "props_nonblocking", and None if it does not say."""
     parts = words(name)
-    joined = {*parts, *(a + b for a, b in zip(parts, parts[1:], strict=False))}
+    joined = {*parts, *(a + b for a, b in itertools.pairwise(parts))}
     if any(no + word in joined for no in _NEGATIONS for word in _BLOCKING):
         return False
     return (

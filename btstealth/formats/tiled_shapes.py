@@ -43,7 +43,8 @@ def placed(points: Floats, item: Object) -> Floats:
     if item.rotation:
         cos, sin = (round(part(math.radians(item.rotation)), 12) for part in (math.cos, math.sin))
         points = points @ np.array([[cos, sin], [-sin, cos]])
-    return points + np.array([item.x, item.y])
+    moved: Floats = points + np.array([item.x, item.y])
+    return moved
 
 
 def flipped(points: Floats, size: Floats, gid: int) -> tuple[Floats, Floats]:

@@ -177,6 +177,6 @@ def _by_convention(drawing: Drawing) -> list[Candidate]:
         cause = f"cannot tell which of these are walls: {', '.join(map(str, sure + unsure))}. {HOW_TO_CHOOSE}"
         raise InputError(Fault(cause, drawing.path))
     if not sure:
-        cause = f"nothing in the map is marked as walls. {_contents(drawing)}. {HOW_TO_CHOOSE}; walls=[] means none"
+        cause = f"nothing is marked as walls. {_contents(drawing)}. {HOW_TO_CHOOSE}; walls=[] means none"
         raise InputError(Fault(cause, drawing.path))
     return sure

@@ -37,6 +37,11 @@ class GraphEdits:
         self.weights: dict[Edge, float] = {}
         self.nodes: dict[Cell, bool] = {}
 
+    def copy(self, walkable: Mask) -> "GraphEdits":
+        twin = GraphEdits(walkable)
+        twin.weights, twin.nodes = dict(self.weights), dict(self.nodes)
+        return twin
+
     def _is_floor(self, x: int, y: int) -> bool:
         height, width = self.walkable.shape
         return 0 <= x < width and 0 <= y < height and bool(self.walkable[y, x])

@@ -1,17 +1,17 @@
 """Navigation from tile to tile, with the networkx graph and the router kept in step."""
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from btstealth.errors import InputError
-from btstealth.level.edges import ABSENT, DIRECTIONS, Edge, GraphEdits, edge_between, steps_near
+from btstealth.level.edges import ABSENT, DIRECTIONS, Edge, edge_between, steps_near
 from btstealth.level.navigation import Change, Navigation, checked_weight
 from btstealth.level.router import Router
 from btstealth.level.routes import NOTHING_CLOSED, Path, Route
 from btstealth.level.search import DIAGONAL
-from btstealth.level.tiles import Bytes, Cell, Floats, Ints, Mask, Position, nearest_tile, tile_at
+from btstealth.level.tiles import Cell, Floats, Ints, Mask, Position, nearest_tile, tile_at
 from btstealth.level.watched import watched_graph
 
 if TYPE_CHECKING:
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 
 
 class GridNavigation(Navigation):
-    def __init__(self, tiles: Bytes, walkable: Mask, original: "GridNavigation | None" = None) -> None:
-        self._edits = GraphEdits(walkable)
-        if original:
-            self._edits.weights.update(original._edits.weights)
-            self._edits.nodes.update(original._edits.nodes)
-        self._router: Router = original._router.copy(self._edits) if original else Router(tiles, self._edits)
+    def __init__(self, router: Router) -> None:
+        super().__init__()
+        self._router, self._edits = router, router.edits
         self._graph: Graph | None = None
         self._locked: frozenset[Cell] = frozenset()
         self._locked_nodes = NOTHING_CLOSED
+
+    def copy(self, walkable: Mask) -> Self:
+        return type(self)(self._router.copy(self._edits.copy(walkable)))
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_graph": None}  # a copied graph is not watched, so the copy makes its own
@@ -130,8 +130,10 @@ class GridNavigation(Navigation):
             self._edits.set_node(tile, present)
             self.changed({"node": list(tile), "present": present})
 
-    def edge_weighing(self, a: Any, b: Any, weight: Any) -> None:
-        self._set_weight(edge_between(self._tile(a), self._tile(b)), checked_weight(a, b, weight))
+    def edge_weighing(self, a: Any, b: Any, weight: Any) -> float:
+        checked = 1.0 if weight is None else checked_weight(a, b, weight)  # 1 is networkx's own default
+        self._set_weight(edge_between(self._tile(a), self._tile(b)), checked)
+        return checked
 
     def edge_leaving(self, a: Any, b: Any) -> None:
         self._set_weight(edge_between(self._tile(a), self._tile(b)), ABSENT)

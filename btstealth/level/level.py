@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from btstealth.errors import InputError
+from btstealth.level.arrays import chars_of, tiles_and_doors
+from btstealth.level.edges import GraphEdits
 from btstealth.level.geometry import body_clear, body_fits, first_blocker, sight_clear
 from btstealth.level.grid_navigation import GridNavigation
-from btstealth.level.navigation import Change, Navigation
+from btstealth.level.navigation import Change, Navigation, ignore
+from btstealth.level.router import Router
 from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import (
     CHAR_OF_DOOR,
@@ -35,6 +38,7 @@ from btstealth.level.tiles import (
     unknown_character,
 )
 from btstealth.level.view import view_polygon
+from btstealth.level.waypoint_navigation import WaypointNavigation
 
 if TYPE_CHECKING:
     from btstealth.level.watched import Graph
@@ -43,14 +47,14 @@ if TYPE_CHECKING:
 class Level:
     """A grid of tiles. Its arrays are indexed [y, x], are updated in place, and are for reading only.
 
-    `tile_size` is a tile's (width, height) in pixels and `origin` the pixel at the map's top left corner.
+    `origin` is the pixel at the map's top left corner.
     """
 
     def __init__(
         self,
         tiles: Bytes,
         doors: Mapping[Cell, Door] | None = None,
-        tile_size: tuple[float, float] = (32, 32),
+        tile_size: float | tuple[float, float] = 32,
         origin: tuple[float, float] = (0, 0),
     ) -> None:
         self.height: int = tiles.shape[0]
@@ -70,10 +74,47 @@ class Level:
         self.version = 0
         self.door_version = 0
         self.on_change: Callable[[Change], None] | None = None
-        self._navigate(GridNavigation(self.tiles, self.walkable))
+        self._navigate(self._plain_grid())
+
+    @classmethod
+    def from_array(
+        cls,
+        rows: Any,
+        *,
+        wall: Any = None,
+        floor: Any = None,
+        legend: Mapping[Any, str] | None = None,
+        tile_size: float | tuple[float, float] = 32,
+    ) -> "Level":
+        """A level from a numpy array or nested lists, indexed [y][x].
+
+        Give the value or values that are `wall`, and the rest are floor; or those that are `floor`, and the
+        rest are wall. `legend` maps values to any map character, such as {2: "+"} for doors.
+        """
+        level = cls(*tiles_and_doors(chars_of(rows, wall, floor, legend)), tile_size)
+        if not level.walkable.any():
+            raise InputError("the level has no floor")
+        return level
 
     def __repr__(self) -> str:
         return f"<Level {self.width}x{self.height}, {len(self.doors)} doors>"
+
+    @property
+    def tile_size(self) -> tuple[float, float]:
+        """A tile's (width, height) in pixels. It can be set to one number for square tiles."""
+        return self._tile_size
+
+    @tile_size.setter
+    def tile_size(self, size: float | tuple[float, float]) -> None:
+        sides = np.ravel(size).tolist()
+        if len(sides) not in (1, 2) or not all(
+            isinstance(side, int | float) and 0 < side < math.inf for side in sides
+        ):
+            raise InputError(f"a tile's size is one or two finite numbers over 0, not {size!r}")
+        self._tile_size = sides[0], sides[-1]
+
+    def _plain_grid(self) -> GridNavigation:
+        return GridNavigation(Router(self.tiles, GraphEdits(self.walkable)))
 
     def _navigate(self, navigation: Navigation) -> None:
         self._navigation = navigation
@@ -138,8 +179,30 @@ class Level:
             self.set_tile(change["tile"], change["char"])
         elif "door" in change:
             self.set_door(change["door"], change["state"])
+        elif "waypoints" in change:
+            navigation = self._no_waypoints()
+            for part in change["waypoints"]:
+                navigation.apply(part)
+            self._switch_to(navigation)
         else:
             self._navigation.apply(change)
+
+    def use_waypoints(self, graph: "Graph") -> None:
+        """Navigate by a copy of the user's own graph, which becomes `level.graph`, instead of by tiles.
+
+        A node is an (x, y) position or has one as its `pos` attribute. An edge weighs its length by default.
+        """
+        navigation = self._no_waypoints()
+        navigation.adopt(graph)
+        self._switch_to(navigation)
+
+    def _no_waypoints(self) -> WaypointNavigation:
+        return WaypointNavigation(self._plain_grid(), self.walkable)
+
+    def _switch_to(self, navigation: WaypointNavigation) -> None:
+        self._navigation.changed = ignore  # the old graph may still be in the user's hands
+        self._navigate(navigation)
+        self._changed(navigation.capture()[0])
 
     def is_walkable(self, position: Position) -> bool:
         x, y = tile_at(position)
@@ -172,7 +235,7 @@ class Level:
         """Where a guard can go, made when first asked for. Any edit to it changes the next route."""
         return self._navigation.graph
 
-    def path(self, start: Position, goal: Position) -> Path | None:
+    def path(self, start: Any, goal: Any) -> Path | None:
         """The cheapest path through the graph, by shut doors but not locked ones."""
         if self._locked is None:
             self._locked = frozenset(tile for tile, state in self.doors.items() if state == Door.LOCKED)
@@ -248,8 +311,7 @@ class Level:
         twin.tiles, twin.walkable = self.tiles.copy(), self.walkable.copy()
         twin.solid, twin.opaque = self.solid.copy(), self.opaque.copy()
         twin.doors, twin.on_change = dict(self.doors), None
-        assert isinstance(self._navigation, GridNavigation)
-        twin._navigate(GridNavigation(twin.tiles, twin.walkable, self._navigation))
+        twin._navigate(self._navigation.copy(twin.walkable))
         return twin
 
 

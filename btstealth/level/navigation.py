@@ -4,11 +4,11 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from btstealth.errors import InputError
 from btstealth.level.routes import Path, Route
-from btstealth.level.tiles import Cell, Floats, Ints, Position
+from btstealth.level.tiles import Cell, Floats, Ints, Mask, Position
 
 if TYPE_CHECKING:
     from btstealth.level.watched import Graph
@@ -16,10 +16,19 @@ if TYPE_CHECKING:
 Change = dict[str, Any]
 
 
+def ignore(change: Change) -> None:
+    """The listener of a navigation that no level is using."""
+
+
 class Navigation(ABC):
     """`changed` is called with a plain description of each graph edit, which `apply` replays."""
 
-    changed: Callable[[Change], None]
+    def __init__(self) -> None:
+        self.changed: Callable[[Change], None] = ignore
+
+    @abstractmethod
+    def copy(self, walkable: Mask) -> Self:
+        """The same navigation, for the copy of a level that owns `walkable`."""
 
     @property
     @abstractmethod

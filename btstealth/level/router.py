@@ -22,7 +22,7 @@ class Router:
     def __init__(self, tiles: Bytes, edits: GraphEdits) -> None:
         self.edits = edits
         self.height, self.width = tiles.shape
-        self.stride = self.width + 2
+        self.stride: int = self.width + 2
         self.steps = np.array([dx + dy * self.stride for dx, dy in DIRECTIONS], np.int32)
         walls, doors = ~edits.walkable, tiles == np.uint8(Tile.DOOR)
         bits = walls * np.int8(WALL) | doors * np.int8(DOOR)

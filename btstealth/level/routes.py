@@ -1,8 +1,7 @@
 """What a search returns, and the working memory that it runs in."""
 
 import threading
-from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +14,7 @@ NOTHING_CLOSED = np.empty(0, np.int32)
 class Path(NamedTuple):
     """A cheapest path through the graph, with both ends."""
 
-    nodes: list[Hashable]
+    nodes: list[Any]  # tiles, or the nodes of a waypoint graph
     cost: float
 
 

@@ -144,7 +144,7 @@ def _trace(
     cells: Bits, steps: Ints, weights: Floats, notes: Ints, node: int, body: bool, trail: Ints, links: Floats
 ) -> int:
     """Write the path that ends at `node` into the end of `trail`, and return its first row."""
-    row, stride = trail.shape[0] - 1, steps[2] + 0
+    row, stride = len(trail) - 1, steps[2] + 0
     while notes[node, PARENT] != node:
         parent, arrival = notes[node, PARENT] + 0, notes[node, ARRIVAL] + 0
         way = arrival if arrival < ANY_WAY else _grid_way(cells, steps, parent, node)

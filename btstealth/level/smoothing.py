@@ -18,10 +18,12 @@ def _can_cut(barred: Mask, edited: Mask, spots: Floats, a: int, b: int, last: in
 @subkernel
 def _farthest(barred: Mask, edited: Mask, spots: Floats, a: int, end: int, last: int, radius: float) -> int:
     """A far spot, up to `end`, that `a` leads straight to: doubling the stride, then halving it."""
-    good, bad, stride = a + 1, end + 1, 2
+    if _can_cut(barred, edited, spots, a, end, last, radius):
+        return end
+    good, bad, stride = a + 1, end, 2
     while bad - good > 1:
-        trial = min(good + stride, end) if bad > end else (good + bad) >> 1
-        stride *= 2
+        trial = min(good + stride, (good + bad) >> 1)
+        stride = min(2 * stride, end)
         if _can_cut(barred, edited, spots, a, trial, last, radius):
             good = trial
         else:

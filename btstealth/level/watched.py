@@ -1,9 +1,9 @@
 """A plain `networkx.Graph` that reports each edit before it is made.
 
-Every networkx method ends in a write to one of three kinds of dictionary, so those are what is watched.
+Every networkx method ends in a write to one of a few kinds of dictionary, so those are what is watched.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 if TYPE_CHECKING:
@@ -11,14 +11,12 @@ if TYPE_CHECKING:
 
     Graph = nx.Graph[Any]
 
-DEFAULT_WEIGHT = 1  # what networkx gives an edge that has none
-
 
 class Watcher(Protocol):
-    """Told of an edit, which it can refuse by raising."""
+    """Told of an edit, which it can refuse by raising. An edge with no weight has a weight of None."""
 
     def node_changing(self, node: Any, present: bool) -> None: ...
-    def edge_weighing(self, a: Any, b: Any, weight: Any) -> None: ...
+    def edge_weighing(self, a: Any, b: Any, weight: Any) -> float: ...
     def edge_leaving(self, a: Any, b: Any) -> None: ...
 
 
@@ -32,7 +30,7 @@ class _Watched(dict[Any, Any]):
         for key, value in dict(*args, **kwargs).items():
             self[key] = value
 
-    def __ior__(self, other: Any) -> Self:  # type: ignore[override,misc]
+    def __ior__(self, other: Any) -> Self:  # type: ignore[misc]
         self.update(other)
         return self
 
@@ -72,7 +70,7 @@ class _EdgeData(_Watched):
 
     def __delitem__(self, key: Any) -> None:
         if key == "weight" and key in self and hasattr(self, "watcher"):
-            self.watcher.edge_weighing(self.a, self.b, DEFAULT_WEIGHT)
+            self.watcher.edge_weighing(self.a, self.b, None)
         super().__delitem__(key)
 
 
@@ -82,7 +80,7 @@ class _Neighbours(_Watched):
 
     def __setitem__(self, other: Any, data: Any) -> None:
         if hasattr(self, "watcher") and not hasattr(data, "watcher"):
-            self.watcher.edge_weighing(self.node, other, data.get("weight", DEFAULT_WEIGHT))
+            data["weight"] = self.watcher.edge_weighing(self.node, other, data.get("weight"))
             data.watcher, data.a, data.b = self.watcher, self.node, other
         super().__setitem__(other, data)
 
@@ -107,10 +105,33 @@ class _Adjacency(_Watched):
         super().__delitem__(node)
 
 
+class _NodeData(_Watched):
+    __slots__ = ("moving", "node")
+    moving: Callable[[Any, Any], None]
+    node: Hashable
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if key == "pos" and hasattr(self, "moving"):
+            self.moving(self.node, value)
+        super().__setitem__(key, value)
+
+
+class _Nodes(_Watched):
+    __slots__ = ("moving",)
+    moving: Callable[[Any, Any], None]
+
+    def __setitem__(self, node: Any, attributes: Any) -> None:
+        attributes.moving, attributes.node = self.moving, node
+        super().__setitem__(node, attributes)
+
+
 def watched_graph(
-    nodes: Mapping[Any, dict[str, Any]], edges: Iterable[tuple[Any, Any, float]], watcher: Watcher
+    nodes: Mapping[Any, dict[str, Any]],
+    edges: Iterable[tuple[Any, Any, float]],
+    watcher: Watcher,
+    moving: Callable[[Any, Any], None] | None = None,
 ) -> "Graph":
-    """A graph of these nodes (with their attributes) and weighted edges, whose later edits `watcher` hears."""
+    """A graph whose edits `watcher` hears. `moving` hears a node's new `pos` attribute."""
     import networkx as nx  # slow to import, and most games never ask for the graph
 
     adjacency, put = _Adjacency(), dict.__setitem__
@@ -127,4 +148,8 @@ def watched_graph(
     graph: Any = nx.Graph()
     graph.adjlist_inner_dict_factory, graph.edge_attr_dict_factory = _Neighbours, _EdgeData
     graph._node, graph._adj = dict(nodes), adjacency
+    if moving:
+        graph.node_attr_dict_factory, graph._node = _NodeData, _Nodes()
+        graph._node.moving = moving
+        graph._node.update({node: _NodeData(attributes) for node, attributes in nodes.items()})
     return graph  # type: ignore[no-any-return]

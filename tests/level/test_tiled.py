@@ -1,0 +1,369 @@
+import base64
+import contextlib
+import gzip
+import json
+import random
+import re
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import zstandard
+
+import btstealth
+from btstealth import InputError
+from btstealth.formats.levels import load_level, read_map
+
+REAL = Path(__file__).parents[3] / "shared" / "data" / "tiled"
+needs_real_maps = pytest.mark.skipif(not REAL.is_dir(), reason="other people's maps are not here")
+GIDS = [1, 0, 0, 0, 0, 0, 2 | 1 << 31, 0, 0, 0, 0, 0]
+WALLS = "#...\n..#.\n...."
+PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+
+
+@pytest.fixture
+def tmx(tmp_path):
+    def write(body, size=(4, 3), extra=""):
+        path = tmp_path / "Niveau é.TMX"
+        head = f'<map width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16" {extra}>'
+        path.write_bytes(f'\ufeff<?xml version="1.0" encoding="UTF-8"?>\r\n{head}{body}</map>'.encode())
+        return path
+
+    return write
+
+
+def layer(name, gids=GIDS, inside=""):
+    return f'<layer name="{name}">{inside}<data encoding="csv">\n{",".join(map(str, gids))}\n</data></layer>'
+
+
+def objects(name, *items):
+    return f'<objectgroup name="{name}">{"".join(items)}</objectgroup>'
+
+
+def item(attributes, inside="", **values):
+    return f"<object {attributes}>{properties(**values)}{inside}</object>"
+
+
+def properties(**values):
+    rows = (
+        f'<property name="{key}" type="{kind}" value="{value}"/>' for key, (kind, value) in values.items()
+    )
+    return f"<properties>{''.join(rows)}</properties>"
+
+
+def tileset(*tiles):
+    return f'<tileset firstgid="1" tilewidth="16" tileheight="16">{"".join(tiles)}</tileset>'
+
+
+def packed(compression, gids=GIDS):
+    return base64.b64encode(PACKERS[compression](np.array(gids, "<u4").tobytes())).decode()
+
+
+def as_json(folder, layers, **fields):
+    path = folder / "map.tmj"
+    path.write_text(
+        json.dumps({"width": 4, "height": 3, "tilewidth": 16, "tileheight": 16, "layers": layers} | fields)
+    )
+    return path
+
+
+@pytest.mark.parametrize("compression", PACKERS)
+def test_every_compression_in_both_syntaxes(tmx, tmp_path, compression):
+    data = f'<data encoding="base64" compression="{compression}">\n  {packed(compression)}\n</data>'
+    assert load_level(tmx(f'<layer name="Walls">{data}</layer>')).to_text() == WALLS
+    fields = {"name": "Walls", "encoding": "base64", "compression": compression, "data": packed(compression)}
+    assert load_level(as_json(tmp_path, [fields])).to_text() == WALLS
+
+
+BOXES = item('x="0" y="0" width="16" height="16"'), item('x="30" y="15" width="20" height="19"')
+SHAPE = objects("", item('x="2" y="2" width="12" height="12"'))
+GROUND = [gid or 3 for gid in GIDS]
+YES = properties(collides=("bool", "true"))
+CONVENTIONS = {
+    "csv": layer("walls"),
+    "xml tiles": '<layer name="walls"><data>'
+    + "".join(f'<tile gid="{gid}"/>' for gid in GIDS)
+    + "</data></layer>",
+    "collision layer": layer("ground", [3] * 12) + layer("CollisionLayer"),
+    "blocking": layer("a_blocking") + layer("walls_nonblocking", [1] * 12) + layer("No collision", [1] * 12),
+    "layer property": layer("rocks", inside=YES),
+    "group": f'<group name="Collisions"><group name="inner">{layer("rocks")}</group></group>',
+    "offsets": f'<group offsetx="16">{layer("walls").replace("name=", """offsetx="-15" name=""")}</group>',
+    "two layers": layer("walls", [1] + [0] * 11) + layer("obstacles", [0, *GIDS[1:]]),
+    "object layer": objects("Collisions", *BOXES),
+    "named objects": objects(
+        "Obstacles",
+        *(box.replace("x=", 'name="wall" x=') for box in BOXES),
+        item('name="hero" width="64" height="9"'),
+    ),
+    "object class": objects(
+        "things", BOXES[0].replace("x=", 'class="Wall" x='), BOXES[1].replace("x=", 'type="solid" x=')
+    ),
+    "picture of walls": layer("walls", [1] + [0] * 11) + objects("collision", *BOXES),
+    "tile property": tileset(f'<tile id="0">{YES}</tile>', '<tile id="1" class="wall"/>')
+    + layer("ground", GROUND),
+    "tile shapes": tileset(*(f'<tile id="{number}">{SHAPE}</tile>' for number in (0, 1)))
+    + layer("ground", GROUND),
+    "tile objects": objects(
+        "walls", *(item(f'gid="1" x="{x}" y="{y}" width="16" height="16"') for x, y in ((0, 16), (32, 32)))
+    ),
+    "map property": properties(walls=("string", "rocks")) + layer("rocks"),
+}
+
+
+@pytest.mark.parametrize("convention", CONVENTIONS)
+def test_walls_by_convention(tmx, convention):
+    assert load_level(tmx(CONVENTIONS[convention])).to_text() == WALLS
+
+
+@pytest.mark.parametrize(
+    ("shape", "text"),
+    [
+        (item('x="16" y="14" width="32" height="3"'), ".##.\n....\n...."),
+        (item('x="32" y="0" width="32" height="16" rotation="90"'), ".#..\n.#..\n...."),
+        (item('x="8" y="8"', '<polyline points="0,0 32,0 32,32"/>'), "###.\n..#.\n..#."),
+        (item('x="0" y="0"', '<polygon points="0,0 48,0 0,48"/>'), "###.\n##..\n#..."),
+        (item('x="0" y="0"', '<polygon points="0,0 48,0 48,48 32,48 32,16 0,16"/>'), "###.\n..#.\n..#."),
+        (item('x="4" y="4" width="40" height="40"', "<ellipse/>"), "###.\n###.\n###."),
+        (
+            item('x="-900000" y="-900000"', '<polygon points="0,0 900016,0 900016,9e6 5,9e6"/>'),
+            "#...\n#...\n#...",
+        ),
+        (item('x="-90" y="-90" width="16" height="16"'), "....\n....\n...."),
+    ],
+)
+def test_the_tiles_that_a_shape_covers(tmx, shape, text):
+    assert load_level(tmx(objects("c", shape)), walls=["c"]).to_text() == text
+
+
+@pytest.mark.parametrize(
+    ("flips", "text"), [(0, "....\n#...\n...."), (1 << 31, "....\n.#..\n...."), (1 << 30, "#...\n....\n....")]
+)
+def test_a_big_tile_s_shape_follows_its_flips(tmx, flips, text):
+    trunk = objects("", item('x="2" y="18" width="12" height="12"'))
+    tree = tileset(f'<tile id="0"><image width="32" height="32" source="no.png"/>{trunk}</tile>')
+    assert load_level(tmx(tree + layer("trees", [0, 0, 0, 0, 1 | flips] + [0] * 7))).to_text() == text
+    as_object = objects("trees", item(f'gid="{1 | flips}" x="0" y="32" width="32" height="32"'))
+    assert load_level(tmx(tree + as_object)).to_text() == text
+
+
+def test_an_infinite_map_keeps_its_pixels(tmp_path):
+    chunks = [
+        {"x": x, "y": -1, "width": 2, "height": 2, "data": data}
+        for x, data in ((-2, [0, 1, 0, 0]), (0, [0, 0, 0, 1]), (64, [0] * 4))
+    ]
+    level = load_level(as_json(tmp_path, [{"name": "walls", "chunks": chunks}], infinite=True))
+    assert level.to_text() == "#..\n..#" and level.to_pixels((0, 0)) == (-8, -8)
+
+
+def test_external_tilesets_and_templates_in_the_other_syntax(tmp_path):
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/set.tsx").write_text(
+        '<tileset objectalignment="topleft"><tile id="4" type="wall"/></tileset>'
+    )
+    (tmp_path / "art/crate.tx").write_text(
+        '<template><tileset firstgid="1" source="set.tsx"/><object gid="5" width="16" height="16"/></template>'
+    )
+    layers = [
+        {"name": "ground", "data": [14] + [0] * 11},
+        {"name": "things", "objects": [{"template": "art/crate.tx", "x": 32, "y": 16}]},
+    ]
+    path = as_json(tmp_path, layers, tilesets=[{"firstgid": 10, "source": "art/set.tsx"}])
+    assert load_level(path).to_text() == WALLS
+    (tmp_path / "art/set.tsx").unlink()
+    with pytest.raises(InputError, match=r"tileset 'art/set\.tsx' is missing"):
+        load_level(path)
+
+
+HALF_COVERED = layer("walls") + objects("collision", BOXES[0])
+
+
+@pytest.mark.parametrize(
+    ("body", "extra", "walls", "message"),
+    [
+        (
+            HALF_COVERED,
+            "",
+            None,
+            r"cannot tell.*'collision' \(object layer.*'walls' \(tile layer, 2 tiles\).*walls=\[",
+        ),
+        (CONVENTIONS["tile shapes"] + objects("collision", BOXES[0]), "", None, "cannot tell.*'tile-shapes'"),
+        (layer("Tile Layer 1"), "", None, "nothing is marked as walls. It has 'Tile Layer 1'"),
+        (layer("ground", [1] * 12), "", ["ground"], "no floor is left when the walls are 'ground'"),
+        (layer("rocks"), "", ["rock"], "did you mean 'rocks'"),
+        (layer("walls"), 'orientation="isometric"', None, "is isometric"),
+        (layer("walls"), 'orientation="hexagonal"', None, "is hexagonal"),
+        (layer("walls", [1, 2]), "", None, "layer 'walls': its tile data is damaged"),
+        ("\n<layer>", "", None, r"TMX:3:\d+: not valid XML"),
+        ("<group>" * 3000 + "</group>" * 3000, "", None, "nested too deeply"),
+        (objects("walls", item('id="7" x="nan"')), "", None, "object 7"),
+    ],
+    ids=range(11),
+)
+def test_a_refusal_says_what_to_do(tmx, body, extra, walls, message):
+    with pytest.raises(InputError, match=message):
+        load_level(tmx(body, extra=extra), walls)
+
+
+def test_a_choice_settles_it(tmx):
+    assert load_level(tmx(HALF_COVERED), ["Walls"]).to_text() == WALLS
+    assert load_level(tmx(HALF_COVERED), ["collision"]).walkable.sum() == 11
+    assert load_level(tmx(HALF_COVERED), []).walkable.all()
+
+
+@pytest.mark.parametrize("compression", ["zlib", "zstd"])
+def test_sizes_are_refused_before_they_are_unpacked(tmx, compression):
+    bomb = (
+        f'<data encoding="base64" compression="{compression}">{packed(compression, np.zeros(2**20))}</data>'
+    )
+    with pytest.raises(InputError, match="does not hold the 4 by 3"):
+        load_level(tmx(f'<layer name="walls">{bomb}</layer>'))
+    with pytest.raises(InputError, match="each side"):
+        load_level(tmx("", (10**8, 10**8)))
+    with pytest.raises(InputError, match="tiles in all"):
+        load_level(tmx(f'<layer name="walls">{bomb}</layer>' * 65, (1024, 1024)))
+
+
+SCENE = (
+    properties(seed=("int", 7), music=("string", "calm"))
+    + layer("walls", [0, 0, 0, 1, 0, 0] * 3)
+    + layer("dark", [0, 0, 1, 1, 0, 0] + [0] * 12)
+    + objects(
+        "cast",
+        item('id="1" name="gate" class="door" x="48" y="16" width="16" height="16"', locked=("bool", "true")),
+        item('id="2" x="8" y="8"', '<polyline points="0,0 0,32 80,32"/>'),
+        item(
+            'id="3" name="Zoé" type="guard" x="9" y="7" rotation="90"',
+            route=("object", 2),
+            keys=("string", "gate"),
+            view_range=("float", 5),
+            hp=("int", 3),
+        ),
+        item('id="4" name="guard" x="24" y="24"', order=("string", "walk"), **{"order.to": ("object", 6)}),
+        item(
+            'id="5" name="thief" class="Intruder" x="88" y="8"',
+            '<polyline points="0,0 -16,0"/>',
+            wait=("float", 2),
+        ),
+        item('id="6" class="lamp" x="8" y="8" width="64" height="64"', "<ellipse/>"),
+    )
+)
+
+
+def test_a_tiled_file_is_a_whole_scenario(tmx):
+    level, drawn = read_map(tmx(SCENE, (6, 3)))
+    assert level.to_text() == "..,#..\n...L..\n...#.."
+    patrol = {"type": "patrol", "route": [[0, 0], [0, 2], [5, 2]]}
+    assert drawn == {
+        "seed": 7,
+        "guards": [
+            {"name": "Zoé", "at": [0, 0], "facing": 90, "view_range": 5, "keys": [[3, 1]], "order": patrol},
+            {"at": [1, 1], "order": {"type": "walk", "to": [2, 2]}},
+        ],
+        "intruders": [
+            {"name": "thief", "at": [5, 0], "script": [{"wait": 2}, {"walk": [5, 0]}, {"walk": [4, 0]}]}
+        ],
+        "lamps": [{"at": [2, 2], "radius": 2, "on": True}],
+    }
+    world = btstealth.load(tmx(SCENE, (6, 3)))
+    assert "door_opened" in [event.kind for event in world.step(300)]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        (
+            "view_range",
+            "view_rang",
+            "object 3 'Zoé': unknown property 'view_rang'; did you mean 'view_range'",
+        ),
+        ('value="gate"', 'value="gat"', "keys: no objects are called 'gat'; did you mean 'gate'"),
+    ],
+)
+def test_a_slip_in_an_object_is_named(tmx, right, wrong, message):
+    with pytest.raises(InputError, match=message):
+        read_map(tmx(SCENE.replace(right, wrong), (6, 3)))
+
+
+ODD = [
+    "",
+    "0",
+    "-1",
+    "1e9",
+    "1e999",
+    "nan",
+    "4294967296",
+    "x",
+    "a,b",
+    "1e-320",
+    "\\u0000",
+    "4000",
+    "true",
+    ".",
+]
+
+
+def test_mangled_maps_load_or_are_input_errors(tmx, tmp_path):
+    rng, loaded = random.Random(0), 0
+    sources = [
+        tmx(SCENE, (6, 3)).read_text("utf-8"),
+        *(tmx(body).read_text("utf-8") for body in CONVENTIONS.values()),
+    ]
+    things = [
+        {
+            "class": "guard",
+            "x": 1,
+            "properties": [{"name": "keys", "value": 1}],
+            "polygon": [{"x": 1, "y": 2}],
+        }
+    ]
+    chunks = [{"x": 0, "y": 0, "width": 4, "height": 3, "data": GIDS}]
+    sources += [
+        as_json(
+            tmp_path, [{"name": "walls", "chunks": chunks}, {"objects": things}], infinite=True
+        ).read_text()
+    ]
+    for _ in range(500):
+        text = rng.choice(sources + [sources[0], sources[-1]] * 6)
+        for _ in range(rng.randint(1, 2)):
+            match = rng.choice(list(re.finditer(r'(?<==")[^"]*|\d+', text)))
+            text = text[: match.start()] + rng.choice([*ODD, "[]", "null", "{}"]) + text[match.end() :]
+        (tmp_path / "fuzz").write_text(text, "utf-8")
+        with contextlib.suppress(InputError):
+            loaded += read_map(tmp_path / "fuzz")[0].walkable.any()
+    assert 50 < loaded < 450
+
+
+@needs_real_maps
+def test_every_real_map_loads_or_says_how_to():
+    paths = [
+        path
+        for path in REAL.rglob("*")
+        if path.suffix in (".tmx", ".tmj", ".json")
+        and "tileset" not in str(path.relative_to(REAL)).replace("external_tileset", "")
+    ]
+    assert len(paths) == 19
+    for path in paths:
+        try:
+            assert read_map(path)[0].walkable.any()
+        except InputError as error:
+            assert "Choose with walls=" in str(error)
+            assert load_level(path, walls=[]).walkable.any()
+    encoded = [path for path in paths if re.fullmatch("tiled_(csv|base64(_[a-z]+)?)", path.stem)]
+    assert len(encoded) == 5 and len({load_level(path, ["Tile Layer 1"]).to_text() for path in encoded}) == 1
+
+
+@needs_real_maps
+@pytest.mark.parametrize(
+    ("name", "walls"),
+    [
+        ("kidscancode/level1.tmx", ["wall"]),
+        ("kidscancode/level1.tmx", ["Obstacles"]),
+        ("community-rpg/maps/farmhouse.json", ["walls_blocking", "furniture_blocking"]),
+        ("community-rpg/maps/dungeon_lvl_three_maze.json", ["walls_blocking"]),
+    ],
+)
+def test_real_games_get_the_walls_that_they_collide_with(name, walls):
+    path = REAL / "games" / name
+    assert load_level(path).to_text() == load_level(path, walls).to_text()
