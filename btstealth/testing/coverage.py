@@ -1,7 +1,10 @@
 """Which nodes of which trees have run, and with what results."""
 
 import contextlib
+import dis
 import importlib
+import inspect
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -165,10 +168,15 @@ def _note_result(results: set[str], node: Node, run: Callable[[], Status]) -> St
 
 
 def _possible_results(node: Blueprint) -> tuple[str, ...]:
-    """An action can give the results that its code names. If it names none, it passes on another's."""
+    """An action can give the results that its code names; or either, if it passes on another's."""
     ends, source = (SUCCESS.value, FAILURE.value), node.kind.source
     if node.kind.category != "action":
         return ends if node.kind.category == "condition" else ()
     function = source.step if isinstance(source, type) and issubclass(source, Leaf) else source
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
-    return tuple(end for end in ends if end in names) if {*ends, RUNNING.value} & {*names} else ends
+    if (code := getattr(inspect.unwrap(function), "__code__", None)) is None:
+        return ()
+    steps = itertools.pairwise(dis.get_instructions(code))
+    returned = [before.argval for before, step in steps if step.opname == "RETURN_VALUE"]
+    if any(value not in (*ends, RUNNING.value, None) for value in returned):
+        return ends
+    return tuple(end for end in ends if end in code.co_names)

@@ -91,15 +91,19 @@ class Recorder:
             raise problem
         if edits := [(world.tick, edit) for edit in self._input_log.take_level_edits()]:
             self._blocks.append(pack(Kind.EDITS, world.tick, world.tick, edits))
-        reloaded = any(isinstance(event, Reloaded) for event in world.events)
-        if self._keyframes.is_due_after_tick() or reloaded:
+        tick = self._first_tick + len(self._flats)
+        # A tick in which a node raised never ended. If the game carries on, the frame before stands for it.
+        if (missed := world.tick - tick) and (last := self._flats[-1] if self._flats else self._written):
+            self._flats += [last] * missed
+        cut = missed > 0 or any(isinstance(event, Reloaded) for event in world.events)
+        if self._keyframes.is_due_after_tick() or cut:
             try:
-                self._keyframe(cut=reloaded)
+                self._keyframe(cut)
             except UnsaveableError as error:
                 # An earlier keyframe and the inputs still lead here, so the game need not stop.
                 warnings.warn(f"{self.path}: a keyframe was left out: {error}", RuntimeWarning, stacklevel=3)
+        self._inputs += [(tick, change) for change in self._input_log.take_inputs()]
         self._note_frame()
-        self._inputs += [(world.tick, change) for change in self._input_log.take_inputs()]
         if world.tick % math.floor(world.settings.tick_rate) == 0:
             self.flush()
 
@@ -131,7 +135,7 @@ class Recorder:
         if self._log != Log():
             self._blocks.append(pack(Kind.LOG, first, last, self._log))
         if self._inputs:
-            self._blocks.append(pack(Kind.INPUTS, first, last, self._inputs))
+            self._blocks.append(pack(Kind.INPUTS, self._inputs[0][0], self._inputs[-1][0], self._inputs))
         if first >= self._whole_frame_due:
             self._written, self._whole_frame_due = None, first + TICKS_BETWEEN_WHOLE_FRAMES
         self._blocks.append(pack(Kind.FRAMES, first, last, pack_frames(self._flats, self._written)))
@@ -183,9 +187,11 @@ def _portable(row: dict[str, Any]) -> dict[str, Any]:
 def _replace_keeping_earlier(path: Path, content: bytes) -> Path | None:
     """Write a file. Returns where the one that it replaces now is, if there was one."""
     path = path.resolve()
-    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if not os.path.lexists(path):
         saves.write_file(path, content)
         return None
+    if not path.is_file():
+        raise InputError(Fault("cannot be written: it is not an ordinary file", path))
     names = (f"{path}.previous{f'-{number}' if number > 1 else ''}" for number in itertools.count(1))
     earlier = Path(next(name for name in names if not os.path.lexists(name)))
     try:

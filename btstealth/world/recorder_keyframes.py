@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from btstealth.world.world import World
 
 # Work is counted in ticks of one guard on its standing order. A seek simulates about this much at most.
-WORK_BETWEEN_KEYFRAMES = 10_000
+WORK_BETWEEN_KEYFRAMES = 9000
 WORK_OF_AN_ALERT_GUARD = 10
 LEAST_WORK_OF_A_TICK = 20
 LEAST_TICKS = 30

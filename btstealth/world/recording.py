@@ -166,7 +166,7 @@ class Recording:
             entries = (
                 it for block in self._within(Kind.INPUTS, first, last) for it in self._read(block, Inputs)
             )
-            return [(tick, from_plain(change)) for tick, change in entries if first <= tick <= last]
+            return [(tick, dict(from_plain(change))) for tick, change in entries if first <= tick <= last]
 
     def world_at(self, tick: int) -> World:
         """A live world as it was after a tick, or a `DivergenceError` if it does not come out as recorded."""

@@ -73,7 +73,7 @@ class Log(Struct):
 
 
 # What the game did just before each tick, as `to_plain` gives it.
-Inputs = list[tuple[int, Any]]
+Inputs = list[tuple[int, dict[str, Any]]]
 # Changes to the level's tiles and graph, with the tick by whose end each was made.
 Edits = list[tuple[int, dict[str, Any]]]
 

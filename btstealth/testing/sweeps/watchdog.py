@@ -16,6 +16,8 @@ STUCK_SECONDS, STUCK_TILES = 15.0, 2.5
 LONGEST_BREAK = 6.0
 # Stuck too: it stands this long, seeing nobody, on an order that is meant to move or to end.
 FROZEN_SECONDS = 30.0
+# Stuck too: it is turned back from one place this many times, over this long, without once getting there.
+REBUFFS, REBUFFED_SECONDS = 4, 30.0
 # Thrashing: one order starts or resumes this many times in this long.
 THRASH_STARTS, THRASH_SECONDS = 6, 10.0
 
@@ -50,7 +52,7 @@ class Watchdog:
         for event in events:
             guard = self._world.guards.get(event.guard or "")
             if guard and isinstance(event, Blocked) and guard.name in self._progress:
-                self._progress[guard.name].tries(guard.now, event.reason)
+                self._progress[guard.name].is_blocked(guard, event.reason)
             elif guard and isinstance(event, OrderPushed | OrderResumed):
                 # An order that follows a moving clue is renewed often, but never with the same arguments.
                 args = repr(guard.orders.top.args) if (guard.name, event.order) in renewed else ""
@@ -84,12 +86,22 @@ class _Progress:
         self._stood_at: Point = guard.position
         self._order = guard.orders.top.name
         self._still_since = guard.now
+        # For each goal that it has failed to reach: since when, and how often.
+        self._rebuffs: dict[Point, tuple[float, int]] = {}
+        self._rebuffed: tuple[float, str] | None = None
         self._start_afresh(guard)
 
-    def tries(self, now: float, blocked: str = "") -> None:
-        if self._trying_since is None:
-            self._trying_since = now
-        self._last_try, self._blocked = now, blocked or self._blocked
+    def is_blocked(self, guard: Guard, reason: str) -> None:
+        self._tries(guard.now)
+        self._blocked = reason
+        if (result := guard.motion.result) and not guard.sees:
+            since, count = self._rebuffs.get(result.goal, (guard.now, 0))
+            self._rebuffs[result.goal] = since, count + 1
+            if count + 1 >= REBUFFS and guard.now - since >= REBUFFED_SECONDS:
+                self._rebuffed = (
+                    since,
+                    f"turned back {count + 1} times in {guard.now - since:.0f} s: {reason}",
+                )
 
     def check(self, guard: Guard) -> tuple[float, str] | None:
         """Since when, and how, the guard has been stuck; or None."""
@@ -97,11 +109,12 @@ class _Progress:
         is_excused = bool(guard.sees or motion.body.ghost or guard.driven)
         arrived = motion.result is not self._result and not (motion.result and motion.result.blocked_by)
         self._result = motion.result
+        self._rebuffs = {goal: it for goal, it in self._rebuffs.items() if math.dist(here, goal) > 1}
         gave_up = now - self._last_try > LONGEST_BREAK
         if is_excused or arrived or gave_up or math.dist(here, self._anchor) > STUCK_TILES:
             self._start_afresh(guard)
         if motion.travelling:
-            self.tries(now)
+            self._tries(now)
         if is_excused or here != self._stood_at or guard.orders.top.name != self._order:
             self._stood_at, self._order, self._still_since = here, guard.orders.top.name, now
         since = self._trying_since
@@ -112,7 +125,12 @@ class _Progress:
             return since, f"no progress for {now - since:.0f} s: {how}"
         if now - self._still_since >= FROZEN_SECONDS and now - self._still_since >= _patience(guard):
             return self._still_since, f"has stood still for {now - self._still_since:.0f} s in {guard.active}"
-        return None
+        return self._rebuffed
+
+    def _tries(self, now: float) -> None:
+        self._last_try = now
+        if self._trying_since is None:
+            self._trying_since = now
 
     def _start_afresh(self, guard: Guard) -> None:
         self._anchor, self._blocked, self._last_try = guard.position, "", guard.now

@@ -1,0 +1,225 @@
+"""A recording gives back what happened, as frames and as live worlds."""
+
+import json
+import random
+
+import pytest
+from msgspec.msgpack import decode
+from recording.games import busy_world, hall, meddle
+
+import btstealth
+from btstealth.world import recorder_keyframes, saved_state
+from btstealth.world.frames import take_frame
+from btstealth.world.recording import DivergenceError, Recording
+
+NODES = """
+import btstealth
+
+@btstealth.condition
+def is_late(guard) -> bool:
+    return guard.now > %s
+"""
+BRAIN = {
+    "name": "clock watcher",
+    "root": {
+        "type": "sequence",
+        "children": [{"type": "is_late"}, {"type": "push_order", "order": "walk", "args": {"to": [1, 2]}}],
+    },
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.rec"
+
+
+def assert_alike(recorded, live):
+    assert list(recorded.guards) == list(live.guards)
+    assert (recorded.tick, recorded.doors, recorded.events) == (live.tick, live.doors, live.events)
+    assert (recorded.lamps, len(recorded.sounds)) == (live.lamps, len(live.sounds))
+    assert recorded.intruders["thief"].pos == pytest.approx(live.intruders["thief"].pos, abs=1e-3)
+    for name, guard in live.guards.items():
+        it = recorded.guards[name]
+        assert (it.orders, it.active, it.sees, it.down) == (
+            guard.orders,
+            guard.active,
+            guard.sees,
+            guard.down,
+        )
+        assert it.pos == pytest.approx(guard.pos, abs=1e-3)
+        assert it.awareness == pytest.approx(guard.awareness, abs=1e-3)
+        assert [(o.node, o.cause) for o in it.detail.orders] == [
+            (o.node, o.cause) for o in guard.detail.orders
+        ]
+        assert it.detail.blackboard.keys() == guard.detail.blackboard.keys()
+        assert len(it.route) == len(guard.route)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_tick_of_a_game_that_does_everything_comes_back(seed, path, monkeypatch):
+    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1200)
+    world, dice, ticks = busy_world(seed), random.Random(seed), {}
+    world.step(7)
+    with world.record(path):
+        for _ in range(600):
+            meddle(world, dice)
+            world.step()
+            if dice.random() < 0.03:
+                ticks[world.tick] = take_frame(world), saved_state.capture(world), world.level.to_text()
+    recording = Recording(path)
+    assert (recording.first_tick, recording.last_tick, recording.notice) == (7, 607, None)
+    for tick in dice.sample(list(ticks), 10):
+        frame, state, level = ticks[tick]
+        assert_alike(recording.frame(tick), frame)
+        assert recording.level_at(tick).to_text() == level
+        assert decode(saved_state.capture(recording.world_at(tick))) == decode(state)
+    recording.verify()
+
+
+def test_recording_changes_nothing_and_leaves_no_hook_behind(path):
+    plain, recorded = hall(), hall()
+    on_change = recorded.level.on_change
+    with recorded.record(path):
+        assert recorded.step(200) == plain.step(200)
+    assert saved_state.capture(recorded) == saved_state.capture(plain)
+    assert (recorded.observers, recorded.before_tick, recorded.stage.on_input) == ([], [], None)
+    assert recorded.level.on_change is on_change
+
+
+def test_the_timeline_lists_every_event_and_every_change_of_stack(path):
+    world, events, stacks = hall(), [], [(0, "hall", ["patrol"])]
+    with world.record(path):
+        for _ in range(400):
+            happened = world.step()
+            events += [(world.tick, event) for event in happened]
+            if world.guards["hall"].orders.names != stacks[-1][2]:
+                stacks.append((world.tick, "hall", world.guards["hall"].orders.names))
+    assert len(stacks) > 2
+    assert (Recording(path).events(), Recording(path).stacks()) == (events, stacks)
+
+
+def test_a_frame_names_the_active_row_and_later_ticks_leave_it_alone():
+    world = hall()
+    world.guards["hall"].blackboard["seen"] = seen = [1]
+    world.step(5)
+    frame = take_frame(world)
+    before = repr(frame)
+    seen.append(2)
+    world.step(300)
+    assert repr(frame) == before
+    assert take_frame(world).guards["hall"].detail.blackboard == {"seen": [1, 2]}
+    row = world.library.tree("patrol").outline()[frame.guards["hall"].detail.orders[0].node]
+    assert f"patrol/{row['path']}" == frame.guards["hall"].active
+    assert take_frame(world, detail=()).guards["hall"].detail is None
+
+
+def test_only_the_last_of_a_tick_s_player_positions_is_kept(path):
+    world = hall()
+    with world.record(path):
+        for x in (10, 9.5, 9):
+            world.intruders["thief"].position = (x, 2)
+        world.step()
+    assert [change["at"] for _, change in Recording(path).inputs()] == [(9, 2)]
+
+
+def record_with_own_node(path, late):
+    nodes = path.with_name("nodes.py")
+    nodes.write_text(NODES % late)
+    world = hall(trees=[nodes, BRAIN], brain="clock watcher")
+    with world.record(path):
+        world.step(90)
+    return nodes
+
+
+def test_it_is_viewable_without_the_user_s_code_and_says_what_simulating_needs(path):
+    nodes = record_with_own_node(path, 1)
+    recording = Recording(path)
+    assert recording.frame(31).guards["hall"].orders == ["patrol", "walk"]
+    assert recording.outlines(31)["clock watcher"][2]["type"] == "is_late"
+    with pytest.raises(btstealth.InputError, match="is_late"):
+        recording.world_at(31)
+    assert Recording(path, trees=nodes).world_at(31).guards["hall"].orders.names == ["patrol", "walk"]
+
+
+def test_a_changed_node_is_reported_at_the_first_tick_that_differs(path):
+    nodes = record_with_own_node(path, 1)
+    nodes.write_text(NODES % 2)
+    recording = Recording(path, trees=nodes)
+    assert recording.world_at(30).tick == 30
+    for seek in (recording.verify, lambda: recording.world_at(85)):
+        with pytest.raises(DivergenceError, match=r"at tick 31 \(1.03 s\).*starts walk") as caught:
+            seek()
+        assert caught.value.tick == 31
+
+
+def test_a_change_that_the_world_was_not_told_of_is_reported_too(path):
+    world = hall()
+    with world.record(path):
+        world.step(60)
+        world.guards["hall"].motion.body.x += 0.5
+        world.step(20)
+    with pytest.raises(DivergenceError, match=r"tick 61 .*hall was at"):
+        Recording(path).verify()
+
+
+def test_a_reload_of_the_trees_is_crossed(path):
+    tree = path.with_name("chatter.json")
+    tree.write_text(json.dumps({"root": {"type": "log", "message": "old"}}))
+    world = hall(trees=tree, brain="chatter")
+    with world.record(path):
+        world.step(10)
+        tree.write_text(json.dumps({"root": {"type": "log", "message": "newer"}}))
+        assert world.reload()
+        world.step(10)
+    tree.unlink()
+    recording = Recording(path)
+    recording.verify()
+    assert [recording.world_at(tick).events[-1].reason for tick in (10, 11, 20)] == ["old", "newer", "newer"]
+    assert [recording.outlines(tick)["chatter"][1]["fields"]["message"] for tick in (10, 11)] == [
+        "old",
+        "newer",
+    ]
+    assert recording.outlines(11)["chatter"][1]["file"] == "chatter.json"
+
+
+def test_a_game_that_survives_a_node_s_exception_keeps_its_ticks_in_step(path):
+    @btstealth.condition
+    def fragile(guard):
+        return 1 / (round(guard.now * 30) - 5) > 0
+
+    trees = [fragile, {"name": "brain", "root": {"type": "fragile"}}]
+    world = hall(trees=trees, brain="brain")
+    with world.record(path):
+        with pytest.raises(btstealth.NodeError):
+            world.step(10)
+        world.step(10)
+    recording = Recording(path, trees)
+    assert recording.last_tick == 15
+    assert recording.world_at(15).state() == world.state()
+    with pytest.raises(DivergenceError, match=r"tick 5 .*ZeroDivisionError"):
+        recording.world_at(5)
+
+
+def test_an_input_that_cannot_be_recorded_is_an_error_that_names_it(path):
+    world = hall()
+    recorder = world.record(path)
+    world.step(5)
+    world.guards["hall"].blackboard["sprite"] = object()
+    with pytest.raises(btstealth.InputError, match="guard 'hall', blackboard key 'sprite'"):
+        world.step()
+    assert recorder.closed
+    assert Recording(path).last_tick == 5
+
+
+def test_a_keyframe_that_cannot_be_taken_costs_only_time(path, monkeypatch):
+    class Hoard(btstealth.Leaf):
+        def step(self, guard):
+            self.thing = object()
+            return btstealth.RUNNING
+
+    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)
+    trees = [Hoard, {"name": "brain", "root": {"type": "hoard"}}]
+    world = hall(trees=trees, brain="brain")
+    with world.record(path), pytest.warns(RuntimeWarning, match="attribute 'thing'"):
+        world.step(40)
+    assert Recording(path, trees).world_at(40).state() == world.state()
