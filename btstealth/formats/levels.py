@@ -30,9 +30,8 @@ def read_map(path: str | Path, walls: Sequence[str] | None = None) -> tuple[Leve
 
 
 def _read(path: Path, walls: Sequence[str] | None) -> tuple[Level, "Drawing | None"]:
-    """A file's content says which format it is in, whatever it is called."""
     text = read_text(path)
-    if re.match(r"\s*[<{]", text):
+    if re.match(r"\s*[<{]", text) or path.suffix.lower() in (".tmx", ".tmj", ".json"):
         # Imported here, so that other maps start without the XML parser.
         from btstealth.formats.tiled import tiled_level
         from btstealth.formats.tiled_drawing import Drawing

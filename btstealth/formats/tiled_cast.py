@@ -11,10 +11,11 @@ from btstealth.formats import tiled_names as names
 from btstealth.formats.tiled_drawing import Drawing, Sheet
 from btstealth.formats.tiled_library import Thing
 from btstealth.formats.tiled_schema import ObjectId
+from btstealth.guard.lamps import Lamp
 from btstealth.guard.profile import GuardSpec
 from btstealth.world.specs import IntruderSpec, Settings
 
-LAMP_RADIUS = 4.0
+LAMP_RADIUS = Lamp((0, 0)).radius
 MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
 
 
@@ -82,7 +83,7 @@ class Cast:
         if len(matches) == 1:
             return matches[0]
         hint = "" if matches else did_you_mean(str(reference), self._by_name)
-        self._fault(owner, f"{key}: {len(matches) or 'no'} objects are called {reference!r}{hint}")
+        self._fault(owner, f"{key!r}: {len(matches) or 'no'} objects are called {reference!r}{hint}")
         return None
 
     def _route(self, thing: Thing, reference: Any) -> list[list[int]]:

@@ -27,7 +27,7 @@ class Sheet:
 
     @property
     def name(self) -> str:
-        return self.lineage[-1].name
+        return self.lineage[-1].name or "unnamed"
 
     @cached_property
     def gids(self) -> list[int]:
@@ -43,7 +43,7 @@ class Drawing:
         self.path = path
         self.map = parse(text, path, Map)
         if self.map.orientation != "orthogonal":
-            cause = f"the map is {self.map.orientation}; only orthogonal (square grid) maps can be used"
+            cause = f"the map is {self.map.orientation!r}; only orthogonal (square grid) maps can be used"
             raise InputError(Fault(cause, path))
         if not self.map.infinite:
             check_size(self.map.width, self.map.height, path)

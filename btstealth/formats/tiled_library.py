@@ -108,7 +108,7 @@ class Library:
 
     def thing(self, fields: dict[str, Any], path: Path, tilesets: list[Tiles]) -> Thing:
         """An object with what it inherits from its template and its tile."""
-        what = f"object {fields.get('id', '')}".rstrip()
+        what = f"object {fields['id']}" if str(fields.get("id")).isdecimal() else "an object"
         inherited: dict[str, Any] = {}
         if fields.get("template"):
             template, source = self._open(fields["template"], path, Template)

@@ -76,7 +76,8 @@ def sheet_blocks(sheet: Sheet) -> bool | None:
 
 
 def sheet_labels(sheet: Sheet) -> list[str]:
-    return [label for layer in reversed(sheet.lineage) for label in (layer.kind, layer.name) if label]
+    labels = [label for layer in reversed(sheet.lineage) for label in (layer.kind, layer.name)]
+    return [label for label in (*labels, sheet.name) if label]
 
 
 def role_in(*labels: str) -> str | None:

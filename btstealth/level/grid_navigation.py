@@ -153,6 +153,8 @@ class GridNavigation(Navigation):
         if change["weight"] is None:
             self.edge_leaving(a, b)
         else:
+            for end in (a, b):
+                self.apply({"node": end, "present": True})
             self.edge_weighing(a, b, change["weight"])
         self._show_edge(edge_between(self._tile(a), self._tile(b)))
 

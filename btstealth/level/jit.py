@@ -22,5 +22,5 @@ def kernel(function: Function) -> Function:
 
 def subkernel(function: Function) -> Function:
     """Mark a piece of a kernel. It cannot allocate, which makes it quicker to compile and to call."""
-    options: dict[str, Any] = {"_nrt": False, "error_model": "numpy", **_NO_C_WRAPPER}
+    options: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "forceinline": True, **_NO_C_WRAPPER}
     return register_jitable(**options)(function)

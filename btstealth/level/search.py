@@ -1,10 +1,12 @@
 """The shortest-path kernel: A* with jump points on the plain grid, and ordinary A* around edited edges.
 
 Nothing is precomputed, so a wall can change at any moment and a route depends only on the level as it is.
-Nodes are indices into `cells`, the grid laid out flat with a border of wall.
+Nodes are indices into `cells`, the grid laid out flat with a border of wall. Adding 0 to an int32 widens it,
+so that numba compiles each piece for one signature only.
 """
 
 import math
+from typing import NamedTuple
 
 from btstealth.level.heap import drop_least, push
 from btstealth.level.jit import kernel, subkernel
@@ -28,6 +30,29 @@ DIAGONAL = math.sqrt(2)
 LONGEST_JUMP = 32  # keeps a short route in a vast hall from scanning all of it
 PREFER_PROGRESS = 1 + 1e-10  # among equal estimates, expand the node nearest the goal
 LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
+
+
+class _Graph(NamedTuple):
+    cells: Bits
+    steps: Ints  # what each direction adds to a node
+    ends: Ints  # with `weights`, the table of edited edges
+    weights: Floats
+
+
+class _Query(NamedTuple):
+    goal: int
+    portals: Ints
+    scale: float
+    beyond: float
+    limit: float
+
+
+class _Memory(NamedTuple):
+    stamp: int  # on a node that this search has reached; one more once it is expanded
+    notes: Ints
+    costs: Floats
+    keys: Floats
+    heap: Ints
 
 
 @subkernel
@@ -92,11 +117,8 @@ def _ways_on(cells: Bits, steps: Ints, node: int, arrival: int) -> int:
 
 
 @subkernel
-def _jump(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
-    """How many steps lead to the next node worth a look in one direction; 0 for a dead end."""
+def _jump_straight(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
     step = steps[way]
-    if way & 1 or goal == NO_GOAL:
-        return 0 if (cells[node + step] | _corners(cells, steps, node, way)) & BLOCKED else 1
     side = steps[(way + 2) & 7]
     left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
     for count in range(1, LONGEST_JUMP):
@@ -108,6 +130,63 @@ def _jump(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
         if node == goal or cells[node] & IRREGULAR or (was_left and not left) or (was_right and not right):
             return count
     return LONGEST_JUMP - 1
+
+
+@subkernel
+def _jump(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
+    """How many steps lead to the next node worth a look in one direction; 0 for a dead end."""
+    if way & 1 == 0 and goal != NO_GOAL:
+        return _jump_straight(cells, steps, node, way, goal)
+    count = 0
+    while not (cells[node + steps[way]] | _corners(cells, steps, node, way)) & BLOCKED:
+        node += steps[way]
+        count += 1
+        if node == goal or goal == NO_GOAL or cells[node] & IRREGULAR:
+            return count
+        if _jump_straight(cells, steps, node, way - 1, goal) or _jump_straight(
+            cells, steps, node, (way + 1) & 7, goal
+        ):
+            return count
+    return 0
+
+
+@subkernel
+def _offer(
+    query: _Query, memory: _Memory, stride: int, size: int, node: int, other: int, arrival: int, cost: float
+) -> int:
+    """Queue `other` if this is the best way to it so far. Returns the heap's size."""
+    stamp, notes, costs, keys, heap = memory
+    seen, cost = notes[other, STAMP], costs[node] + cost
+    if cost > query.limit or seen > stamp or (seen == stamp and cost >= costs[other]):
+        return size
+    notes[other, STAMP], notes[other, PARENT], notes[other, ARRIVAL] = stamp, node, arrival
+    costs[other] = cost
+    if query.scale > 0:
+        cost += (
+            _estimate(other, query.goal, stride, query.portals, query.beyond) * query.scale * PREFER_PROGRESS
+        )
+    return push(keys, heap, size, cost, other)
+
+
+@subkernel
+def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int) -> int:
+    """Follow a node's edited edges, then the grid steps that they have not replaced."""
+    cells, steps, ends, weights = graph
+    ways, stride = _ways_on(cells, steps, node, memory.notes[node, ARRIVAL] + 0), steps[2] + 0
+    edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
+    while edge < ends.shape[0] and ends[edge, 0] == node:
+        other = ends[edge, 1] + 0
+        replaced = _grid_way(cells, steps, node, other)
+        ways &= ~(1 << replaced)
+        if not (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
+            size = _offer(query, memory, stride, size, node, other, ANY_WAY + edge, float(weights[edge]))
+        edge += 1
+    for way in range(8):
+        count = _jump(cells, steps, node, way, query.goal) if ways >> way & 1 else 0
+        if count:
+            length = count * (DIAGONAL if way & 1 else 1.0)
+            size = _offer(query, memory, stride, size, node, node + count * steps[way], way, length)
+    return size
 
 
 @subkernel
@@ -191,7 +270,8 @@ def search(
     """
     for index in range(closed.shape[0]):
         cells[closed[index]] |= CLOSED if closed[index] != start else 0
-    stride = steps[2] + 0
+    graph, query = _Graph(cells, steps, ends, weights), _Query(goal, portals, scale, beyond, limit)
+    memory = _Memory(stamp, notes, costs, keys, heap)
     notes[start, STAMP], notes[start, PARENT], notes[start, ARRIVAL] = stamp, start, ANY_WAY
     costs[start], keys[0], heap[0] = 0.0, 0.0, start
     size, expanded, row, head, tail = 1, 0, -1, 0, 0
@@ -208,39 +288,15 @@ def search(
             row = _trace(cells, steps, weights, notes, node, body, trail, values)
             break
         if goal == NO_GOAL:
-            _record(trail, values, expanded, node, stride, costs[node])
+            _record(trail, values, expanded, node, steps[2] + 0, costs[node])
         expanded += 1
-        if head < tail:  # a goal that is shut in is found out at the cost of its room, not of the map
+        # A flood from the goal finds out that it is shut in at the cost of its room, not of the map.
+        if head < tail and expanded % 4 == 0:
             tail = _flood(cells, steps, ends, notes, stamp, head, tail)
             head += 1
             if head == tail:
                 break
-        ways = _ways_on(cells, steps, node, notes[node, ARRIVAL] + 0)
-        edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
-        way = -1
-        while True:  # the edited edges, then the grid steps that they have not replaced
-            if edge < ends.shape[0] and ends[edge, 0] == node:
-                other, cost, arrival = ends[edge, 1] + 0, costs[node] + weights[edge], ANY_WAY + edge
-                edge += 1
-                replaced = _grid_way(cells, steps, node, other)
-                ways &= ~(1 << replaced)
-                if (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
-                    continue
-            elif ways >> (way + 1):
-                way += 1
-                count = _jump(cells, steps, node, way, goal) if ways >> way & 1 else 0
-                if count == 0:
-                    continue
-                other, arrival = node + count * steps[way], way
-                cost = costs[node] + (DIAGONAL if way & 1 else count)
-            else:
-                break
-            seen = notes[other, STAMP]
-            if cost <= limit and (seen < stamp or (seen == stamp and cost < costs[other])):
-                notes[other, STAMP], notes[other, PARENT], notes[other, ARRIVAL] = stamp, node, arrival
-                costs[other] = cost
-                ahead = scale * _estimate(other, goal, stride, portals, beyond) if scale > 0 else 0.0
-                size = push(keys, heap, size, cost + ahead * PREFER_PROGRESS, other)
+        size = _expand(graph, query, memory, size, node)
     for index in range(closed.shape[0]):
         cells[closed[index]] &= ~CLOSED
     return row, costs[goal], expanded

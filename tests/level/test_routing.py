@@ -261,6 +261,12 @@ def test_a_link_is_entered_at_its_mouth_and_marked():
     assert level.route((0, 0), (6, 0)).links[1] > 0
 
 
+def test_a_link_applied_without_the_graph_adds_its_ends_as_networkx_would():
+    level = parse_grid(".#")
+    level.apply({"edge": [[0, 0], [1, 0]], "weight": 3})
+    assert level.path((0, 0), (1, 0)).cost == 3 and level.graph.has_edge(*STEP)
+
+
 def test_path_heeds_locks_and_route_heeds_only_what_it_is_told():
     level = parse_grid(".L.")
     assert level.path((0, 0), (2, 0)) is None and level.route((0, 0), (2, 0)).cost == 2

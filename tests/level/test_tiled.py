@@ -163,7 +163,8 @@ def test_external_tilesets_and_templates_in_the_other_syntax(tmp_path):
         '<tileset objectalignment="topleft"><tile id="4" type="wall"/></tileset>'
     )
     (tmp_path / "art/crate.tx").write_text(
-        '<template><tileset firstgid="1" source="set.tsx"/><object gid="5" width="16" height="16"/></template>'
+        '<template><tileset firstgid="1" source="set.tsx"/>'
+        '<object gid="5" width="16" height="16"/></template>'
     )
     layers = [
         {"name": "ground", "data": [14] + [0] * 11},
@@ -192,8 +193,8 @@ HALF_COVERED = layer("walls") + objects("collision", BOXES[0])
         (layer("Tile Layer 1"), "", None, "nothing is marked as walls. It has 'Tile Layer 1'"),
         (layer("ground", [1] * 12), "", ["ground"], "no floor is left when the walls are 'ground'"),
         (layer("rocks"), "", ["rock"], "did you mean 'rocks'"),
-        (layer("walls"), 'orientation="isometric"', None, "is isometric"),
-        (layer("walls"), 'orientation="hexagonal"', None, "is hexagonal"),
+        (layer("walls"), 'orientation="isometric"', None, "is 'isometric'"),
+        (layer("walls"), 'orientation="hexagonal"', None, "is 'hexagonal'"),
         (layer("walls", [1, 2]), "", None, "layer 'walls': its tile data is damaged"),
         ("\n<layer>", "", None, r"TMX:3:\d+: not valid XML"),
         ("<group>" * 3000 + "</group>" * 3000, "", None, "nested too deeply"),
@@ -210,6 +211,7 @@ def test_a_choice_settles_it(tmx):
     assert load_level(tmx(HALF_COVERED), ["Walls"]).to_text() == WALLS
     assert load_level(tmx(HALF_COVERED), ["collision"]).walkable.sum() == 11
     assert load_level(tmx(HALF_COVERED), []).walkable.all()
+    assert load_level(tmx(layer("")), ["unnamed"]).to_text() == WALLS
 
 
 @pytest.mark.parametrize("compression", ["zlib", "zstd"])
@@ -278,7 +280,7 @@ def test_a_tiled_file_is_a_whole_scenario(tmx):
             "view_rang",
             "object 3 'Zoé': unknown property 'view_rang'; did you mean 'view_range'",
         ),
-        ('value="gate"', 'value="gat"', "keys: no objects are called 'gat'; did you mean 'gate'"),
+        ('value="gate"', 'value="gat"', "'keys': no objects are called 'gat'; did you mean 'gate'"),
     ],
 )
 def test_a_slip_in_an_object_is_named(tmx, right, wrong, message):
@@ -367,3 +369,26 @@ def test_every_real_map_loads_or_says_how_to():
 def test_real_games_get_the_walls_that_they_collide_with(name, walls):
     path = REAL / "games" / name
     assert load_level(path).to_text() == load_level(path, walls).to_text()
+
+
+@needs_real_maps
+@pytest.mark.parametrize(
+    ("name", "post"),
+    [
+        ("kidscancode/level1.tmx", (9, 10)),
+        ("community-rpg/maps/farmhouse.json", (3, 6)),
+        ("community-rpg/maps/dungeon_lvl_three_maze.json", (30, 17)),
+    ],
+)
+def test_guards_patrol_and_chase_on_real_game_levels(name, post):
+    world = btstealth.load(REAL / "games" / name)
+    tiles = world.level.reachable(post, 14)[0].tolist()
+    world.add_guard(
+        "g", at=tiles[0], order={"type": "patrol", "route": [tiles[0], tiles[-1]]}, brain="classic"
+    )
+    world.add_intruder("thief", at=tiles[-1])
+    events = []
+    for _ in range(30 * 15):
+        events += world.step()
+        assert world.level.is_walkable(world.guards["g"].position)
+    assert {"spotted", "caught"} <= {event.kind for event in events}
