@@ -1,0 +1,104 @@
+"""`btstealth demo`, `debug` and `render`."""
+
+import importlib.util
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from btstealth.cli import running
+from btstealth.cli.options import Seed, Trees, Walls
+from btstealth.errors import InputError
+
+Source = Annotated[str, typer.Argument(help="A scenario, a map, a bundled scenario's name, or a recording.")]
+Time = Annotated[float | None, typer.Option(help="Start at this many seconds of game time.")]
+GuardName = Annotated[str | None, typer.Option("--guard", help="Select this guard instead of the busiest.")]
+
+NO_PYGAME = "The debugger needs pygame. Install it with: pip install pygame-ce"
+NO_DISPLAY = "There is no display to open a window on. `btstealth render` draws the same picture without one."
+SIDES = range(320, 8193)
+
+
+def demo() -> None:
+    """Watch the museum's guards in the debugger."""
+    if problem := _missing(window=True):
+        print(f"{problem}\nHere is the museum's decision log instead.\n", file=sys.stderr)
+        running.run("museum")
+        return
+    from btstealth.debugger import opening, window
+
+    desk = opening.open_file("museum")
+    desk.session.play()
+    desk.tell("Space pauses. Click a guard or a node, drag the thief, or press ? for more.", "question", 10)
+    window.show(desk)
+
+
+def debug(
+    source: Source,
+    time: Time = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Keep up with a recording as it is written.")
+    ] = False,
+    guard: GuardName = None,
+    seed: Seed = None,
+    trees: Trees = None,
+    walls: Walls = None,
+) -> None:
+    """Open a scenario or a recording in the debugger."""
+    _require(window=False)
+    from btstealth.debugger import opening, window
+
+    desk = opening.open_file(source, trees or (), walls, seed, follow)
+    opening.go_to(desk, time, guard)
+    _require(window=True)
+    if follow and time is None:
+        desk.session.go_to(desk.session.run.last)
+        desk.session.playing = True
+    window.show(desk)
+
+
+def render(
+    source: Source,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .png or .gif to write.")],
+    time: Annotated[float | None, typer.Option(help="The game time to show, or to start a GIF at.")] = None,
+    seconds: Annotated[float, typer.Option(help="How long a GIF lasts.")] = 10,
+    size: Annotated[str, typer.Option(help="Width and height in pixels.")] = "1280x720",
+    guard: GuardName = None,
+    seed: Seed = None,
+    trees: Trees = None,
+    walls: Walls = None,
+) -> None:
+    """Draw the debugger's picture to a file, with no window."""
+    _require(window=False)
+    from btstealth.debugger import opening, pictures
+
+    sides = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", size)
+    if not (sides and int(sides[1]) in SIDES and int(sides[2]) in SIDES):
+        raise InputError(f"--size is like 1920x1080, with sides from {SIDES[0]} to {SIDES[-1]}, not {size!r}")
+    opening.check_seconds(seconds, "--seconds")
+    desk = opening.open_file(source, trees or (), walls, seed)
+    opening.go_to(desk, time, guard)
+    pictures.render(desk, output, (int(sides[1]), int(sides[2])), seconds)
+    if crash := desk.session.crash:
+        print(f"The picture ends at tick {crash.tick}, where the run raised {crash.summary}", file=sys.stderr)
+        raise typer.Exit(1)
+    if desk.session.run.warning:
+        print(desk.session.run.warning, file=sys.stderr)
+
+
+def _missing(window: bool) -> str | None:
+    """What stands in the way of drawing, or of opening a window."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if importlib.util.find_spec("pygame") is None:
+        return NO_PYGAME
+    from btstealth.debugger.window import has_display
+
+    return NO_DISPLAY if window and not has_display() else None
+
+
+def _require(window: bool) -> None:
+    if problem := _missing(window):
+        raise InputError(problem)

@@ -1,0 +1,79 @@
+"""Sends each key to the text field that has the focus, to the intruder, or to a command."""
+
+import pygame
+
+from .commands import BY_KEY, COMMANDS, REPEATING
+from .desk import Desk
+from .panels.dialogs import submit_form
+
+_DIRECTIONS = {
+    **dict.fromkeys((pygame.K_LEFT, pygame.K_a), (-1, 0)),
+    **dict.fromkeys((pygame.K_RIGHT, pygame.K_d), (1, 0)),
+    **dict.fromkeys((pygame.K_UP, pygame.K_w), (0, -1)),
+    **dict.fromkeys((pygame.K_DOWN, pygame.K_s), (0, 1)),
+}
+_SHIFTS = {pygame.K_LSHIFT, pygame.K_RSHIFT}
+
+
+class Keyboard:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self._held: set[int] = set()
+        # A key that gives a field the focus must not also be typed into it.
+        self._typing = False
+
+    def handle(self, event: pygame.event.Event) -> None:
+        focus = self.desk.view.focus
+        if event.type == pygame.KEYDOWN:
+            is_repeat, self._typing = event.key in self._held, focus is not None
+            self._held.add(event.key)
+            if focus and event.key != pygame.K_ESCAPE:
+                self._edit(event)
+            elif not (self.desk.session.driver and event.key in _DIRECTIONS):
+                self._command(event, is_repeat)
+        elif event.type == pygame.KEYUP:
+            self._held.discard(event.key)
+            self._typing = True
+        elif event.type == pygame.TEXTINPUT and focus and self._typing:
+            focus.type(event.text)
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._held.clear()
+        self._steer()
+
+    def _steer(self) -> None:
+        if driver := self.desk.session.driver:
+            ways = {_DIRECTIONS[key] for key in self._held & _DIRECTIONS.keys() if not self.desk.view.focus}
+            driver.direction = sum(dx for dx, _ in ways), sum(dy for _, dy in ways)
+            driver.running = bool(self._held & _SHIFTS)
+
+    def _edit(self, event: pygame.event.Event) -> None:
+        view = self.desk.view
+        assert view.focus
+        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            submit_form(self.desk) if view.form else setattr(view, "focus", None)
+        elif event.key == pygame.K_TAB and view.form:
+            fields = list(view.form.fields.values())
+            view.focus = fields[
+                (fields.index(view.focus) + (-1 if event.mod & pygame.KMOD_SHIFT else 1)) % len(fields)
+            ]
+        else:
+            view.focus.press(event.key, event.mod)
+
+    def _command(self, event: pygame.event.Event, is_repeat: bool) -> None:
+        view, name = self.desk.view, BY_KEY.get(_spelling(event))
+        if view.form and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            submit_form(self.desk)
+        elif name and (name in REPEATING or not is_repeat) and (name == "cancel" or not view.form):
+            if name != "cancel":
+                view.menu = None
+            COMMANDS[name].run(self.desk)
+
+
+def _spelling(event: pygame.event.Event) -> str:
+    """Signs and digits go by the character typed, so that they work on any layout."""
+    typed, name = event.unicode, pygame.key.name(event.key)
+    control = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) else ""
+    if typed.strip() and typed.isprintable() and not typed.isalpha():
+        return f"{control}{typed}"
+    shift = "shift+" if event.mod & pygame.KMOD_SHIFT and len(name) > 1 else ""
+    return f"{control}{shift}{name}"

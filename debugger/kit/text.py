@@ -1,0 +1,63 @@
+"""Text in pixels: the bundled fonts, measuring, shortening and wrapping."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from pathlib import Path
+
+import pygame
+
+from btstealth.world.trace import printable
+
+from .theme import Colour
+
+_FONTS = Path(__file__).parent / "fonts"
+# No line on any screen holds more characters, so no more are ever measured.
+_LONGEST_LINE = 600
+
+
+@lru_cache(maxsize=32)
+def _font(size: int, bold: bool) -> pygame.font.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
+    return pygame.font.Font(_FONTS / ("Inter-SemiBold.ttf" if bold else "Inter-Regular.ttf"), size)
+
+
+@lru_cache(maxsize=8192)
+def width(text: str, size: int, bold: bool) -> int:
+    return _font(size, bold).size(printable(text[:_LONGEST_LINE]))[0]
+
+
+@lru_cache(maxsize=1500)
+def image(text: str, size: int, bold: bool, colour: Colour) -> pygame.Surface:
+    if not width(text, size, bold):
+        return pygame.Surface((0, 0))
+    return _font(size, bold).render(printable(text[:_LONGEST_LINE]), True, colour)
+
+
+def _fitting(text: str, room: int, size: int, bold: bool, ending: str = "") -> int:
+    """How many characters fit in `room`, with `ending` after them."""
+    lengths = range(1, min(len(text), _LONGEST_LINE) + 1)
+    return bisect_right(lengths, room, key=lambda length: width(text[:length] + ending, size, bold))
+
+
+@lru_cache(maxsize=2048)
+def shortened(text: str, room: int, size: int, bold: bool) -> str:
+    if width(text, size, bold) <= room:
+        return text
+    kept = text[: _fitting(text, room, size, bold, "…")].rstrip()
+    return kept and f"{kept}…"
+
+
+@lru_cache(maxsize=1024)
+def wrapped(text: str, room: int, size: int, bold: bool) -> tuple[str, ...]:
+    lines = []
+    for rest in text.split("\n"):
+        while len(rest) > 1 and width(rest, size, bold) > room:
+            end = max(1, _fitting(rest, room, size, bold))
+            space = rest.replace(", ", ",_").rfind(" ", 0, end + 1)  # keeps "(4, 1)" on one line
+            space = space if space > end // 2 else rest.rfind(" ", 0, end + 1)
+            end = space if space > end // 3 else end
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip(" ")
+        lines.append(rest)
+    return tuple(lines)

@@ -1,0 +1,152 @@
+"""Widgets: a canvas that also notes which regions answer to the mouse."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pygame
+
+from . import theme
+from .box import Box, clamp
+from .canvas import Canvas
+from .controls import Scroll, TextField
+from .pointer import Action, Pointer, Region
+from .theme import Colour
+
+BUTTON = 26
+WHEEL_STEP = 44
+
+
+class Ui(Canvas):
+    """One picture of the interface. `regions` and `texts` say what was drawn where."""
+
+    def __init__(self, surface: pygame.Surface, scale: float, pointer: Pointer) -> None:
+        super().__init__(surface, scale)
+        self.pointer = pointer
+        self.regions: list[Region] = []
+        # What shows of each line of text.
+        self.texts: list[tuple[str, Box]] = []
+        hot = pointer.dragging or pointer.under("click", "drag")
+        self.hot = hot.key if hot else None
+
+    def region(self, key: str, box: Box, **abilities: Any) -> bool:
+        """Make part of the picture answer to the mouse. Returns whether the pointer is on it."""
+        region = Region(key, box.clipped(self.clip), **abilities)
+        if region.box.w and region.box.h:
+            self.regions.append(region)
+        return key == self.hot
+
+    def wrote(self, words: str, shown: str, box: Box) -> None:
+        self.texts.append((shown, box.clipped(self.clip)))
+        if shown != words:
+            self.region("shortened", box, tip=words)
+
+    def card(self, key: str, box: Box, border: Colour = theme.LINE, fill: Colour = theme.PANEL) -> None:
+        """A floating panel, which keeps the mouse from what is under it."""
+        self.cover(box, border, fill)
+        self.region(key, box, solid=True)
+
+    def cover(self, box: Box, border: Colour, fill: Colour) -> None:
+        self.plate(box, fill, border, 7)
+        self.texts = [(words, area) for words, area in self.texts if not area.overlaps(box)]
+
+    def button_width(self, label: str, icon: str = "") -> float:
+        return self.width(label) + (38 if icon else 20) if label else BUTTON
+
+    def button(
+        self,
+        key: str,
+        box: Box,
+        click: Action | None,
+        icon: str = "",
+        label: str = "",
+        tip: str = "",
+        on: bool = False,
+        fill: Colour | None = None,
+        tint: Colour | None = None,
+    ) -> None:
+        """With no `click` it is greyed out. `on` shows it as chosen."""
+        hot = self.region(key, box, click=click, tip=tip, cursor=click and pygame.SYSTEM_CURSOR_HAND)
+        colour = theme.VOID if fill == theme.ACCENT else theme.TEXT if click else theme.EDGE
+        if on:
+            fill, colour = (
+                theme.mix(theme.PANEL, theme.ACCENT, 0.22),
+                theme.mix(theme.ACCENT, theme.WHITE, 0.4),
+            )
+        if hot and click:
+            fill = theme.mix(fill, theme.WHITE, 0.1) if fill else theme.HOVER
+        if fill:
+            self.plate(box, fill)
+        if icon:
+            self.icon(
+                icon,
+                (box.x + 16, box.centre[1]) if label else box.centre,
+                tint or colour,
+                14 if label else 16,
+            )
+        if label:
+            self.text(label, box.cut_left(28)[1] if icon else box, colour, align=0 if icon else 0.5)
+
+    def chip(self, label: str, box: Box, colour: Colour, icon: str = "", align: float = 0) -> Box:
+        """A small tinted tag at one end of a box. Returns the room it took."""
+        indent = 20 if icon else 7
+        w = min(self.width(label, 11, True) + indent + 7, box.w)
+        taken = Box(box.x + (box.w - w) * align, box.centre[1] - 9, w, 18)
+        self.plate(taken, theme.mix(theme.PANEL, colour, 0.2), radius=9)
+        if icon:
+            self.icon(icon, (taken.x + 11, taken.centre[1]), colour, 10, 2.2)
+        self.text(label, Box(taken.x + indent, taken.y, w - indent - 6, taken.h), colour, 11, True)
+        return taken
+
+    def field(self, key: str, box: Box, field: TextField, focused: bool, focus: Action) -> None:
+        self.region(key, box, click=focus, cursor=pygame.SYSTEM_CURSOR_IBEAM)
+        self.plate(box, theme.VOID, theme.ACCENT if focused else theme.LINE)
+        inner, start = box.inset(8, 4), 0
+        while start < field.caret and self.width(field.text[start : field.caret]) > inner.w - 12:
+            start += 1
+        shown = field.text[start:]
+        if focused and field.selected:
+            self.fill(
+                inner._replace(w=min(inner.w, self.width(shown))), theme.mix(theme.VOID, theme.ACCENT, 0.4)
+            )
+        self.text(shown or field.hint, inner, theme.TEXT if shown else theme.FAINT)
+        if focused and not field.selected:
+            x = inner.x + self.width(field.text[start : field.caret])
+            self.rule((x, inner.y + 1), (x, inner.bottom - 2), theme.TEXT)
+
+    @contextmanager
+    def scrolled(self, key: str, box: Box, scroll: Scroll) -> Iterator[float]:
+        """Clip to a box that the wheel scrolls, and give the y of its content's top. Set `scroll.content`."""
+
+        def move(by: float) -> None:
+            scroll.offset = clamp(scroll.offset + by, 0, scroll.content - box.h)
+
+        move(0)
+        self.region(key, box, scroll=lambda dx, dy: move(-dy * WHEEL_STEP))
+        with self.within(box):
+            yield box.y - scroll.offset
+        self.scrollbar(key, box, scroll.offset, scroll.content, move)
+
+    def scrollbar(
+        self,
+        key: str,
+        box: Box,
+        offset: float,
+        content: float,
+        move: Callable[[float], None],
+        sideways: bool = False,
+    ) -> None:
+        room = box.w if sideways else box.h
+        if content <= room + 0.5 or room < 24:
+            return
+        length = max(20, room * room / content)
+        ratio = (content - room) / max(1, room - length)
+        along = min(offset, content - room) / ratio
+        thumb = (
+            Box(box.x + along, box.bottom - 9, length, 9)
+            if sideways
+            else Box(box.right - 9, box.y + along, 9, length)
+        )
+        key = f"{key}/{'sideways' if sideways else 'bar'}"
+        hot = self.region(key, thumb, drag=lambda drag: move(drag.step[not sideways] * ratio))
+        self.plate(thumb.inset(2.5, 2.5), theme.DIM if hot else theme.EDGE, radius=2)

@@ -1,0 +1,1 @@
+"""What the debugger knows and can do, with no drawing and no pygame."""

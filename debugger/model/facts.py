@@ -1,0 +1,74 @@
+"""A guard's memory and blackboards, as tables."""
+
+from typing import Any, NamedTuple
+
+from btstealth.guard.geometry import compass
+from btstealth.world.frames import Frame, GuardFrame
+
+from .wording import show
+
+
+class Board(NamedTuple):
+    title: str
+    # How a `blackboard` input names it.
+    owner: dict[str, str]
+    values: dict[str, Any]
+
+
+def boards_of(frame: Frame, name: str) -> list[Board]:
+    guard = frame.guards.get(name)
+    if guard is None or (detail := guard.detail) is None:
+        return []
+    trees = [*(("Order", order) for order in reversed(detail.orders)), ("Brain", detail.brain)]
+    return [
+        *(Board(f"{role} {it.name}", {"name": name, "tree": it.name}, it.blackboard) for role, it in trees),
+        Board(f"Guard {name}", {"name": name}, detail.blackboard),
+        Board(f"Squad {guard.squad}", {"squad": guard.squad}, frame.squads.get(guard.squad, {})),
+    ]
+
+
+def memory_of(frame: Frame, name: str) -> dict[str, dict[str, str]]:
+    """A table for each target, then one for the rest. Times are absolute, so that only news is a change."""
+    guard = frame.guards.get(name)
+    if guard is None or guard.detail is None:
+        return {}
+    tables = {f"Target {it}": _target(guard, it) for it in dict.fromkeys([*guard.memory, *guard.awareness])}
+    own = {
+        "position": show(guard.pos),
+        "facing": _angle(guard.facing),
+        "sees": ", ".join(guard.sees) or "nobody",
+    }
+    if clue := guard.clue:
+        own["last clue"] = (
+            f"{'a noise' if clue.is_noise else 'a glimpse'} at {show(clue.pos)}, {clue.time:.2f} s"
+        )
+    if guard.wary_until > frame.time:
+        own["wary until"] = f"{guard.wary_until:.1f} s"
+    if guard.detail.locked_doors:
+        own["locked doors"] = ", ".join(map(show, guard.detail.locked_doors))
+    return tables | {"Itself": own}
+
+
+def _target(guard: GuardFrame, target: str) -> dict[str, str]:
+    facts = {"awareness": f"{guard.awareness.get(target, 0):.0%}"}
+    if (seen := guard.memory.get(target)) is None:
+        return facts
+    state = (
+        "caught"
+        if seen.caught
+        else "in sight"
+        if target in guard.sees
+        else "lost"
+        if seen.lost
+        else "just hidden"
+    )
+    facts = {"state": state + (", as told by another guard" if seen.hops else ""), **facts}
+    facts |= {"last seen": f"{show(seen.pos)} at {seen.time:.2f} s"}
+    facts |= {"heading": f"{_angle(seen.heading)}, {show(seen.speed)} tiles a second"}
+    return facts | (
+        {} if seen.unreachable_at is None else {"out of reach": f"at {seen.unreachable_at:.2f} s"}
+    )
+
+
+def _angle(degrees: float) -> str:
+    return f"{round(degrees) % 360}° {compass(degrees)}"

@@ -1,0 +1,77 @@
+"""Saved states of a live run, from which any of its ticks can be simulated again."""
+
+import copy
+from bisect import bisect_right, insort
+from dataclasses import dataclass
+
+from btstealth.level import Cell, Door, Level
+from btstealth.tree import Library, Source, UnsaveableError
+from btstealth.world import saved_state
+from btstealth.world.world import World
+
+from .story import by_tick
+
+MOST_KEYFRAMES = 200
+MOST_BYTES = 32 * 2**20
+
+
+@dataclass
+class Keyframe:
+    tick: int
+    state: bytes
+    # Shared by every keyframe until a tile or the graph changes, so the doors are kept apart.
+    level: Level
+    doors: dict[Cell, Door]
+    library: Library
+    saved_trees: list[Source]
+
+    def rebuild(self) -> World:
+        level = self.level.copy()
+        for door, state in self.doors.items():
+            level.set_door(door, state)
+        world = saved_state.rebuild(self.state, level, copy.copy(self.library))
+        world.saved_trees = self.saved_trees
+        return world
+
+
+class Keyframes:
+    """A bounded set: close together near the tick last saved, and ever sparser away from it."""
+
+    def __init__(self) -> None:
+        self.kept: list[Keyframe] = []
+
+    def before(self, tick: int) -> Keyframe | None:
+        """The latest one at or before a tick."""
+        index = bisect_right(self.kept, tick, key=by_tick)
+        return self.kept[index - 1] if index else None
+
+    def save(self, world: World) -> None:
+        earlier, level = self.before(world.tick), world.level
+        if earlier and earlier.tick == world.tick:
+            return
+        try:
+            state = saved_state.capture(world)
+        except UnsaveableError:
+            return  # the tick can still be reached from an earlier one
+        shared = earlier.level if earlier and earlier.level.version == level.version else level.copy()
+        saved = Keyframe(
+            world.tick, state, shared, level.doors.copy(), copy.copy(world.library), world.saved_trees
+        )
+        insort(self.kept, saved, key=by_tick)
+        while len(self.kept) > MOST_KEYFRAMES or (len(self.kept) > 8 and self._bytes() > MOST_BYTES):
+            del self.kept[self._least_missed(world.tick)]
+
+    def end_at(self, tick: int) -> None:
+        del self.kept[bisect_right(self.kept, tick, key=by_tick) :]
+
+    def _bytes(self) -> int:
+        levels = {id(it.level): it.level for it in self.kept}
+        grids = sum(8 * level.width * level.height for level in list(levels.values())[1:])
+        return grids + sum(len(it.state) + 40 * len(it.doors) for it in self.kept)
+
+    def _least_missed(self, near: int) -> int:
+        ticks = [keyframe.tick for keyframe in self.kept]
+        return min(
+            range(1, len(ticks) - 1),
+            key=lambda index: (ticks[index + 1] - ticks[index - 1]) / (abs(ticks[index] - near) + 1) ** 0.5,
+        )

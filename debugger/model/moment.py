@@ -1,0 +1,44 @@
+"""All that is shown of one tick."""
+
+from functools import cached_property
+
+from btstealth.guard.geometry import Point
+from btstealth.world.frames import Frame, GuardFrame
+
+from .outline import Pass
+from .run import Run
+from .sections import Section, sections_of
+from .sightline import Sightline, sightline
+
+# How far back older results and node timings go.
+RECENT_TICKS = 90
+
+
+class Moment:
+    """Changes are marked against `previous`: the tick before or, while playing, the last one shown."""
+
+    def __init__(
+        self, run: Run, tick: int, guard: str | None, steps: int | None, previous: Frame | None
+    ) -> None:
+        guards, first = [guard] if guard else [], tick - RECENT_TICKS + 1
+        if previous is None and tick > run.first:
+            run.passes(guards, first, tick - 1)  # first, so that the run's world only ever moves forwards
+            previous = run.look(tick - 1, guard).frame
+        self.passes: list[Pass] = run.passes(guards, first, tick).get(guard or "", [])
+        self._sight = sight = run.look(tick, guard)
+        self._steps = steps
+        self.frame, self.level, self.world = sight.frame, sight.level, sight.world
+        self.previous = previous or self.frame
+        self.name = guard or ""
+        self.guard: GuardFrame | None = self.frame.guards.get(self.name)
+        self.visit_count = sum(len(each.visits) for each in self.passes if each.tick == tick)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_of(self._sight, self.name, self.passes, self._steps) if self.guard else []
+
+    def sightline(self, spot: Point) -> Sightline:
+        """Whether and why the selected guard sees a spot."""
+        assert self.guard
+        clarity = self.world.guards[self.name].clarity(spot) if self.world else None
+        return sightline(self.level, self.guard, spot, clarity)

@@ -1,0 +1,98 @@
+"""A tree's shape, and one tick's pass through it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.tree import Library, Tree, Visit
+
+# Where a node was written: its tree and its place there. Every use of a subtree shares it.
+Origin = tuple[str, str]
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    index: int
+    parent: "Node | None"
+    type: str
+    category: str
+    name: str
+    named: bool
+    fields: dict[str, Any]
+    origin: Origin
+    file: str | None
+    doc: str
+    children: list["Node"] = field(default_factory=list)
+    # This node and all below it.
+    size: int = 1
+
+    @property
+    def title(self) -> str:
+        return str(self.fields["tree"]) if self.type == "subtree" and not self.named else self.name
+
+    def lineage(self) -> list["Node"]:
+        """From this node up to the tree itself."""
+        found = [self]
+        while found[-1].parent is not None:
+            found.append(found[-1].parent)
+        return found
+
+
+class Outline:
+    """`nodes[0]` is the tree itself, and a node's index is its row in `Tree.outline()`."""
+
+    def __init__(self, rows: list[dict[str, Any]], docs: Mapping[str, str]) -> None:
+        self.name: str = rows[0]["name"]
+        self.nodes: list[Node] = []
+        for index, row in enumerate(rows):
+            parent = self.nodes[row["parent"]] if index else None
+            written = (row[key] for key in ("type", "category", "name", "named", "fields"))
+            kind, category, name, named, fields = written
+            origin, doc = (row["tree"], row["place"]), docs.get(kind, "")
+            self.nodes.append(
+                Node(index, parent, kind, category, name, named, fields, origin, row["file"], doc)
+            )
+            if parent:
+                parent.children.append(self.nodes[-1])
+        for node in reversed(self.nodes):
+            if node.parent:
+                node.parent.size += node.size
+        self.branches = frozenset(node.index for node in self.nodes[1:] if node.children)
+
+
+_outlines: WeakKeyDictionary[Tree, Outline] = WeakKeyDictionary()
+
+
+def outline_of(tree: Tree, library: Library) -> Outline:
+    if tree not in _outlines:
+        docs = {name: kind.doc.split("\n\n")[0].replace("\n", " ") for name, kind in library.nodes.items()}
+        _outlines[tree] = Outline(tree.outline(), docs | {"tree": tree.description})
+    return _outlines[tree]
+
+
+@dataclass(eq=False)
+class Pass:
+    """The nodes that one tree visited in one tick, in the order in which they began."""
+
+    tick: int
+    outline: Outline
+    visits: list[Visit]
+
+    @cached_property
+    def latest(self) -> dict[int, tuple[int, Visit]]:
+        return {visit.index: (self.tick, visit) for visit in self.visits}
+
+    @cached_property
+    def costs(self) -> NDArray[np.float64]:
+        """For each node: calls, seconds with its children, and seconds without them."""
+        nodes, indices = self.outline.nodes, [visit.index for visit in self.visits]
+        seconds = [visit.seconds for visit in self.visits]
+        parents = [parent.index if (parent := nodes[index].parent) else len(nodes) for index in indices]
+        total = np.bincount(indices, seconds, len(nodes))
+        below = np.bincount(parents, seconds, len(nodes) + 1)[:-1]
+        return np.stack([np.bincount(indices, minlength=len(nodes)), total, total - below], axis=1)

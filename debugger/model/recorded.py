@@ -1,0 +1,94 @@
+"""A run that is read from a recording, finished or still being written."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from btstealth.errors import InputError
+from btstealth.world.recording import Recording
+from btstealth.world.world import World
+
+from .outline import Outline, Pass
+from .run import Run, Sight, outlines_in
+from .story import Entry, Story
+
+_TICKS_READ_AT_ONCE = 3000
+
+
+class RecordedRun(Run):
+    """The picture is what was recorded. Node results come from simulating it again, where that works."""
+
+    def __init__(self, recording: Recording, follow: bool = False) -> None:
+        super().__init__("Recording", recording.settings, None, Story())
+        self.recording = recording
+        self.follow = follow
+        self._start_reading()
+        self.warning = "" if follow else recording.notice or ""
+
+    def refresh(self) -> bool:
+        """Take in what has been written since. True if there was any."""
+        if not self.recording.refresh():
+            return False
+        if self.recording.settings is self.settings:
+            self._read_story(self.last + 1)
+        else:
+            self._start_reading()
+        return True
+
+    def look(self, tick: int, guard: str | None) -> Sight:
+        frame, world = self.recording.frame(tick), self._try_to_reach(tick)
+        self._keep_sounds(tick, frame.sounds)
+        if world:
+            return Sight(frame, world.level, outlines_in(world), world)
+        if (rows := self.recording.outlines(tick)) is not self._rows:
+            self._rows, self._outlines = rows, {name: Outline(it, {}) for name, it in rows.items()}
+        return Sight(frame, self.recording.level_at(tick), self._outlines.__getitem__, None)
+
+    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[Pass]]:
+        if self.repeatable:
+            try:
+                return super().passes(guards, first, last)
+            except InputError as error:
+                self._give_up_simulating(error)
+        return {guard: [] for guard in guards}
+
+    def world_at(self, tick: int) -> World:
+        return self.recording.world_at(tick)
+
+    def inputs(self, last: int) -> list[tuple[int, dict[str, Any]]]:
+        return [(tick - 1, change) for tick, change in self.recording.inputs(0, last)]
+
+    def _advance(self, world: World) -> World:
+        return self.recording.advance(world)
+
+    def _try_to_reach(self, tick: int) -> World | None:
+        try:
+            return self._reach(tick) if self.repeatable else None
+        except InputError as error:
+            self._give_up_simulating(error)
+            return None
+
+    def _give_up_simulating(self, error: InputError) -> None:
+        self.repeatable = False
+        self.warning = (
+            "Only each tree's active node is shown: results and what-ifs need the game's nodes, "
+            f"given with --trees.\n{error.faults[0].cause}"
+        )
+
+    def _start_reading(self) -> None:
+        recording = self.recording
+        self.settings, self.story, self.first = recording.settings, Story(), recording.first_tick
+        self.source = Path(recording.source) if recording.source else None
+        self.repeatable = True
+        self._world, self._watched, self._passes, self._sounds = None, {}, {}, {}
+        self._rows: object = None
+        self._read_story(self.first)
+
+    def _read_story(self, first: int) -> None:
+        self.last = self.ends = self.recording.last_tick
+        for start in range(first, self.last + 1, _TICKS_READ_AT_ONCE):
+            end = start + _TICKS_READ_AT_ONCE - 1
+            for tick, guard, orders in self.recording.stacks(start, end):
+                self.story.note_order(tick, guard, orders[-1] if orders else "")
+            for tick, event in self.recording.events(start, end):
+                self.story.add(Entry.of(tick, event))

@@ -1,0 +1,160 @@
+"""A run that can be looked at at any tick, whether it is simulated or recorded."""
+
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import btstealth
+from btstealth.guard.guard import Guard
+from btstealth.guard.mind import TreeRun
+from btstealth.level import Level
+from btstealth.tree import NodeError
+from btstealth.world.frames import Frame, Sound
+from btstealth.world.specs import Settings
+from btstealth.world.world import World
+
+from .outline import Outline, Pass, outline_of
+from .story import Story
+
+# Ticks of one guard's node visits that are kept.
+KEPT_PASSES = 1500
+# Going further ahead than this, it is quicker to start from a saved state.
+NEAR = 120
+_ENGINE = Path(btstealth.__file__).parent / "tree"
+
+
+class Sight(NamedTuple):
+    """One tick. The level and world are for reading, until the run is next asked for anything."""
+
+    frame: Frame
+    level: Level
+    outline: Callable[[str], Outline]
+    # None for a recording that cannot be simulated again.
+    world: World | None
+
+
+@dataclass
+class Crash:
+    """An exception that ended a run. `node` is set when a node raised it."""
+
+    tick: int
+    summary: str
+    traceback: str
+    node: NodeError | None
+
+    @classmethod
+    def of(cls, tick: int, error: Exception) -> "Crash":
+        node = error if isinstance(error, NodeError) else None
+        cause = (node.__cause__ or node) if node else error
+        report = traceback.TracebackException.from_exception(cause)
+        if node:
+            report.stack[:] = [call for call in report.stack if _ENGINE not in Path(call.filename).parents]
+            report.stack[:] = report.stack if node.__cause__ else []
+            node = NodeError(*node.args)  # without its traceback, which holds the whole world
+        return cls(tick, node.cause if node else str(error), "".join(report.format()).rstrip(), node)
+
+
+class Run(ABC):
+    """Nothing is stored for each tick: a world is brought to it, and watched on the way."""
+
+    def __init__(self, name: str, settings: Settings, source: Path | None, story: Story) -> None:
+        self.name = name
+        self.settings = settings
+        self.source = source
+        self.story = story
+        self.first = self.last = 0
+        # The tick at which playing stops, though a live run can be played on.
+        self.ends = 0
+        # The furthest tick that the user has been to.
+        self.seen = 0
+        self.crash: Crash | None = None
+        # Something that the user should know about this run.
+        self.warning = ""
+        self._world: World | None = None
+        self._watched: dict[Guard, list[TreeRun]] = {}
+        self._passes: dict[tuple[str, int], list[Pass]] = {}
+        self._sounds: dict[int, list[Sound]] = {}
+
+    @property
+    def planned(self) -> int:
+        """The tick at which the timeline ends."""
+        return max(self.last, self.ends)
+
+    def extend_to(self, tick: int) -> int:
+        """The nearest tick that the run has, after simulating up to it if it can."""
+        return max(self.first, min(tick, self.last))
+
+    @abstractmethod
+    def look(self, tick: int, guard: str | None) -> Sight:
+        """A tick, with the detail of at least this guard."""
+
+    @abstractmethod
+    def world_at(self, tick: int) -> World:
+        """A new world as it was after a tick."""
+
+    @abstractmethod
+    def inputs(self, last: int) -> list[tuple[int, dict[str, Any]]]:
+        """What was done to the world before tick `last`, each with the tick that it followed."""
+
+    @abstractmethod
+    def _advance(self, world: World) -> World:
+        """The world a tick later."""
+
+    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[Pass]]:
+        """What some guards' trees did from one tick to another, oldest first."""
+        ticks = range(max(first, self.first + 1), last + 1)
+        if missing := [tick for tick in ticks for guard in guards if (guard, tick) not in self._passes]:
+            self._reach(missing[0] - 1)
+            self._reach(missing[-1], guards)
+        found: dict[str, list[Pass]] = {guard: [] for guard in guards}
+        for guard in guards:
+            for tick in ticks:
+                self._passes[guard, tick] = self._passes.pop((guard, tick), [])  # now the newest
+                found[guard] += self._passes[guard, tick]
+        if len(self._passes) > 2 * KEPT_PASSES:
+            self._passes = dict(list(self._passes.items())[-KEPT_PASSES:])
+        return found
+
+    def sounds(self, first: int, last: int) -> list[tuple[int, Sound]]:
+        """The sounds of ticks that have lately been looked at or passed through."""
+        return [(tick, sound) for tick in range(first, last + 1) for sound in self._sounds.get(tick, ())]
+
+    def _keep_sounds(self, tick: int, sounds: list[Sound]) -> None:
+        self._sounds[tick] = sounds
+        if len(self._sounds) > KEPT_PASSES:
+            del self._sounds[next(iter(self._sounds))]
+
+    def _reach(self, tick: int, guards: Collection[str] = ()) -> World:
+        """Bring the run's own world to a tick, keeping the passes of these guards."""
+        world = self._world
+        if world is None or tick < world.tick or (tick > world.tick + NEAR and not guards):
+            self._world, self._watched = None, {}
+            world = self.world_at(tick)
+        self._world = None  # until it is sound again
+        while world.tick < tick and not (self.crash and world.tick >= self.crash.tick):
+            self._watch([world.guards[name] for name in guards if name in world.guards])
+            world = self._advance(world)
+            self._keep_sounds(world.tick, [Sound(*sound) for sound in world.sounds])
+            for guard, runs in self._watched.items():
+                self._passes[guard.name, world.tick] = [
+                    Pass(world.tick, outline_of(run.tree, world.library), run.visits) for run in runs
+                ]
+                runs.clear()
+        self._world = world
+        return world
+
+    def _watch(self, guards: list[Guard]) -> None:
+        for guard in self._watched.keys() - guards:
+            guard.root.watch(None)
+            del self._watched[guard]
+        for guard in guards:
+            if guard not in self._watched:
+                guard.root.watch(self._watched.setdefault(guard, []))
+
+
+def outlines_in(world: World) -> Callable[[str], Outline]:
+    library = world.library
+    return lambda name: outline_of(library.tree(name), library)

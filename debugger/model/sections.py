@@ -1,0 +1,106 @@
+"""One guard's trees at one tick: its brain and orders, each with its nodes' results."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Visit
+from btstealth.world.frames import TreeFrame
+
+from .outline import Node, Outline, Pass
+from .run import Sight
+
+Role = Literal["brain", "running", "suspended", "ended"]
+RESULTS = {SUCCESS: "success", FAILURE: "failure", RUNNING: "running"}
+
+
+@dataclass(eq=False)
+class Section:
+    """An order that ended in this tick has no `frame`."""
+
+    role: Role
+    outline: Outline
+    frame: TreeFrame | None
+    # Oldest first, up to and including this tick's.
+    passes: list[Pass]
+    now: dict[int, Visit] = field(default_factory=dict)
+    # While stepping by node: those that have begun and not yet answered.
+    pending: set[int] = field(default_factory=set)
+    # The node at the end of the lit path.
+    active: Node | None = None
+    tick: int = 0
+    # Whether the tick stands in this tree: the top order, or wherever stepping by node has got to.
+    is_current: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"brain {self.outline.name}" if self.role == "brain" else self.outline.name
+
+    @cached_property
+    def before(self) -> dict[int, tuple[int, Visit]]:
+        """Each node's last visit before this tick, with its tick."""
+        found: dict[int, tuple[int, Visit]] = {}
+        for each in self.passes:
+            if each.tick < self.tick:
+                found.update(each.latest)
+        return found
+
+    @cached_property
+    def lit(self) -> set[int]:
+        return {node.index for node in self.active.lineage()} if self.active else set()
+
+    @cached_property
+    def costs(self) -> NDArray[np.float64]:
+        return sum((each.costs for each in self.passes), np.zeros((len(self.outline.nodes), 3)))
+
+    def result(self, index: int) -> str | None:
+        """What a node gave in this tick."""
+        if index in self.pending:
+            return "pending"
+        if visit := self.now.get(index):
+            return RESULTS.get(visit.status, "raised")
+        if index in self.lit and not self.now and self.role != "brain":
+            return "suspended" if self.role == "suspended" else "running"
+        return None
+
+
+def sections_of(sight: Sight, guard: str, passes: list[Pass], steps: int | None) -> list[Section]:
+    """The brain, then the orders from the top down. `steps` is how many of the tick's visits have begun."""
+    detail, tick = sight.frame.guards[guard].detail, sight.frame.tick
+    if detail is None or not detail.orders:
+        return []
+    stack = {order.name for order in detail.orders} | {detail.brain.name}
+    ended = dict.fromkeys(it.outline for it in passes if it.tick == tick and it.outline.name not in stack)
+    sections = [Section("brain", sight.outline(detail.brain.name), detail.brain, [])]
+    sections += [Section("ended", outline, None, []) for outline in ended]
+    for depth, order in enumerate(reversed(detail.orders)):
+        sections.append(Section("suspended" if depth else "running", sight.outline(order.name), order, []))
+    by_outline = {section.outline: section for section in sections}
+    for section in sections:
+        section.tick = tick
+        if section.frame and section.frame.node and steps is None:
+            section.active = section.outline.nodes[section.frame.node]
+    for each in passes:
+        if (owner := by_outline.get(each.outline)) is not None:
+            _take_pass(owner, each, None if each.tick < tick else steps)
+        if steps is not None and each.tick == tick:
+            steps -= len(each.visits)
+    stepped = [section for section in sections if section.now and steps is not None]
+    (stepped[-1] if stepped else next(it for it in sections if it.role == "running")).is_current = True
+    return sections
+
+
+def _take_pass(section: Section, each: Pass, steps: int | None) -> None:
+    if section.role != "brain" and each.visits[0].entered:
+        section.passes.clear()  # they were of an earlier order of the same name
+    section.passes.append(each)
+    if each.tick < section.tick or (steps is not None and steps <= 0):
+        return
+    begun = each.visits[:steps]
+    section.now = {visit.index: visit for visit in begun}
+    section.pending = {visit.index for at, visit in enumerate(begun) if at + visit.below >= len(begun)}
+    if section.active is None or begun[0].status not in RESULTS or steps is not None:
+        section.active = section.outline.nodes[begun[-1].index]

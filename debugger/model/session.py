@@ -1,0 +1,189 @@
+"""The runs that are open, the place in one of them, and every way of moving that place."""
+
+import copy
+import time
+from collections.abc import Callable
+
+from btstealth.errors import InputError
+from btstealth.tree import Library
+from btstealth.world.world import World
+
+from .breakpoints import Breakpoints, Hit
+from .driving import Driver
+from .live import LiveRun, reload_trees
+from .moment import Moment
+from .recorded import RecordedRun
+from .run import Crash, Run
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+# Real seconds of simulating for one picture, beyond which play slows down and the window does not.
+_BUDGET = 0.02
+
+
+class Session:
+    def __init__(self, run: Run, library: Library | None = None) -> None:
+        self.runs = [run]
+        self.run = run
+        self.tick = run.first
+        self.guard: str | None = next(iter(run.story.lanes), None)
+        # While stepping by node: how many of this tick's visits have begun.
+        self.steps: int | None = None
+        self.playing = False
+        self.speed = 1.0
+        self.breakpoints = Breakpoints()
+        self.hit: Hit | None = None
+        self.driver: Driver | None = None
+        # A library of its own, to notice edits of the tree files.
+        self._files = copy.copy(library)
+        self._unspent = 0.0
+        self._what_ifs = 0
+        self._moment: tuple[object, Moment] | None = None
+
+    @property
+    def moment(self) -> Moment:
+        key = (self.run, self.tick, self.guard, self.steps, self.playing)
+        if self._moment is None or self._moment[0] != key:
+            shown = self._moment[1].frame if self._moment and self.playing else None
+            self._moment = key, Moment(self.run, self.tick, self.guard, self.steps, shown)
+        return self._moment[1]
+
+    @property
+    def tick_rate(self) -> float:
+        return self.run.settings.tick_rate
+
+    @property
+    def crash(self) -> Crash | None:
+        """The exception that this tick ended in, if it did."""
+        crash = self.run.crash
+        return crash if crash and crash.tick == self.tick else None
+
+    @property
+    def following(self) -> bool:
+        run = self.run
+        return isinstance(run, RecordedRun) and run.follow and not run.recording.finished
+
+    def go_to(self, tick: int) -> None:
+        self.tick, self.steps, self.hit = self.run.extend_to(tick), None, None
+        self.run.seen = max(self.run.seen, self.tick)
+        if crash := self.crash:
+            self.playing, self.driver = False, None
+            self.guard = crash.node.guard if crash.node else self.guard
+
+    def seek(self, tick: int) -> None:
+        self.pause()
+        self.go_to(tick)
+
+    def select(self, guard: str) -> None:
+        if guard != self.guard and guard in self.run.story.lanes:
+            self.guard, self.steps = guard, None
+
+    def pause(self) -> None:
+        self.playing, self._unspent = False, 0.0
+
+    def play(self) -> None:
+        if isinstance(self.run, RecordedRun) and self.tick == self.run.last and not self.following:
+            self.go_to(self.run.first)
+        self.playing, self.steps, self.hit = self.crash is None, None, None
+
+    def change_speed(self, by: int) -> None:
+        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + by, len(SPEEDS) - 1))]
+
+    def step_node(self, by: int) -> None:
+        """Move to the selected guard's next or previous node visit, into another tick if need be."""
+        self.pause()
+        tick, count = self.tick, self.moment.visit_count
+        steps = (count if self.steps is None else self.steps) + by
+        if not 1 <= steps <= count:
+            self.go_to(tick + by)
+            if self.tick == tick:
+                return
+            steps = 1 if by > 0 else self.moment.visit_count
+        self.steps, self.hit = steps if self.moment.visit_count else None, None
+
+    def advance(self, dt: float) -> None:
+        """Play for this much real time."""
+        self._unspent += min(dt, 0.1) * self.speed * self.tick_rate * self.playing
+        deadline = time.perf_counter() + _BUDGET
+        while self.playing and self._unspent >= 1 - 1e-9:
+            self._unspent = self._unspent - 1 if time.perf_counter() < deadline else 0.0
+            self._play_tick()
+
+    def look_ahead(self, seconds: float) -> bool:
+        """Spend some real time filling in the timeline. Returns whether there was any to fill."""
+        run = self.run
+        return isinstance(run, LiveRun) and not self.driver and run.look_ahead(run.ends, seconds)
+
+    def _play_tick(self) -> None:
+        if self.driver:
+            self.what_if("", self.driver.move)
+        run, tick = self.run, self.tick + 1
+        passes = {}
+        if watched := self.breakpoints.guards_to_watch(run.story.lanes):
+            watched += [self.guard] if self.guard and self.guard not in watched else []
+            passes = run.passes(watched, tick, tick) if isinstance(run, LiveRun) or tick <= run.last else {}
+        at_the_end = tick == run.ends
+        self.go_to(tick)
+        if self.tick < tick:
+            self.playing, self._unspent = self.following, 0.0
+        elif hit := self.breakpoints.first_hit(run.story.at(tick), passes):
+            self.pause()
+            self.select(hit.guard)
+            self.hit = hit
+        elif at_the_end and not (self.driver or self.following):
+            self.pause()
+
+    def what_if(self, label: str, action: Callable[[World], object]) -> bool:
+        """Change the world at this tick. What has been watched is kept: the change starts a new run."""
+        run, tick = self.run, max(self.run.first, self.tick - bool(self.crash))
+        is_parent = any(isinstance(other, LiveRun) and other.parent is run for other in self.runs)
+        if not (isinstance(run, LiveRun) and run.parent and run.seen <= tick and not is_parent):
+            run = LiveRun(f"What if {self._what_ifs + 1}", run.world_at(tick), run)
+        self._moment = None
+        if not run.edit(tick, label, action):
+            return False
+        if run is not self.run:
+            self._what_ifs += 1
+            self.runs.append(run)
+            self.run = run
+        self.go_to(tick)
+        return True
+
+    def switch_to(self, run: Run) -> None:
+        self.run, self.driver = run, None
+        self.go_to(self.tick)
+
+    def discard(self) -> None:
+        """Close the what-if on screen, and go back to the first run."""
+        if self.run is not self.runs[0]:
+            self.runs.remove(self.run)
+            self.switch_to(self.runs[0])
+
+    def files_changed(self) -> bool:
+        """Whether a tree file has been saved since last asked. A broken one raises `InputError`, once."""
+        return self._files is not None and self._files.reload()
+
+    def reload(self) -> bool:
+        """Carry on from this tick with the tree files as they are now. False if they are the same."""
+        if not self.what_if("reloaded the trees", reload_trees):
+            return False
+        self.go_to(self.tick + 1)
+        return True
+
+    def follow(self) -> bool:
+        """Take in what a live game has added to the recording. Returns whether there was any."""
+        run = self.runs[0]
+        if not (isinstance(run, RecordedRun) and run.follow):
+            return False
+        story, last = run.story, run.last
+        try:
+            if not run.refresh():
+                return False
+        except InputError:
+            return False  # a game that has just restarted has written only part of its first tick
+        if run.story is not story:
+            self.runs, self.run, self._moment = [run], run, None
+            self.guard = self.guard if self.guard in run.story.lanes else next(iter(run.story.lanes), None)
+            self.go_to(run.first)
+        elif self.run is run and self.playing and self.tick >= last - self.tick_rate:
+            self._unspent += max(0, last - self.tick)  # keep up with a game that runs faster than we play
+        return True

@@ -1,0 +1,186 @@
+"""Why a node did or did not run in a tick, down to the conditions that decided it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from btstealth.guard.geometry import label
+
+from .moment import Moment
+from .outline import Node
+from .sections import RESULTS, Section
+from .wording import show, show_fields
+
+MOST_CAUSES = 8
+_VERBS = {
+    "success": "succeeded",
+    "failure": "failed",
+    "running": "is running",
+    "pending": "has begun",
+    "raised": "raised an exception",
+    "suspended": "is suspended",
+}
+_SKIPPED_BY = {
+    "cooldown": "is cooling down",
+    "delay": "is still waiting",
+    "once": "has run it already",
+    "chance": "drew against it",
+    "for_each": "has no item for it",
+    "timeout": "ran out of time",
+    "parallel": "has its result already",
+}
+_CHOSEN_BY = {"switch": "value", "utility_selector": "scores"}
+
+
+class Line(NamedTuple):
+    """A sentence. One about a single node has that node and its result."""
+
+    text: str
+    node: Node | None = None
+    result: str | None = None
+
+
+def explain(moment: Moment, section: Section, node: Node) -> list[Line]:
+    """The first line is the answer, and the rest are its grounds."""
+    why = _Why(moment, section)
+    lines = list(why.ran(node) if node.index in section.now else why.did_not_run(node))
+    return lines + list(why.evidence([node, *(line.node for line in lines if line.node)]))
+
+
+class _Why:
+    def __init__(self, moment: Moment, section: Section) -> None:
+        self.moment, self.section = moment, section
+        self.result = section.result
+
+    def ran(self, node: Node) -> Iterator[Line]:
+        result = self.result(node.index)
+        yield Line(f"In this tick, {self._outcome(node)}.")
+        if result != "pending" and (causes := [it for it in self._deciders(node) if it is not node]):
+            yield Line("It is waiting on:" if result == "running" else "That was decided by:")
+            yield from self._lines(causes)
+        if gates := self._gates(node):
+            yield Line("The way here was decided by, latest first:")
+            yield from self._lines(gates[::-1])
+
+    def did_not_run(self, node: Node) -> Iterator[Line]:
+        section, lineage = self.section, node.lineage()
+        parent = next((it for it in lineage if it.index in section.now), None)
+        if parent is None:
+            yield Line(self._tree_did_not_run(node))
+        elif parent.index in section.pending:
+            yield Line(f"It has not run so far in this tick: {_called(parent)} is still deciding.")
+        else:
+            yield from self._passed_over(parent, lineage[lineage.index(parent) - 1])
+        if earlier := section.before.get(node.index):
+            ticks, result = section.tick - earlier[0], RESULTS.get(earlier[1].status, "raised")
+            ago = ticks * self.moment.frame.time / section.tick
+            yield Line(f"It last ran {ago:.2f} s ago, and {_VERBS[result].replace('is ', 'was ')}.")
+
+    def _tree_did_not_run(self, node: Node) -> str:
+        section = self.section
+        if section.role == "suspended":
+            top = next(it for it in self.moment.sections if it.role == "running")
+            cause = f" ({top.frame.cause})" if top.frame else ""
+            there = " It will carry on from here." if node is section.active else ""
+            return (
+                f"It did not run: {section.outline.name} is suspended under {top.outline.name}{cause}.{there}"
+            )
+        if not self.moment.visit_count:
+            return "No node results are known for this tick."
+        return f"It has not run: {section.outline.name} has had no turn in this tick."
+
+    def _passed_over(self, parent: Node, branch: Node) -> Iterator[Line]:
+        tried, visit = self._tried(parent), self.section.now[parent.index]
+        called = _called(parent)
+        if not tried or parent.type == "parallel":
+            said = _SKIPPED_BY.get(parent.type) or visit.feedback or "did not run it"
+            values = f" ({show_fields(visit.fields)})" if visit.fields else ""
+            yield Line(f"It did not run: {called}{values} {said}.")
+            return
+        last = tried[-1]
+        if parent.type in _CHOSEN_BY:
+            key = _CHOSEN_BY[parent.type]
+            yield Line(
+                f"It did not run: {called} chose another branch, with {key} = {show(visit.fields[key])}."
+            )
+        elif parent.type == "random_selector":
+            yield Line(f"It did not run: {called} drew another branch.")
+        elif last.index > branch.index:
+            yield Line(f"It did not run: {called} is past it, and has memory, so it carries on where it was.")
+        elif parent.type == "selector":
+            yield Line(f"It did not run: {called} took an earlier branch, which comes first.")
+            yield from self._lines(
+                [it for it in self._gates(self._deciders(last)[-1]) if it.index > last.index]
+            )
+        elif self.result(last.index) == "running":
+            yield Line(f"It did not run: {called} has not got that far.")
+        else:
+            yield Line(f"It did not run: {called} stopped before it.")
+        yield from self._lines(self._deciders(last))
+
+    def _tried(self, node: Node) -> list[Node]:
+        return [child for child in node.children if child.index in self.section.now]
+
+    def _deciders(self, node: Node) -> list[Node]:
+        """The deepest nodes whose results made this one's."""
+        tried = self._tried(node)
+        if not tried or (node.type == "timeout" and self.section.now[node.index].feedback):
+            return [node]
+        result = self.result(node.index)
+        if node.type == "sequence" or node.type == "while":
+            tried = tried if result == "success" else tried[-1:]
+        elif alike := [child for child in tried if self.result(child.index) == result]:
+            tried = alike
+        return [decider for child in tried for decider in self._deciders(child)]
+
+    def _gates(self, node: Node) -> list[Node]:
+        """What decided, earlier in this tick, that the way led here."""
+        earlier = [
+            sibling
+            for step in reversed(node.lineage())
+            if step.parent and step.parent.type != "parallel"
+            for sibling in self._tried(step.parent)
+            if sibling.index < step.index
+        ]
+        return [decider for sibling in earlier for decider in self._deciders(sibling)]
+
+    def _lines(self, nodes: list[Node]) -> Iterator[Line]:
+        distinct = {self._outcome(node): node for node in nodes}
+        for text, node in list(distinct.items())[:MOST_CAUSES]:
+            yield Line(text, node, self.result(node.index))
+        if len(distinct) > MOST_CAUSES:
+            yield Line(f"and {len(distinct) - MOST_CAUSES} more.")
+
+    def _outcome(self, node: Node) -> str:
+        visit, result = self.section.now[node.index], self.result(node.index) or ""
+        verb = _VERBS[result]
+        if node.category == "condition" and result in ("success", "failure"):
+            verb = "is true" if result == "success" else "is false"
+        values = f"({show_fields(visit.fields)})" if visit.fields else ""
+        feedback = f": {visit.feedback}" if visit.feedback and result != "pending" else ""
+        return f"{node.title}{values} {verb}{feedback}"
+
+    def evidence(self, nodes: list[Node]) -> Iterator[Line]:
+        """What the guard has sensed of each intruder that these nodes were asked about."""
+        frame, guard = self.moment.frame, self.moment.guard
+        visits = (self.section.now.get(node.index) for node in nodes)
+        values = [
+            value for visit in visits if visit for value in visit.fields.values() if isinstance(value, str)
+        ]
+        for name in dict.fromkeys(value for value in values if guard and value in frame.intruders):
+            assert guard
+            view = self.moment.sightline(frame.intruders[name].pos)
+            state = (
+                "in sight"
+                if name in guard.sees
+                else "in view, not recognised"
+                if view.seen
+                else "out of sight"
+            )
+            text = f"{name} is {state}: {'; '.join(view.reasons)}."
+            if (seen := guard.memory.get(name)) and name not in guard.sees:
+                text += f" Last seen {frame.time - seen.time:.1f} s ago at {label(seen.pos)}."
+            yield Line(text)
+
+
+def _called(node: Node) -> str:
+    return f"the {node.type} “{node.name}”" if node.named else f"the {node.type} above it"

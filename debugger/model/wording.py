@@ -1,0 +1,63 @@
+"""Values as the debugger writes them, and as the user types them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from btstealth.errors import InputError
+
+
+def show(value: Any) -> str:
+    """Brief and rounded, with a pair of numbers as a position."""
+    if isinstance(value, bool) or value is None:
+        return json.dumps(value)
+    if isinstance(value, float):
+        return f"{round(value, 2) + 0.0:.10g}"
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(show, value))
+        return f"({items})" if is_position(value) else f"[{items}]"
+    if isinstance(value, dict):
+        return f"{{{show_fields(value)}}}"
+    return str(value)
+
+
+def show_fields(fields: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={show(value)}" for name, value in fields.items())
+
+
+def is_position(value: Any) -> bool:
+    return (
+        isinstance(value, list | tuple) and len(value) == 2 and all(type(it) in (int, float) for it in value)
+    )
+
+
+def typed_form(value: Any) -> str:
+    """The text that `parse` reads back as this value."""
+    return json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def parse(text: str) -> Any:
+    """JSON, a position such as `4, 1` or `(4, 1)`, or else plain words."""
+    text = text.strip()
+    for attempt in (text, f"[{text.removeprefix('(').removesuffix(')')}]") if text else ():
+        try:
+            value = json.loads(attempt)
+        except (ValueError, RecursionError):
+            continue
+        try:
+            json.dumps(value, allow_nan=False)
+        except ValueError:
+            raise InputError(f"{text} is not a finite number") from None
+        return value
+    if text.startswith(("[", "{", '"', "(")):
+        raise InputError(f"{text} is not valid JSON")
+    return text
+
+
+def duration(seconds: float) -> str:
+    """Real time, such as a node takes."""
+    return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} µs"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

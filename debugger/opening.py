@@ -1,0 +1,76 @@
+"""Opens a scenario or a recording for the debugger."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import btstealth
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.world.recording import Recording, is_recording
+from btstealth.world.world import World
+
+from .desk import Desk
+from .model.live import LiveRun
+from .model.recorded import RecordedRun
+from .model.session import Session
+
+LONGEST_SECONDS = 24 * 3600
+
+
+def open_file(
+    source: str,
+    trees: Sequence[Path] = (),
+    walls: list[str] | None = None,
+    seed: int | None = None,
+    follow: bool = False,
+) -> Desk:
+    if not is_recording(source):
+        if follow:
+            raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
+        desk = open_world(btstealth.load(source, seed=seed, trees=trees, walls=walls))
+    elif seed is not None or walls:
+        raise InputError(Fault("a recording has its own seed and walls", source))
+    else:
+        desk = Desk(Session(RecordedRun(Recording(source, trees), follow)), Path(source).name)
+    desk.trees, desk.walls = list(trees), walls
+    return desk
+
+
+def open_world(world: World) -> Desk:
+    """The debugger works on copies, so the world itself is left as it is."""
+    title = world.source.stem if world.source else "world"
+    return Desk(Session(LiveRun("Original", world), world.library), title)
+
+
+def check_seconds(seconds: float, option: str) -> None:
+    if not 0 <= seconds <= LONGEST_SECONDS:
+        raise InputError(f"{option} is a number of seconds from 0 to {LONGEST_SECONDS:,}, not {seconds:g}")
+
+
+def tick_at(desk: Desk, seconds: float) -> int:
+    """The tick at which this much game time has passed."""
+    run = desk.session.run
+    check_seconds(seconds, "--time")
+    tick = math.ceil(seconds * run.settings.tick_rate - 1e-6)
+    if isinstance(run, RecordedRun) and not run.first <= tick <= run.last:
+        first, last = (run.recording.time_of(end) for end in (run.first, run.last))
+        raise InputError(
+            Fault(
+                f"it runs from {first:.2f} s to {last:.2f} s, so it has no {seconds:g} s", run.recording.path
+            )
+        )
+    return tick
+
+
+def go_to(desk: Desk, seconds: float | None, guard: str | None) -> None:
+    """Start at a time, on a guard: by default the one with the most urgent order then."""
+    session = desk.session
+    if seconds is not None:
+        session.go_to(tick_at(desk, seconds))
+    if guard is not None and guard not in session.run.story.lanes:
+        raise InputError(f"no guard is called {guard!r}{did_you_mean(guard, session.run.story.lanes)}")
+    guards = session.moment.frame.guards
+    if guard is None and guards and not session.crash:
+        guard = max(guards, key=lambda name: (len(guards[name].sees), len(guards[name].orders)))
+    if guard is not None:
+        session.select(guard)

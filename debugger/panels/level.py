@@ -1,0 +1,217 @@
+"""The level panel: the picture, its tools, and what the mouse does to it."""
+
+import math
+from functools import partial
+
+import pygame
+
+from btstealth.level import Door, tile_at
+
+from .. import actions, what_ifs
+from ..desk import Desk
+from ..kit import theme
+from ..kit.box import Box, Point
+from ..kit.pointer import Drag
+from ..kit.ui import Ui
+from ..model.sightline import tile_kind
+from ..model.story import between
+from ..scene.camera import Camera
+from ..scene.painter import Painter, body_radius
+from ..scene.scene import SOUND_SECONDS, Scene
+from . import menus
+from .parts import Strip, header, menu_at_pointer
+
+_SPEECH_SECONDS = 1.5
+
+
+def draw_level(ui: Ui, desk: Desk, box: Box) -> None:
+    strip, rest = header(ui, desk, box)
+    footer, area = rest.cut_bottom(26)
+    view, level = desk.view, desk.session.moment.level
+    view.level_box = area
+    camera = desk.camera
+    _tools(desk, strip)
+    with ui.within(area):
+        desk.terrain.draw_tiles(ui, camera, level, "graph" in view.layers)
+        is_pointed_at = _floor(ui, desk, camera, area)
+        Painter(ui, camera, _scene(desk)).paint(view.layers)
+        _characters(ui, desk, camera)
+        spot = _spot_in_question(ui, desk, camera, is_pointed_at)
+        if spot is not None:
+            _mark_spot(ui, desk, camera, spot)
+    ui.fill(footer, theme.PANEL)
+    ui.rule((footer.x, footer.y), (footer.right, footer.y))
+    _footer(ui, desk, footer.inset(12), spot)
+
+
+def _tools(desk: Desk, strip: Strip) -> None:
+    session, view = desk.session, desk.view
+    strip.title("Level")
+    strip.command("noise", "Noise", on=view.making_noise)
+    strip.command(
+        "drive", "Play intruder", on=bool(session.driver), enabled=bool(session.moment.frame.intruders)
+    )
+    for name in ("fit", "zoom_in", "zoom_out"):
+        strip.command(name, right=True)
+    strip.divider(right=True)
+    strip.command("follow", "Follow", right=True, on=view.follow_guard)
+    strip.menu(
+        "layers",
+        partial(menus.layers, desk),
+        "layers",
+        "Layers",
+        "What is drawn, and what it means",
+        right=True,
+    )
+
+
+def _scene(desk: Desk) -> Scene:
+    session = desk.session
+    moment, tick, rate = session.moment, session.tick, session.tick_rate
+    sounds = session.run.sounds(tick - math.ceil(SOUND_SECONDS * rate) + 1, tick)
+    recent = between(session.run.story.entries, tick - _SPEECH_SECONDS * rate, tick)
+    speech = {
+        it.actor: it.text.removeprefix('says "').removesuffix('"') for it in recent if it.kind == "said"
+    }
+    aged = [((tick - made) / rate, sound) for made, sound in sounds]
+    return Scene(moment.frame, moment.level, moment.world, session.guard, aged, speech)
+
+
+def _floor(ui: Ui, desk: Desk, camera: Camera, area: Box) -> bool:
+    view, pointer, frame = desk.view, ui.pointer, desk.session.moment.frame
+
+    def pan(drag: Drag) -> None:
+        view.camera, view.follow_guard = desk.camera.moved(drag.step), False
+
+    def click() -> None:
+        position = desk.camera.position(pointer.at)
+        tile = tile_at(position)
+        if view.making_noise:
+            what_ifs.make_noise(desk, position)
+        elif tile in frame.doors:
+            what_ifs.set_door(desk, tile, Door.SHUT if frame.doors[tile] == Door.OPEN else Door.OPEN)
+        elif lamp := next((lamp for lamp in frame.lamps if tile_at(lamp.at) == tile), None):
+            what_ifs.switch_lamp(desk, lamp.at, not lamp.on)
+
+    def open_menu() -> None:
+        menu_at_pointer(ui, desk, partial(menus.tile, desk, tile_at(desk.camera.position(pointer.at))))()
+
+    tile = tile_at(camera.position(pointer.at))
+    switches = tile in frame.doors or any(tile_at(lamp.at) == tile for lamp in frame.lamps)
+    cursor = (
+        pygame.SYSTEM_CURSOR_CROSSHAIR
+        if view.making_noise
+        else pygame.SYSTEM_CURSOR_HAND
+        if switches
+        else None
+    )
+    return ui.region(
+        "level",
+        area,
+        click=click,
+        menu=open_menu,
+        drag=pan,
+        scroll=lambda dx, dy: actions.zoom_level(desk, dy, pointer.at),
+        cursor=cursor,
+    )
+
+
+def _characters(ui: Ui, desk: Desk, camera: Camera) -> None:
+    frame, view = desk.session.moment.frame, desk.view
+    bodies = [(name, it.pos, it.radius, f"{name}: {it.active}") for name, it in frame.guards.items()]
+    bodies += [(name, it.pos, it.radius, name) for name, it in frame.intruders.items()]
+    for name, position, radius, tip in () if view.making_noise else bodies:
+        across = 2 * body_radius(camera, radius) + 6
+        if (box := Box.around(camera.point(position), across, across)).overlaps(ui.clip):
+            ui.region(
+                f"character/{name}",
+                box,
+                tip=f"{tip}\nDrag to move; right-click for more.",
+                click=partial(desk.session.select, name),
+                menu=menu_at_pointer(ui, desk, partial(menus.character, desk, name)),
+                drag=partial(_carry, desk, name, radius),
+                cursor=pygame.SYSTEM_CURSOR_SIZEALL,
+            )
+        if view.carrying and view.carrying[0] == name:
+            ui.line([box.centre, camera.point(view.carrying[1])], theme.DIM)
+            ui.disc(camera.point(view.carrying[1]), across / 2 - 2, None, theme.WHITE, 2)
+
+
+def _carry(desk: Desk, name: str, radius: float, drag: Drag) -> None:
+    view = desk.view
+    desk.session.pause()
+    spot = what_ifs.landing_spot(desk, desk.camera.position(drag.at), radius)
+    view.carrying = None if drag.done else (name, spot)
+    if drag.done and view.level_box.holds(drag.at):
+        what_ifs.move(desk, name, spot)
+
+
+def _spot_in_question(ui: Ui, desk: Desk, camera: Camera, on_floor: bool) -> Point | None:
+    """The tile or the intruder that the pointer is on."""
+    moment = desk.session.moment
+    if desk.view.carrying:
+        return desk.view.carrying[1]
+    if intruder := moment.frame.intruders.get((ui.hot or "").removeprefix("character/")):
+        return intruder.pos
+    x, y = tile_at(camera.position(ui.pointer.at))
+    on_map = 0 <= x < moment.level.width and 0 <= y < moment.level.height
+    return (x, y) if on_floor and on_map and not ui.pointer.dragging else None
+
+
+def _mark_spot(ui: Ui, desk: Desk, camera: Camera, spot: Point) -> None:
+    moment = desk.session.moment
+    ui.plate(camera.box(spot), None, theme.TEXT, 2)
+    if desk.view.making_noise:
+        ring = (math.tau * step / 72 for step in range(73))
+        reach, (x, y) = what_ifs.NOISE_RADIUS, spot
+        ui.line(
+            [camera.point((x + reach * math.cos(it), y + reach * math.sin(it))) for it in ring], theme.AMBER
+        )
+    elif moment.guard:
+        sight = moment.sightline(spot)
+        ui.line(
+            [camera.point(moment.guard.pos), camera.point(spot)], theme.GREEN if sight.seen else theme.FAINT
+        )
+        if sight.blocker:
+            ui.plate(camera.box(sight.blocker), None, theme.RED, 2)
+            ui.icon("cross", camera.point(sight.blocker), theme.RED, 12, 2.2)
+
+
+def _footer(ui: Ui, desk: Desk, box: Box, spot: Point | None) -> None:
+    session, moment = desk.session, desk.session.moment
+    if session.driver:
+        words = f"You are {session.driver.name}. Arrows or W A S D to move, Shift to run, Escape to let go."
+        ui.text(words, box, theme.INTRUDER)
+    elif desk.view.making_noise:
+        ui.text("Click where the noise is made. Escape cancels.", box, theme.AMBER)
+    elif spot is None:
+        _legend(ui, desk, box)
+    else:
+        tile = tile_at(spot)
+        door = moment.frame.doors.get(tile)
+        kind = tile_kind(moment.level, tile).name if door is None else f"{Door(door).name} door"
+        box = box.cut_left(ui.text(f"{tile} {kind.lower()}", box, bold=True).w, 14)[1]
+        if moment.guard:
+            sight = moment.sightline(spot)
+            icon, colour = theme.STATUSES["success" if sight.seen else "failure"]
+            ui.icon(icon, (box.x + 6, box.centre[1]), colour, 12, 2.2)
+            verdict = (
+                f"{session.guard} {'sees' if sight.seen else 'does not see'} it: {'; '.join(sight.reasons)}"
+            )
+            ui.text(verdict, box.cut_left(18)[1])
+
+
+def _legend(ui: Ui, desk: Desk, box: Box) -> None:
+    frame = desk.session.moment.frame
+    orders = dict.fromkeys(guard.orders[-1] for guard in frame.guards.values() if guard.orders)
+    keys = [("disc", theme.order_colour(order), order) for order in sorted(orders)]
+    keys += [("diamond", theme.INTRUDER, "intruder"), ("ring", theme.INTRUDER, "last seen")] * bool(
+        frame.intruders
+    )
+    for icon, colour, label in keys:
+        if ui.width(label, 11) + 18 > box.w:
+            return
+        ui.icon(icon, (box.x + 6, box.centre[1]), colour, 14)
+        box = box.cut_left(ui.text(label, box.cut_left(16)[1], theme.DIM, 11).w + 16, 14)[1]
+    if ui.width(hint := "Point at a tile to ask why it is seen or not", 11) < box.w:
+        ui.text(hint, box, theme.FAINT, 11, align=1)

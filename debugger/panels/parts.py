@@ -1,0 +1,89 @@
+"""Pieces that several panels share."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..actions import open_menu
+from ..commands import COMMANDS
+from ..desk import Desk
+from ..kit import theme
+from ..kit.box import Box
+from ..kit.controls import Item
+from ..kit.pointer import Action
+from ..kit.theme import Colour
+from ..kit.ui import BUTTON, Ui
+
+HEADER = 36
+
+
+class Strip:
+    """A row of buttons, filled from either end. `room` is what is left between them."""
+
+    def __init__(self, ui: Ui, desk: Desk, box: Box) -> None:
+        self.ui, self.desk = ui, desk
+        self.room = Box(box.x + 8, box.centre[1] - BUTTON / 2, box.w - 16, BUTTON)
+
+    def take(self, w: float, right: bool = False, gap: float = 2) -> Box:
+        box, self.room = self.room.cut_right(w, gap) if right else self.room.cut_left(w, gap)
+        return box
+
+    def title(self, text: str, most: float = 200, colour: Colour = theme.TEXT, size: float = 12) -> None:
+        box = self.take(min(self.ui.width(text, size, True) + 5, most), gap=8)
+        self.ui.text(text, box.cut_left(4)[1], colour, size, True)
+
+    def divider(self, right: bool = False) -> None:
+        x, y = self.take(9, right).centre
+        self.ui.rule((x, y - 8), (x, y + 8))
+
+    def button(
+        self,
+        key: str,
+        click: Action | None,
+        icon: str,
+        label: str,
+        tip: str,
+        right: bool = False,
+        on: bool = False,
+    ) -> None:
+        box = self.take(self.ui.button_width(label, icon), right)
+        self.ui.button(key, box, click, icon, label, tip, on)
+
+    def command(
+        self, name: str, label: str = "", right: bool = False, on: bool = False, enabled: bool = True
+    ) -> None:
+        command = COMMANDS[name]
+        click = partial(command.run, self.desk) if enabled else None
+        self.button(name, click, command.icon, label, command.tip, right, on)
+
+    def menu(
+        self,
+        key: str,
+        items: Callable[[], Sequence[Item]] | None,
+        icon: str,
+        label: str,
+        tip: str,
+        right: bool = False,
+    ) -> None:
+        box = self.take(self.ui.button_width(label, icon), right)
+        click = partial(open_menu, self.desk, (box.x, box.bottom + 4), items) if items else None
+        self.ui.button(key, box, click, icon, label, tip)
+
+
+def header(ui: Ui, desk: Desk, box: Box) -> tuple[Strip, Box]:
+    """A panel's top strip, and the rest of it."""
+    top, rest = box.cut_top(HEADER)
+    ui.fill(top, theme.PANEL)
+    ui.rule((top.x, top.bottom - 1), (top.right, top.bottom - 1))
+    return Strip(ui, desk, top), rest
+
+
+def menu_at_pointer(ui: Ui, desk: Desk, items: Callable[[], Sequence[Item]]) -> Action:
+    return lambda: open_menu(desk, ui.pointer.at, items)
+
+
+def placeholder(ui: Ui, box: Box, words: str) -> None:
+    """What a panel says when it has nothing to show."""
+    lines = ui.wrap(words, box.w - 40)
+    for index, line in enumerate(lines):
+        y = box.centre[1] + (index - len(lines) / 2) * 18
+        ui.text(line, Box(box.x, y, box.w, 18), theme.FAINT, align=0.5)

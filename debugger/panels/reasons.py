@@ -1,0 +1,95 @@
+"""The Why and Timing tabs."""
+
+from functools import partial
+
+import pygame
+
+from ..desk import Desk
+from ..kit import theme
+from ..kit.box import Box
+from ..kit.canvas import LINE_HEIGHT
+from ..kit.ui import Ui
+from ..model.moment import RECENT_TICKS
+from ..model.outline import Node
+from ..model.sections import Section
+from ..model.why import explain
+from ..model.wording import duration
+from . import menus
+from .parts import Strip
+
+_TIMING_ROW = 20
+
+
+def draw_why(ui: Ui, desk: Desk, box: Box) -> float:
+    if (found := desk.node_in_question()) is None:
+        return ui.paragraph(
+            "No node has run yet. Press play, or step, then click any node.", box, theme.FAINT
+        )
+    section, node = found
+    _title(ui, desk, section, node, box._replace(h=22))
+    y = box.y + 26
+    for index, line in enumerate(explain(desk.session.moment, section, node)):
+        if line.node is None or line.result is None:
+            y += 3 * bool(index)
+            y += ui.paragraph(line.text, box._replace(y=y), theme.DIM if index else theme.TEXT) + 2
+            continue
+        room = Box(box.x + 20, y, box.w - 20, LINE_HEIGHT * len(ui.wrap(line.text, box.w - 20)))
+        hot = _link(ui, desk, section, line.node, f"cause/{index}", room)
+        icon, colour = theme.STATUSES[line.result]
+        ui.icon(icon, (box.x + 8, y + LINE_HEIGHT / 2), colour, 11, 2.4)
+        y += ui.paragraph(line.text, room, theme.ACCENT if hot else theme.TEXT) + 1
+    written = f"{node.type}: {node.doc}" if node.doc else ""
+    return y + 5 + ui.paragraph(written, box._replace(y=y + 5), theme.FAINT, 11) - box.y
+
+
+def _title(ui: Ui, desk: Desk, section: Section, node: Node, box: Box) -> None:
+    strip = Strip(ui, desk, box.inset(-12))
+    items = partial(menus.node_breakpoints, desk, node)
+    strip.menu("node_breakpoints", items, "disc", "Break", "Breakpoints on this node\tB", right=True)
+    strip.title(node.title, strip.room.w * 0.6, size=13)
+    above = [it.title for it in reversed(node.lineage()[1:]) if it.named or it.type == "subtree"]
+    ui.text(f"in {' / '.join(above)}" if above else "", strip.room, theme.FAINT, 11)
+
+
+def _link(ui: Ui, desk: Desk, section: Section, node: Node, key: str, box: Box) -> bool:
+    select = partial(setattr, desk.view, "node", (section.key, node.index))
+    return ui.region(key, box, click=select, cursor=pygame.SYSTEM_CURSOR_HAND)
+
+
+def draw_timing(ui: Ui, desk: Desk, box: Box) -> float:
+    """The nodes that ran lately, slowest first."""
+    rows = [
+        (own, round(calls), total, section, section.outline.nodes[index])
+        for section in desk.session.moment.sections
+        for index, (calls, total, own) in enumerate(section.costs.tolist())
+        if calls and index
+    ]
+    rows.sort(key=lambda row: -row[0])
+    titles = (
+        f"Last {RECENT_TICKS / desk.session.tick_rate:.3g} s, with tracing on",
+        "calls",
+        "own time",
+        "each call",
+    )
+    _timing_row(ui, box._replace(h=_TIMING_ROW), titles, theme.FAINT)
+    for number, (own, calls, total, section, node) in enumerate(rows, 1):
+        row = Box(box.x, box.y + number * _TIMING_ROW, box.w, _TIMING_ROW)
+        if row.overlaps(ui.clip):
+            hot = _link(ui, desk, section, node, f"timing/{number}", row)
+            bar = Box(row.x - 4, row.y + 2, (row.w - 200) * own / (rows[0][0] or 1), row.h - 4)
+            ui.fill(bar, theme.mix(theme.PANEL, theme.ACCENT, 0.2))
+            cells = (
+                f"{section.outline.name} / {node.title}",
+                str(calls),
+                duration(own),
+                duration(total / calls),
+            )
+            _timing_row(ui, row, cells, theme.ACCENT if hot else theme.TEXT)
+    return (len(rows) + 1) * _TIMING_ROW
+
+
+def _timing_row(ui: Ui, row: Box, cells: tuple[str, str, str, str], colour: theme.Colour) -> None:
+    for cell, w in zip(cells[:0:-1], (76, 76, 48), strict=True):
+        column, row = row.cut_right(w)
+        ui.text(cell, column, colour, align=1)
+    ui.text(cells[0], row, colour)

@@ -1,0 +1,67 @@
+"""The Breakpoints tab."""
+
+from dataclasses import replace
+from functools import partial
+
+from ..desk import Desk
+from ..kit import theme
+from ..kit.box import Box
+from ..kit.ui import Ui
+from ..model.breakpoints import Breakpoint
+from . import menus
+from .parts import Strip
+
+_ROW = 27
+
+
+def draw_breakpoints(ui: Ui, desk: Desk, box: Box) -> float:
+    session, strip = desk.session, Strip(ui, desk, Box(box.x - 12, box.y, box.w + 24, 24))
+    strip.menu(
+        "break_on_order",
+        partial(menus.order_breakpoints, desk),
+        "plus",
+        "On an order",
+        "Break when an order starts",
+    )
+    strip.menu(
+        "break_on_event",
+        partial(menus.event_breakpoints, desk),
+        "plus",
+        "On an event",
+        "Break when an event happens",
+    )
+    rest = box.cut_top(30)[1]
+    if not session.breakpoints.all:
+        words = "Playing stops at a breakpoint. To put one on a node, right-click the node."
+        return 30 + ui.paragraph(words, rest, theme.FAINT)
+    for number, breakpoint in enumerate(session.breakpoints.all):
+        _row(
+            ui,
+            desk,
+            breakpoint,
+            f"breakpoint/{number}",
+            Box(box.x - 12, rest.y + number * _ROW, box.w + 24, _ROW),
+        )
+    return 30 + len(session.breakpoints.all) * _ROW
+
+
+def _row(ui: Ui, desk: Desk, breakpoint: Breakpoint, key: str, box: Box) -> None:
+    session, strip = desk.session, Strip(ui, desk, box)
+    breakpoints = session.breakpoints
+    is_on = breakpoints.all[breakpoint]
+    if session.hit and session.hit.breakpoint == breakpoint:
+        ui.plate(strip.room, theme.mix(theme.PANEL, theme.RED, 0.16))
+    switch, tip = partial(breakpoints.switch, breakpoint), "Switch it off" if is_on else "Switch it on"
+    ui.button(f"{key}/switch", strip.take(26), switch, "disc" if is_on else "ring", tip=tip, tint=theme.RED)
+    strip.button(f"{key}/remove", partial(breakpoints.toggle, breakpoint), "cross", "", "Remove", right=True)
+    rescoped = replace(breakpoint, guard=None if breakpoint.guard else session.guard)
+    scope = breakpoint.guard or "any guard"
+    ui.button(
+        f"{key}/scope",
+        strip.take(min(140, ui.button_width(scope, "person")), right=True),
+        partial(breakpoints.replace, breakpoint, rescoped),
+        "person",
+        scope,
+        f"Make it for {rescoped.guard or 'any guard'}",
+    )
+    ui.text(str(breakpoint), strip.room, theme.TEXT if is_on else theme.FAINT)

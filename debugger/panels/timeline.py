@@ -1,0 +1,208 @@
+"""The timeline: a lane for each guard, coloured by its order, with marks for events."""
+
+import math
+from bisect import bisect_right
+from functools import partial
+
+import pygame
+
+from .. import actions
+from ..desk import Desk
+from ..kit import theme
+from ..kit.box import Box, clamp
+from ..kit.ui import WHEEL_STEP, Ui
+from ..model.live import LiveRun
+from ..model.story import Entry, Span, between, by_tick
+from .parts import header
+
+_RULER, _LEAST_LANE, _MOST_LANE = 24, 20, 30
+_MARK = 13
+# The kinds of event that get a mark, most telling first.
+_MARKED = ("caught", "spotted", "lost", "blocked", "evidence_found", "heard", "glimpsed", "told")
+_RULER_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 21600)
+
+
+def draw_timeline(ui: Ui, desk: Desk, box: Box) -> None:
+    strip, rest = header(ui, desk, box)
+    strip.title("Timeline")
+    is_zoomed = desk.view.time_window is not None
+    whole = partial(setattr, desk.view, "time_window", None) if is_zoomed else None
+    strip.button("time/fit", whole, "fit", "", "Show the whole run", right=True)
+    strip.button("time/in", partial(actions.zoom_time, desk, 2), "plus", "", "Zoom in on time", right=True)
+    out = partial(actions.zoom_time, desk, -2) if is_zoomed else None
+    strip.button("time/out", out, "minus", "", "Zoom out", right=True)
+    _Timeline(ui, desk, rest).draw()
+
+
+class _Timeline:
+    def __init__(self, ui: Ui, desk: Desk, box: Box) -> None:
+        self.ui, self.desk, self.session, self.run = ui, desk, desk.session, desk.session.run
+        self.names = list(self.run.story.lanes)
+        gutter = clamp(max((ui.width(name, 11, True) for name in self.names), default=0) + 22, 44, 110)
+        self.track = Box(box.x + gutter, box.y, box.w - gutter - 14, box.h)
+        self.lanes = box.cut_top(_RULER)[1]
+        self.lane = math.floor(clamp((self.lanes.h - 6) / max(1, len(self.names)), _LEAST_LANE, _MOST_LANE))
+        self.scroll = desk.view.scrolls["lanes"]
+        self.scroll.content = len(self.names) * self.lane + 4
+        self._keep_up()
+        self.start, self.span = actions.time_window(desk)
+
+    def _keep_up(self) -> None:
+        """Bring the playhead and the selected guard into sight when they change."""
+        view, tick, guard = self.desk.view, self.session.tick, self.session.guard
+        start, span = actions.time_window(self.desk)
+        if view.time_window and tick != view.timeline_saw[0] and not start <= tick <= start + span:
+            view.time_window = (tick - span * (0.1 if tick > start else 0.9), span)
+        if guard != view.timeline_saw[1] and guard in self.names:
+            top = self.names.index(guard) * self.lane
+            self.scroll.offset = clamp(self.scroll.offset, top + self.lane - self.lanes.h, top)
+        view.timeline_saw = (tick, guard)
+
+    def x_of(self, tick: float) -> float:
+        return self.track.x + (tick - self.start) / self.span * self.track.w
+
+    def tick_at(self, x: float) -> float:
+        return self.start + clamp((x - self.track.x) / self.track.w, 0, 1) * self.span
+
+    def draw(self) -> None:
+        ui = self.ui
+        self._scrubber("ruler", self.track.inset(-6)._replace(h=_RULER), None)
+        self._ruler()
+        with ui.scrolled("lanes", self.lanes, self.scroll) as top:
+            first = max(0, int((self.lanes.y - top) // self.lane))
+            for index in range(first, min(len(self.names), first + math.ceil(self.lanes.h / self.lane) + 1)):
+                self._lane(
+                    self.names[index], Box(self.lanes.x, top + index * self.lane, self.lanes.w, self.lane)
+                )
+        self._flags()
+        if self.track.x - 1 <= (x := self.x_of(self.session.tick)) <= self.track.right + 1:
+            y = self.track.y + _RULER - 1
+            ui.rule((x, y), (x, self.track.bottom), theme.WHITE)
+            ui.polygon([(x - 4, y - 5), (x + 4, y - 5), (x, y)], theme.WHITE)
+
+    def _scrubber(self, key: str, box: Box, guard: str | None) -> None:
+        pointer, session = self.ui.pointer, self.session
+
+        def scrub(*_: object) -> None:
+            session.seek(round(self.tick_at(pointer.at[0])))
+
+        def click() -> None:
+            session.select(guard or "")
+            scrub()
+
+        def scroll(dx: float, dy: float) -> None:
+            if dx:
+                self.desk.view.time_window = (self.start + dx * self.span / 10, self.span)
+            elif guard and self.scroll.content > self.lanes.h:
+                self.scroll.offset -= dy * WHEEL_STEP
+            else:
+                actions.zoom_time(self.desk, dy, self.tick_at(pointer.at[0]))
+
+        tip = "Drag to scrub; the wheel zooms"
+        if guard and box.holds(pointer.at):
+            tick, lane = self.tick_at(pointer.at[0]), self.run.story.lanes[guard]
+            index = bisect_right(lane, tick, key=by_tick) - 1
+            tip = (
+                f"{lane[index].order}, from {lane[index].tick / session.tick_rate:.2f} s"
+                if index >= 0
+                else ""
+            )
+        self.ui.region(
+            key, box, click=click, drag=scrub, scroll=scroll, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND
+        )
+
+    def _ruler(self) -> None:
+        ui, rate, top = self.ui, self.session.tick_rate, self.track.y
+        least = self.span / rate * 52 / self.track.w
+        step = next((step for step in _RULER_STEPS if step >= least), math.ceil(least))
+        for count in range(
+            math.ceil(self.start / rate / step), math.floor((self.start + self.span) / rate / step) + 1
+        ):
+            seconds = count * step
+            x, label = self.x_of(seconds * rate), f"{seconds:g} s" if step < 60 else f"{seconds / 60:g} min"
+            ui.rule((x, top + _RULER - 5), (x, top + _RULER - 2), theme.EDGE)
+            box = Box.around((x, top + 10), ui.width(label, 10) + 1, 14).moved_into(ui.clip.inset(4))
+            ui.text(label, box, theme.FAINT, 10)
+
+    def _lane(self, name: str, row: Box) -> None:
+        ui, chosen = self.ui, name == self.session.guard
+        label = row.cut_left(self.track.x - row.x)[0]
+        hot = ui.region(
+            f"lane/{name}", label, click=partial(self.session.select, name), cursor=pygame.SYSTEM_CURSOR_HAND
+        )
+        if chosen:
+            ui.fill(row, theme.HOVER)
+        ui.text(
+            name,
+            Box(label.x + 12, label.y, label.w - 18, label.h),
+            theme.TEXT if chosen or hot else theme.DIM,
+            11,
+            chosen,
+        )
+        bar = Box(self.track.x, row.y + 2, self.track.w, row.h - 4)
+        self._scrubber(f"track/{name}", bar.inset(0, -2), name)
+        ui.fill(bar, theme.VOID)
+        marks = self._marks(name)
+        self._spans(self.run.story.lanes[name], bar, [x for x, _ in marks])
+        for x, entry in marks:
+            icon, colour = theme.event_look(entry.kind)
+            ui.disc((x, bar.centre[1]), _MARK / 2 + 0.5, theme.VOID)
+            ui.icon(icon, (x, bar.centre[1]), colour, _MARK - 3, 1.9)
+            self._link(entry, Box.around((x, bar.centre[1]), _MARK, bar.h))
+
+    def _link(self, entry: Entry, box: Box) -> None:
+        tip = f"{entry.tick / self.session.tick_rate:.2f} s: {entry.actor} {entry.text}"
+        go = partial(actions.show_entry, self.desk, entry)
+        self.ui.region(
+            f"mark/{entry.actor}/{entry.tick}", box, click=go, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND
+        )
+
+    def _spans(self, lane: list[Span], bar: Box, marks: list[float]) -> None:
+        """Spans thinner than a unit are passed over, so that a long run costs no more than a short one."""
+        ui, end = self.ui, min(self.start + self.span, self.run.last)
+        index = max(0, bisect_right(lane, self.start, key=by_tick) - 1)
+        while index < len(lane) and lane[index].tick <= end:
+            tick, order = lane[index]
+            until = min(lane[index + 1].tick, end) if index + 1 < len(lane) else end
+            left, right = self.x_of(max(tick, self.start)), self.x_of(until)
+            if order:
+                colour = theme.order_colour(order)
+                ui.fill(Box(left, bar.y, max(2, right - left), bar.h), theme.mix(theme.VOID, colour, 0.46))
+                ui.fill(Box(left, bar.bottom - 2, max(2, right - left), 2), colour)
+                self._name_span(order, bar, left, right, marks)
+            index = max(index + 1, bisect_right(lane, self.tick_at(left + 2), key=by_tick) - 1)
+
+    def _name_span(self, order: str, bar: Box, left: float, right: float, marks: list[float]) -> None:
+        w, x = self.ui.width(order, 10) + 1, left + 4
+        for mark in marks if right - left > w else ():
+            if x - _MARK / 2 - 3 < mark < x + w + _MARK / 2 + 2:
+                x = mark + _MARK / 2 + 3
+        if x + w + 2 <= right:
+            self.ui.text(order, Box(x, bar.y, w, bar.h - 2), theme.TEXT, 10)
+
+    def _marks(self, name: str) -> list[tuple[float, Entry]]:
+        """As many as fit without touching, left to right."""
+        entries = between(self.run.story.by_actor.get(name, []), self.start, self.start + self.span)
+        entries = entries[:: 1 + len(entries) // 300]
+        kept: list[tuple[float, Entry]] = []
+        for entry in sorted(
+            (it for it in entries if it.kind in _MARKED), key=lambda it: _MARKED.index(it.kind)
+        ):
+            x = self.x_of(entry.tick)
+            if all(abs(x - other) > _MARK + 1 for other, _ in kept):
+                kept.append((x, entry))
+        return sorted(kept)
+
+    def _flags(self) -> None:
+        """Where the user changed things, and where the run broke."""
+        ui, run, top = self.ui, self.run, self.track.y + _RULER
+        flags = [
+            (it, theme.LIME) for it in between(run.story.edits, self.start, self.start + self.span)[-50:]
+        ]
+        if isinstance(run, LiveRun) and run.crash and self.start <= run.crash.tick <= self.start + self.span:
+            flags.append((Entry(run.crash.tick, "a node", "", f"raised {run.crash.summary}"), theme.RED))
+        for entry, colour in flags:
+            x = self.x_of(entry.tick)
+            ui.rule((x, top), (x, self.track.bottom), colour)
+            ui.icon("diamond", (x, top - 3), colour, 11)
+            self._link(entry, Box.around((x, top - 3), 10, 10))

@@ -1,0 +1,240 @@
+"""One tree drawn as a graph, with the path to its active node lit."""
+
+from functools import lru_cache, partial
+
+import pygame
+
+from ..desk import Desk
+from ..kit import text, theme
+from ..kit.box import Box, clamp
+from ..kit.theme import Colour
+from ..kit.ui import WHEEL_STEP, Ui
+from ..model.outline import Node, Outline
+from ..model.sections import RESULTS, Section
+from ..model.tree_layout import FOLD_TAG, GAP, Layout, Placed, foldings, lay_out
+from ..model.wording import counted, duration, show_fields
+from . import menus
+from .parts import menu_at_pointer
+
+ROW, NODE, MARGIN = 26, 20, 12
+_SYMBOLS = {"sequence": "sequence", "selector": "question", "parallel": "parallel", "subtree": "tree"}
+_LONGEST_TITLE = 200
+_IDLE = theme.mix(theme.LINE, theme.EDGE, 0.5)
+_LIT = theme.mix(theme.PANEL, theme.AMBER, 0.85)
+
+
+def _title(node: Node) -> str:
+    """The commonest composites show only their symbol, unless they are named."""
+    return node.title if node.named or node.type == "subtree" or node.type not in _SYMBOLS else ""
+
+
+@lru_cache(maxsize=64)
+def _layout(outline: Outline, folded: frozenset[int], scale: float) -> Layout:
+    def width_of(node: Node) -> float:
+        title = _title(node)
+        size = 12 if node.named or not node.children else 11
+        words = min(text.width(title, round(size * scale), False) / scale + 1, _LONGEST_TITLE)
+        if not title:
+            return 24
+        return round(words + (31 if node.type in _SYMBOLS or not node.children else 16))
+
+    return lay_out(outline, folded, width_of)
+
+
+class TreeGraph:
+    def __init__(self, ui: Ui, desk: Desk, section: Section, asked: tuple[Section, Node] | None) -> None:
+        self.ui, self.desk, self.section = ui, desk, section
+        self.state = desk.view.trees[section.key]
+        self.asked = asked[1] if asked and asked[0] is section else None
+        self.marked = {breakpoint.on for breakpoint in desk.session.breakpoints.on_nodes()}
+
+    def fold_to_fit(self, room: Box) -> float:
+        """Fold as little as lets the tree fit, and return its height."""
+        section, folds = self.section, self.state.folds
+        needed = {1, *section.lit, *(node.index for node in (self.asked.lineage()[1:] if self.asked else ()))}
+        for folded in foldings(section, needed, self.desk.view.unfold_all):
+            chosen = folded.difference(folds).union(index for index, shut in folds.items() if shut)
+            self.layout = _layout(section.outline, chosen, self.ui.scale)
+            self.height = len(self.layout.rows) * ROW + MARGIN
+            # Judged without the user's own folds, so that unfolding one branch does not fold the others.
+            plain = _layout(section.outline, folded, self.ui.scale)
+            if len(plain.rows) * ROW + MARGIN <= room.h and plain.width + 2 * MARGIN <= room.w:
+                break
+        return self.height
+
+    def draw(self, box: Box) -> None:
+        ui, state, layout = self.ui, self.state, self.layout
+        width = layout.width + 2 * MARGIN
+
+        def move(dx: float, dy: float) -> None:
+            state.x, state.y = (
+                clamp(state.x + dx, 0, width - box.w),
+                clamp(state.y + dy, 0, self.height - box.h),
+            )
+
+        self._reveal(box)
+        move(0, 0)
+        ui.region(
+            f"tree/{self.section.key}",
+            box,
+            click=partial(setattr, self.desk.view, "node", None),
+            drag=lambda drag: move(-drag.step[0], -drag.step[1]),
+            scroll=lambda dx, dy: move(dx * WHEEL_STEP, -dy * WHEEL_STEP),
+        )
+        self.left, self.top = box.x + MARGIN - round(state.x), box.y + MARGIN / 2 + ROW / 2 - round(state.y)
+        rows = layout.rows[max(0, int(state.y // ROW) - 1) : int((state.y + box.h) // ROW) + 1]
+        with ui.within(box):
+            self._edges(rows)
+            for row in rows:
+                for placed in row:
+                    self._node(placed)
+                self._remark(row[-1], box)
+        ui.scrollbar(f"tree/{self.section.key}", box, state.y, self.height, partial(move, 0))
+        ui.scrollbar(f"tree/{self.section.key}", box, state.x, width, lambda by: move(by, 0), sideways=True)
+
+    def _reveal(self, box: Box) -> None:
+        """Scroll to the node in question when it changes, or a change of size would hide it."""
+        state, node = self.state, self.asked or self.section.active
+        shown = (self.layout.by_index.get(it.index) for it in node.lineage()) if node else ()
+        placed = next(filter(None, shown), None)
+        if placed and state.revealed != (placed.node, box[2:]):
+            state.revealed = (placed.node, box[2:])
+            y, spare = placed.row * ROW + MARGIN / 2, min(3 * ROW, (box.h - ROW) / 2)
+            state.y = clamp(state.y, y + ROW + spare - box.h, y - spare) // ROW * ROW
+            beyond = placed.x + placed.w + 2 * MARGIN - box.w
+            state.x = min(beyond + 60, placed.x) if beyond > 0 else 0
+
+    def _box(self, placed: Placed) -> Box:
+        return Box(self.left + placed.x, self.top + placed.row * ROW - NODE / 2, placed.w, NODE)
+
+    def _edges(self, rows: list[list[Placed]]) -> None:
+        section, by_index, rule = self.section, self.layout.by_index, self.ui.rule
+        above = [by_index[node.index] for node in rows[0][0].node.lineage()[1:-1]] if rows else []
+        for parent in (*above, *(placed for row in rows for placed in row)):
+            if parent.folded or not parent.node.children:
+                continue
+            x, y, children = (
+                self.left + parent.x + parent.w,
+                self.top + parent.row * ROW,
+                parent.node.children,
+            )
+            trunk = x + GAP / 2
+            tried = [child for child in children if child.index in section.now]
+            lit = [child for child in children if child.index in section.lit]
+            lit_colour = theme.SLATE if section.role == "suspended" else _LIT if self._is_live else theme.DIM
+            for some, colour, weight in (
+                (children, _IDLE, 1),
+                (tried, theme.FAINT, 1),
+                (lit, lit_colour, 2),
+            ):
+                levels = [self.top + by_index[child.index].row * ROW for child in some]
+                if levels:
+                    rule((x, y), (trunk, y), colour, weight)
+                    rule((trunk, y), (trunk, levels[-1]), colour, weight)
+                for level in levels:
+                    rule((trunk, level), (x + GAP, level), colour, weight)
+
+    @property
+    def _is_live(self) -> bool:
+        return self.section.result(1) in ("running", "pending")
+
+    def _node(self, placed: Placed) -> None:
+        ui, node, box, key = (
+            self.ui,
+            placed.node,
+            self._box(placed),
+            f"{self.section.key}/{placed.node.index}",
+        )
+        if not box.inset(-GAP).overlaps(ui.clip):
+            return
+        hot = ui.region(
+            f"node/{key}",
+            box,
+            click=partial(self._select, node),
+            menu=menu_at_pointer(ui, self.desk, partial(menus.node_breakpoints, self.desk, node)),
+            tip=f"{node.type}: {node.doc}" if node.doc else node.type,
+            cursor=pygame.SYSTEM_CURSOR_HAND,
+        )
+        result = self.section.result(node.index)
+        fill, border, ink = self._colours(node, result, hot)
+        radius = NODE / 2 if node.category == "condition" else 4
+        if node is self.asked and self.desk.view.node:
+            ui.plate(box.inset(-2.5, -2.5), None, theme.WHITE, radius + 2.5, 1.5)
+        ui.plate(box, fill, border, radius)
+        self._contents(node, box, ink)
+        self._result(node, box, result)
+        if node.origin in self.marked:
+            ui.disc((box.x + 1, box.y + 1), 5, theme.RED, theme.PANEL)
+        if node.children:
+            self._fold_handle(placed, box, f"fold/{key}", hot)
+
+    def _colours(self, node: Node, result: str | None, hot: bool) -> tuple[Colour, Colour, Colour]:
+        """This tick's results are bright and filled; everything else is plain."""
+        if result is None:
+            fill, border, ink = theme.PANEL, theme.EDGE if hot else _IDLE, theme.FAINT
+        else:
+            colour = theme.STATUSES[result][1]
+            is_lit = node.index in self.section.lit and result not in ("success", "failure")
+            fill = theme.mix(theme.PANEL, colour, 0.32 if is_lit and node is self.section.active else 0.13)
+            border, ink = theme.mix(theme.PANEL, colour, 0.9 if is_lit else 0.42), theme.TEXT
+        return theme.mix(fill, theme.WHITE, 0.07 * hot), border, ink
+
+    def _contents(self, node: Node, box: Box, ink: Colour) -> None:
+        title, symbol = _title(node), _SYMBOLS.get(node.type)
+        if symbol:
+            self.ui.icon(symbol, (box.x + 12, box.centre[1]), ink, 12, 1.8)
+        if title:
+            indent = 22 if symbol or not node.children else 8
+            room = Box(box.x + indent, box.y, box.w - indent - 6, box.h)
+            self.ui.text(title, room, ink, 12 if node.named or not node.children else 11)
+
+    def _result(self, node: Node, box: Box, result: str | None) -> None:
+        """A leaf's result sits inside it, and a branch's on its corner. Older ones are grey."""
+        ui, earlier = self.ui, self.section.before.get(node.index)
+        icon, colour = theme.STATUSES[result] if result else ("dot", theme.EDGE)
+        if earlier and not result:
+            older = RESULTS.get(earlier[1].status)
+            icon, colour = theme.STATUSES[older][0] if older != "running" and older else "stop", theme.FAINT
+        if not node.children:
+            ui.icon(icon, (box.x + 12, box.centre[1]), colour, 11, 2.4)
+        elif result or earlier:
+            corner = box.right - 1, box.y + 1
+            ui.disc(corner, 5.5, colour if result else theme.HOVER, theme.PANEL)
+            ui.icon(icon, corner, theme.VOID if result else theme.DIM, 7, 3)
+
+    def _fold_handle(self, placed: Placed, box: Box, key: str, node_is_hot: bool) -> None:
+        ui, node = self.ui, placed.node
+        toggle = partial(self.state.folds.__setitem__, node.index, not placed.folded)
+        handle = (
+            Box(box.right + 7, box.y + 2, FOLD_TAG - 7, NODE - 4)
+            if placed.folded
+            else box._replace(x=box.right, w=GAP)
+        )
+        tip = f"Unfold {counted(node.size - 1, 'node')}" if placed.folded else "Fold"
+        hot = ui.region(key, handle, click=toggle, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND)
+        if placed.folded:
+            ui.plate(handle, theme.EDGE if hot else theme.RAISED, radius=8)
+            ui.text(f"+{node.size - 1}", handle, theme.DIM, 10, align=0.5)
+        elif hot or node_is_hot:
+            ui.disc(handle.centre, 6, theme.TEXT if hot else theme.DIM)
+            ui.icon("minus", handle.centre, theme.VOID, 9, 2.6)
+
+    def _remark(self, placed: Placed, area: Box) -> None:
+        """After a row's last node: its values in this tick, or what it costs."""
+        node, box, section = placed.node, self._box(placed), self.section
+        x = box.right + 8 + FOLD_TAG * placed.folded
+        room, visit = Box(x, box.y, area.right - 12 - x, box.h), section.now.get(node.index)
+        if self.desk.view.tab == "Timing":
+            calls, seconds, _ = section.costs[node.index].tolist()
+            words = f"{counted(round(calls), 'call')}, {duration(seconds / calls)} each" if calls else ""
+        elif visit and node.index not in section.pending:
+            words = "  ".join(filter(None, (show_fields(visit.fields), visit.feedback)))
+        else:
+            words = show_fields(node.fields)
+        if words and room.w > 40:
+            self.ui.text(words, room, theme.DIM if visit else theme.mix(theme.PANEL, theme.FAINT, 0.8), 11)
+
+    def _select(self, node: Node) -> None:
+        view = self.desk.view
+        view.node, view.open_section = (self.section.key, node.index), None
+        view.tab = view.tab if view.tab == "Timing" else "Why"

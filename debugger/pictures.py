@@ -1,0 +1,59 @@
+"""The debugger's picture as a PNG or GIF, with no window."""
+
+import io
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from btstealth.errors import Fault, InputError
+from btstealth.world.saves import write_file
+
+from .app import Debugger
+from .desk import Desk
+
+GIF_FRAMES_A_SECOND = 10
+# Every frame of a GIF is held until it is written, at a byte a pixel.
+MOST_GIF_PIXELS = 1_000_000_000
+
+
+def picture(debugger: Debugger, size: tuple[int, int]) -> Image.Image:
+    surface = pygame.Surface(size, depth=32)
+    debugger.draw(surface)
+    return Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
+
+
+def render(desk: Desk, path: Path, size: tuple[int, int], seconds: float) -> None:
+    """A PNG of the tick that the session is at, or a GIF of so many seconds from it."""
+    kind, content, run = path.suffix.lower(), io.BytesIO(), desk.session.run
+    if kind not in (".png", ".gif"):
+        raise InputError(Fault("a picture's name ends in .png or .gif", path))
+    run.extend_to(run.planned)
+    if kind == ".png":
+        picture(Debugger(desk), size).save(content, "PNG")
+    else:
+        first, *others = _frames(desk, size, seconds)
+        first.save(
+            content, "GIF", save_all=True, append_images=others, duration=1000 // GIF_FRAMES_A_SECOND, loop=0
+        )
+    write_file(path, content.getvalue())
+
+
+def _frames(desk: Desk, size: tuple[int, int], seconds: float) -> list[Image.Image]:
+    session, debugger, start = desk.session, Debugger(desk), desk.session.tick
+    count, most = max(1, round(seconds * GIF_FRAMES_A_SECOND)), MOST_GIF_PIXELS // (size[0] * size[1])
+    if count > most:
+        raise InputError(
+            f"a GIF of this size lasts at most {most // GIF_FRAMES_A_SECOND} s: lower --seconds or --size"
+        )
+    frames = []
+    session.play()
+    for number in range(count):
+        tick = start + round(number / GIF_FRAMES_A_SECOND * session.tick_rate)
+        session.go_to(tick)
+        frames.append(
+            picture(debugger, size).quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        )
+        if session.tick < tick:
+            break
+    return frames

@@ -1,0 +1,254 @@
+"""Draws a scene's layers, from the floor up."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from btstealth.guard.geometry import ahead
+from btstealth.level import Door
+from btstealth.world.frames import GuardFrame
+
+from ..kit import theme
+from ..kit.box import Box, Point, clamp
+from ..kit.canvas import Canvas
+from ..kit.theme import Colour
+from ..model.wording import is_position
+from . import glow
+from .camera import Camera
+from .labels import Caption, draw_captions
+from .scene import SOUND_SECONDS, Scene
+
+_FLOOR = (37, 43, 57)
+_LAMPLIGHT = (255, 214, 140)
+_WOOD = (214, 160, 96)
+_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 73)])
+# With more guards than this, only the selected one's name and memories are drawn.
+_CROWD = 16
+
+
+def colour_of(guard: GuardFrame) -> Colour:
+    return theme.FAINT if guard.down or not guard.orders else theme.order_colour(guard.orders[-1])
+
+
+def body_radius(camera: Camera, radius: float) -> float:
+    """True to scale, except that nobody gets too small to see."""
+    return max(radius * camera.zoom, clamp(camera.zoom * 0.42, 3.5, 7.5))
+
+
+class Painter:
+    def __init__(self, canvas: Canvas, camera: Camera, scene: Scene) -> None:
+        self.canvas, self.camera, self.scene = canvas, camera, scene
+        self.frame, self.level = scene.frame, scene.level
+        self.icon_size = clamp(camera.zoom * 0.8, 9, 24)
+        self._captions: list[Caption] = []
+        self._bodies: list[Box] = []
+
+    def paint(self, layers: Collection[str]) -> None:
+        for name, draw in (
+            ("light", self._light),
+            ("belief", self._belief),
+            ("sight", self._sight),
+            ("doors", self._doors),
+            ("routes", self._routes),
+            ("noise", self._noise),
+            ("evidence", self._evidence),
+            ("memory", self._memory),
+            ("", self._characters),
+            ("awareness", self._awareness),
+            ("names", self._names),
+        ):
+            if not name or name in layers:
+                draw()
+        draw_captions(self.canvas, self._captions, self._bodies)
+
+    def _shows(self, position: Point, reach: float = 1) -> bool:
+        return self.camera.box(position, 2 * reach, 2 * reach).overlaps(self.canvas.clip)
+
+    def _is_of_note(self, guard: str) -> bool:
+        return guard == self.scene.selected or len(self.frame.guards) <= _CROWD
+
+    def _beam(
+        self,
+        at: Point,
+        facing: float,
+        angle: float,
+        reach: float,
+        colour: Colour,
+        opacity: float,
+        edge: float,
+    ) -> None:
+        points = self.camera.points(self.level.view_polygon(at, facing, angle, reach))
+        reach *= self.camera.zoom * max(1, self.camera.aspect)
+        glow.beam(self.canvas, points, self.camera.point(at), reach, colour, opacity)
+        if edge:
+            glow.outline(self.canvas, points, theme.mix(_FLOOR, colour, edge))
+
+    def _light(self) -> None:
+        for lamp in self.frame.lamps:
+            if self._shows(lamp.at, lamp.radius + 1):
+                if lamp.on:
+                    self._beam(lamp.at, 0, 360, lamp.radius, _LAMPLIGHT, 0.24, 0)
+                colour = _LAMPLIGHT if lamp.on else theme.FAINT
+                self.canvas.icon(
+                    "lamp" if lamp.on else "barred", self.camera.point(lamp.at), colour, self.icon_size
+                )
+
+    def _belief(self) -> None:
+        for name, guard in self.scene.world.guards.items() if self.scene.world else ():
+            if self.scene.in_focus(name) and (belief := guard.memory.belief) is not None:
+                glow.heat(self.canvas, self.camera, *belief.chances(), theme.VIOLET)
+
+    def _sight(self) -> None:
+        for name, guard in self.frame.guards.items():
+            if guard.down or not self._shows(guard.pos, max(guard.reach, guard.near_range)):
+                continue
+            colour, chosen = colour_of(guard), name == self.scene.selected
+            opacity, edge = (0.5, 0.8) if chosen else (0.36, 0.4 * (self.camera.zoom > 6))
+            self._beam(guard.pos, guard.facing, guard.view_angle, guard.reach, colour, opacity, edge)
+            if guard.near_range * self.camera.zoom > body_radius(self.camera, guard.radius) + 2:
+                self._beam(guard.pos, 0, 360, guard.near_range, colour, opacity / 2, edge / 2)
+
+    def _doors(self) -> None:
+        canvas, camera, walkable = self.canvas, self.camera, self.level.walkable
+        (left, top), (right, bottom) = map(
+            camera.position, (canvas.clip[:2], (canvas.clip.right, canvas.clip.bottom))
+        )
+        for (x, y), state in self.frame.doors.items():
+            if not (left - 1 < x < right + 1 and top - 1 < y < bottom + 1):
+                continue
+            colour = theme.RED if state == Door.LOCKED else _WOOD
+            if camera.zoom < 6:
+                canvas.fill(camera.box((x, y)), theme.mix(_FLOOR, colour, 0.3 if state == Door.OPEN else 1))
+            elif state == Door.OPEN:
+                upright = 0 < x < self.level.width - 1 and walkable[y, x - 1] and walkable[y, x + 1]
+                for side in (-0.42, 0.42):
+                    post = ((x, y + side), 0.6, 0.16) if upright else ((x + side, y), 0.16, 0.6)
+                    canvas.fill(camera.box(*post), colour)
+            else:
+                self._bodies.append(box := camera.box((x, y)))
+                canvas.plate(box, theme.mix(_FLOOR, colour, 0.35), colour, 2)
+                canvas.icon("lock" if state == Door.LOCKED else "door", box.centre, colour, camera.zoom * 0.7)
+
+    def _routes(self) -> None:
+        for name, guard in self.frame.guards.items():
+            chosen = self.scene.in_focus(name)
+            if guard.route and (chosen or self._is_of_note(name)):
+                colour = theme.mix(_FLOOR, colour_of(guard), 1 if chosen else 0.5)
+                points = [self.camera.point(spot) for spot in (guard.pos, *guard.route)]
+                self.canvas.line(points, colour, 1.5 if chosen else 1)
+                self.canvas.disc(points[-1], 3 if chosen else 2, colour)
+            for order in guard.detail.orders if guard.detail and name == self.scene.selected else ():
+                for value in order.args.values():
+                    self._waypoints(value, theme.order_colour(order.name))
+
+    def _waypoints(self, value: object, colour: Colour) -> None:
+        if not isinstance(value, list):
+            return
+        if is_position(value):
+            self.canvas.icon("target", self.camera.point((value[0], value[1])), colour, 16)
+        elif all(map(is_position, value)):
+            for number, spot in enumerate(value, 1):
+                box = Box.around(self.camera.point(spot), 16, 16)
+                if box.overlaps(self.canvas.clip):
+                    self.canvas.disc(box.centre, 8, theme.VOID, colour)
+                    if not any(box.overlaps(other) for other in self._bodies):
+                        self.canvas.text(str(number), box, colour, 10, True, 0.5)
+                    self._bodies.append(box)
+
+    def _noise(self) -> None:
+        for age, sound in self.scene.sounds:
+            if self._shows(sound.at, sound.radius):
+                left = 1 - age / SOUND_SECONDS
+                for share, strength in ((1, 0.5), (1 - left**2, 0.25)):
+                    ring = self.camera.points(_CIRCLE * min(sound.radius * share, 1e4) + sound.at)
+                    self.canvas.line(ring.tolist(), theme.mix(_FLOOR, theme.AMBER, strength * left))
+                colour = theme.mix(_FLOOR, theme.AMBER, round(0.3 + 0.7 * left, 1))
+                self.canvas.icon("sound", self.camera.point(sound.at), colour, self.icon_size)
+
+    def _evidence(self) -> None:
+        for evidence in self.frame.evidence:
+            x, y = self.camera.point(evidence.at)
+            at = x + self.icon_size * 0.7, y - self.icon_size * 0.7
+            self.canvas.disc(at, 7, theme.VOID)
+            self.canvas.icon("warning", at, theme.ORANGE, 11, 1.8)
+
+    def _memory(self) -> None:
+        for name, guard in self.frame.guards.items():
+            chosen = self.scene.in_focus(name)
+            for target, seen in guard.memory.items() if chosen or self._is_of_note(name) else ():
+                at, radius = self.camera.point(seen.pos), body_radius(self.camera, 0.3)
+                colour = theme.mix(_FLOOR, theme.INTRUDER, 1 if chosen else 0.4)
+                if target in guard.sees:
+                    self.canvas.line([self.camera.point(guard.pos), at], theme.mix(_FLOOR, colour, 0.7))
+                elif not seen.caught and self._shows(seen.pos):
+                    self.canvas.disc(at, radius, None, colour, 1.5)
+                    self._arrow(at, seen.heading, radius, radius + 16, colour)
+                    if chosen:
+                        text = f"{target} {self.frame.time - seen.time:.1f} s ago"
+                        self._captions.append(Caption(2, text, at, radius + 2, colour))
+
+    def _arrow(self, at: Point, angle: float, start: float, end: float, colour: Colour) -> None:
+        neck = ahead(at, angle, end - 6)
+        self.canvas.line([ahead(at, angle, start), neck], colour, 1.5)
+        self.canvas.polygon(
+            [ahead(at, angle, end), ahead(neck, angle + 90, 3.5), ahead(neck, angle - 90, 3.5)], colour
+        )
+
+    def _characters(self) -> None:
+        canvas, camera = self.canvas, self.camera
+        for name, guard in self.frame.guards.items():
+            at, radius, colour = camera.point(guard.pos), body_radius(camera, guard.radius), colour_of(guard)
+            if not self._claim(at, radius):
+                continue
+            if name == self.scene.selected:
+                canvas.disc(at, radius + 4, None, theme.WHITE, 1.5)
+            canvas.disc(at, radius + 1, colour, theme.VOID)
+            if guard.down:
+                canvas.icon("cross", at, theme.VOID, radius * 1.8, 2.4)
+            elif radius > 5:
+                nose = [
+                    ahead(at, guard.facing + turn, radius * far)
+                    for turn, far in ((0, 0.7), (130, 0.55), (-130, 0.55))
+                ]
+                canvas.polygon(nose, theme.VOID)
+        for intruder in self.frame.intruders.values():
+            at, radius = camera.point(intruder.pos), body_radius(camera, intruder.radius)
+            if self._claim(at, radius):
+                canvas.icon("diamond", at, theme.VOID, radius * 3 + 5)
+                canvas.icon("diamond", at, theme.DIM if intruder.caught else theme.INTRUDER, radius * 3)
+                if intruder.caught:
+                    canvas.icon("lock", at, theme.VOID, radius * 1.3)
+
+    def _claim(self, at: Point, radius: float) -> bool:
+        """Keep captions off a body. False if it is out of the picture."""
+        box = Box.around(at, 2 * radius + 2, 2 * radius + 2)
+        if shows := box.overlaps(self.canvas.clip):
+            self._bodies.append(box)
+        return shows
+
+    def _awareness(self) -> None:
+        for guard in self.frame.guards.values():
+            if (level := min(1, max(guard.awareness.values(), default=0))) and self._shows(guard.pos):
+                at, radius = self.camera.point(guard.pos), body_radius(self.camera, guard.radius) + 7
+                arc = [ahead(at, 360 * level * step / 24 - 90, radius) for step in range(25)]
+                self.canvas.line(arc, theme.RED if guard.sees else theme.AMBER, 2)
+
+    def _names(self) -> None:
+        for name, guard in self.frame.guards.items():
+            if self._is_of_note(name):
+                chosen, at = name == self.scene.selected, self.camera.point(guard.pos)
+                clearance = body_radius(self.camera, guard.radius) + (8 if chosen or guard.awareness else 3)
+                self._captions.append(
+                    Caption(0 if chosen else 3, name, at, clearance, theme.TEXT if chosen else theme.DIM)
+                )
+                if name in self.scene.speech:
+                    self._captions.append(
+                        Caption(4, f"“{self.scene.speech[name]}”", at, clearance, colour_of(guard))
+                    )
+        for name, intruder in self.frame.intruders.items():
+            clearance = body_radius(self.camera, intruder.radius) + 4
+            text = f"{name}, caught" if intruder.caught else name
+            self._captions.append(
+                Caption(1, text, self.camera.point(intruder.pos), clearance, theme.INTRUDER)
+            )

@@ -1,0 +1,53 @@
+"""What there is to draw of a level at one tick, and the layers that it comes in."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from btstealth.level import Level
+from btstealth.world.frames import Frame, Sound
+from btstealth.world.world import World
+
+from ..kit import theme
+from ..kit.theme import Colour
+
+# How long a sound's ring stays.
+SOUND_SECONDS = 0.8
+
+
+class Layer(NamedTuple):
+    title: str
+    icon: str
+    colour: Colour
+    legend: str
+
+
+LAYERS = {
+    "sight": Layer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
+    "routes": Layer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
+    "memory": Layer("Memory", "ring", theme.INTRUDER, "last seen: where, heading and age"),
+    "awareness": Layer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
+    "belief": Layer("Belief", "heat", theme.VIOLET, "where a hunter thinks its target is"),
+    "noise": Layer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
+    "light": Layer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
+    "evidence": Layer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
+    "doors": Layer("Doors", "door", theme.ORANGE, "open, shut or locked"),
+    "graph": Layer("Navigation graph", "mesh", theme.TEAL, "steps and links"),
+    "names": Layer("Names", "label", theme.TEXT, "and what guards say"),
+}
+USUAL_LAYERS = frozenset(LAYERS) - {"graph"}
+
+
+@dataclass
+class Scene:
+    """With no `selected` guard, all are drawn alike. Belief needs `world`, which a bare recording lacks."""
+
+    frame: Frame
+    level: Level
+    world: World | None
+    selected: str | None = None
+    # Recent sounds, each with its age in seconds.
+    sounds: list[tuple[float, Sound]] = field(default_factory=list)
+    speech: dict[str, str] = field(default_factory=dict)
+
+    def in_focus(self, guard: str) -> bool:
+        return self.selected in (None, guard)

@@ -1,0 +1,129 @@
+"""Changing the world at the tick on screen."""
+
+from collections.abc import Callable
+from typing import Any
+
+from btstealth.errors import InputError
+from btstealth.guard.geometry import Point, label
+from btstealth.level import Cell, Door, body_fits, tile_at
+from btstealth.tree.fields import describe
+from btstealth.world.world import World
+
+from .desk import Desk
+from .kit.controls import Form, TextField
+from .model import wording
+from .model.driving import Driver
+
+NOISE_RADIUS = 8
+DOOR_VERBS = {Door.OPEN: "opened", Door.SHUT: "shut", Door.LOCKED: "locked"}
+
+
+def try_out(desk: Desk, what: str, action: Callable[[World], object]) -> None:
+    session, before = desk.session, desk.session.run
+    session.what_if(what, action)
+    if session.run is not before:
+        desk.tell(
+            f"{session.run.name}: you {what}. Play to see what follows; {before.name} is kept.", "branch"
+        )
+
+
+def landing_spot(desk: Desk, position: Point, radius: float) -> Point:
+    """Where a dragged character would be put down."""
+    level, spot = desk.session.moment.level, (round(position[0], 2), round(position[1], 2))
+    return spot if body_fits(level.solid, *spot, radius) else level.nearest_walkable(spot)
+
+
+def move(desk: Desk, name: str, to: Point) -> None:
+    def put(world: World) -> None:
+        if name in world.guards:
+            world.guards[name].position = to
+            return
+        intruder = world.intruders[name]
+        if intruder.caught:
+            intruder.release()
+        intruder.place(to)
+
+    try_out(desk, f"moved {name} to {label(to)}", put)
+
+
+def set_door(desk: Desk, door: Cell, state: Door) -> None:
+    try_out(desk, f"{DOOR_VERBS[state]} the door at {door}", lambda world: world.level.set_door(door, state))
+
+
+def switch_lamp(desk: Desk, at: Point, on: bool) -> None:
+    what = f"switched {'on' if on else 'off'} the lamp at {label(at)}"
+    try_out(desk, what, lambda world: world.switch_lamp(at, on))
+
+
+def make_noise(desk: Desk, at: Point, radius: float = NOISE_RADIUS) -> None:
+    desk.view.making_noise = False
+    try_out(desk, f"made a noise at {label(at)}", lambda world: world.noise(tile_at(at), radius))
+
+
+def knock_out(desk: Desk, guard: str) -> None:
+    try_out(desk, f"knocked out {guard}", lambda world: world.knock_out(guard))
+
+
+def revive(desk: Desk, guard: str) -> None:
+    try_out(desk, f"revived {guard}", lambda world: world.revive(guard))
+
+
+def pop_order(desk: Desk, guard: str) -> None:
+    try_out(desk, f"cancelled the top order of {guard}", lambda world: world.guard(guard).orders.pop())
+
+
+def push_order(desk: Desk, guard: str, order: str, args: dict[str, Any]) -> None:
+    what = f"ordered {guard} to {order}({wording.show_fields(args)})"
+    try_out(desk, what, lambda world: world.guard(guard).orders.push(order, force=True, **args))
+
+
+def ask_for_order(desk: Desk, guard: str, order: str) -> None:
+    """Open a form with a field for each of the order's parameters."""
+    moment = desk.session.moment
+    assert moment.world and moment.guard
+    tree, fields = moment.world.library.tree(order), {}
+    for name, param in tree.params.items():
+        usual = next(iter(moment.frame.intruders), "") if name == "target" else ""
+        hint = describe(param.annotation) if param.required else wording.show(param.default)
+        fields[name] = TextField(usual, hint)
+
+    def submit(typed: dict[str, str]) -> None:
+        args = {
+            name: text if tree.params[name].annotation is str else wording.parse(text)
+            for name, text in typed.items()
+            if text.strip()
+        }
+        push_order(desk, guard, order, args)
+
+    desk.ask(Form(f"Order {guard} to {order}", tree.description, fields, "Push order", submit))
+
+
+def ask_for_value(desk: Desk, owner: dict[str, Any], key: str = "", value: Any = None) -> None:
+    """Open a form to set a key of a blackboard. `owner` names it as a `blackboard` input does."""
+
+    def submit(typed: dict[str, str]) -> None:
+        name, text = key or typed["key"].strip(), typed["value"].strip()
+        if not name:
+            raise InputError("give the key a name")
+        change = {"values": {name: wording.parse(text)}} if text else {"unset": [name]}
+        what = f"set {name} to {text}" if text else f"unset {name}"
+        try_out(desk, what, lambda world: world.apply({"kind": "blackboard", **owner, **change}))
+
+    fields = {} if key else {"key": TextField()}
+    fields["value"] = TextField(wording.typed_form(value) if key else "", "empty, to unset it")
+    about = "A number, true or false, a position such as 4, 1, words, or any JSON."
+    desk.ask(Form(f"Set {key or 'a key'}", about, fields, "Set", submit))
+
+
+def drive(desk: Desk, name: str | None = None) -> None:
+    """Take over an intruder and play, or stop doing so."""
+    session = desk.session
+    name = name or next(iter(session.moment.frame.intruders), None)
+    if session.driver or name is None:
+        session.driver = None
+        session.pause()
+        return
+    driver = Driver(name)
+    session.what_if(f"took over {name}", driver.take_over)
+    session.driver, desk.view.making_noise = driver, False
+    session.play()

@@ -1,0 +1,57 @@
+"""The debugger in a window."""
+
+import time
+
+import pygame
+
+from .app import Debugger
+from .desk import Desk
+from .kit import sprites, theme
+
+FRAMES_A_SECOND = 60
+_LEAST_SIZE = (1280, 720)
+# Drivers that SDL falls back on when there is no screen.
+_BLIND_DRIVERS = ("offscreen", "dummy")
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in _BLIND_DRIVERS
+
+
+def show(desk: Desk) -> None:
+    """Open the window, and return when it is closed."""
+    pygame.display.init()
+    screen = pygame.display.get_desktop_sizes()[0]
+    size = [
+        min(side, max(least, round(side * 0.85))) for side, least in zip(screen, _LEAST_SIZE, strict=True)
+    ]
+    pygame.display.set_caption(f"{desk.title} - btstealth")
+    pygame.display.set_icon(sprites.icon("eye", 64, theme.ACCENT))
+    pygame.display.set_mode(size, pygame.RESIZABLE)
+    pygame.key.set_repeat(350, 40)
+    try:
+        _loop(Debugger(desk))
+    finally:
+        pygame.display.quit()
+
+
+def _loop(debugger: Debugger) -> None:
+    clock, busy, cursor = pygame.time.Clock(), 0.0, None
+    is_stale = True
+    while debugger.is_open:
+        dt = clock.tick(FRAMES_A_SECOND) / 1000
+        is_stale |= debugger.take_events()
+        is_stale |= debugger.update(dt, spare=max(0.001, 0.8 / FRAMES_A_SECOND - busy))
+        if not is_stale or (surface := pygame.display.get_surface()) is None:
+            continue
+        started, is_stale = time.perf_counter(), False
+        debugger.draw(surface)
+        pygame.display.flip()
+        busy = time.perf_counter() - started
+        region = debugger.pointer.dragging or debugger.pointer.under("click", "drag")
+        if (wanted := (region and region.cursor) or pygame.SYSTEM_CURSOR_ARROW) != cursor:
+            pygame.mouse.set_cursor(cursor := wanted)
