@@ -53,8 +53,8 @@ class InputLog:
     def _on_input(self, change: dict[str, Any]) -> None:
         if self._pass_input:
             self._pass_input(change)
-        # An edit made through the world is noticed in the same way as a direct one.
-        if not self._open or change["kind"] == "blackboard":
+        # A guard's or squad's board that is edited through the world is noticed as a direct edit is.
+        if not self._open or (change["kind"] == "blackboard" and "tree" not in change):
             return
         if change["kind"] not in _MOVES:
             self._notice_edits()

@@ -1,14 +1,13 @@
 """Reading a recording: any tick as a frame, and, given the nodes that it used, as a live world."""
 
-import bisect
 import contextlib
 import copy
+import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from operator import attrgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -19,34 +18,14 @@ from btstealth.level import Level
 from btstealth.tree import Library, NodeError, Source, from_plain
 from btstealth.world import recording_format, saved_state
 from btstealth.world.frames import Frame, take_frame
-from btstealth.world.frames_packing import (
-    Flat,
-    Flattener,
-    door_states,
-    first_difference,
-    guard_lines,
-    unflatten,
-    unpack_frames,
-)
-from btstealth.world.recording_format import (
-    FILE_HEADER,
-    Block,
-    Edits,
-    Frames,
-    Inputs,
-    Keyframe,
-    Kind,
-    Log,
-    Start,
-    Trees,
-)
+from btstealth.world.frames_packing import Flattener, door_states, first_difference, guard_lines, unflatten
+from btstealth.world.recording_blocks import Blocks
+from btstealth.world.recording_format import Block, Inputs, Keyframe, Kind, Log, Trees
+from btstealth.world.specs import Settings
 from btstealth.world.trace import actor, describe
 from btstealth.world.world import World
 
-Value = TypeVar("Value")
-_FIRST, _LAST = attrgetter("first"), attrgetter("last")
-# Decoded blocks that are kept, for scrubbing to and fro.
-_KEPT = 64
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
 class DivergenceError(InputError):
@@ -73,28 +52,38 @@ class Recording:
     def __init__(self, path: str | os.PathLike[str], trees: Source | Iterable[Source] = ()) -> None:
         self.path = Path(path)
         self._sources = as_sources(trees)
+        self._library: tuple[Block, Library] | None = None
         with self._reading():
-            self._open(self.path.read_bytes())
+            self._blocks = Blocks(self.path.read_bytes())
+
+    @property
+    def settings(self) -> Settings:
+        return self._blocks.start.settings
+
+    @property
+    def source(self) -> str | None:
+        """The name of the scenario's file, if the world came from one."""
+        return self._blocks.start.source
 
     @property
     def first_tick(self) -> int:
-        return self._blocks[Kind.FRAMES][0].first
+        return self._blocks.of_kind[Kind.FRAMES][0].first
 
     @property
     def last_tick(self) -> int:
-        return self._blocks[Kind.FRAMES][-1].last
+        return self._blocks.of_kind[Kind.FRAMES][-1].last
 
     @property
     def finished(self) -> bool:
         """Whether its recorder was closed."""
-        return bool(self._blocks[Kind.END])
+        return bool(self._blocks.of_kind[Kind.END])
 
     @property
     def notice(self) -> str | None:
         """Why the recording may hold less than the whole run, if it does."""
         if self.finished:
             return None
-        why = "is damaged" if self._damaged else "is truncated, or still being written,"
+        why = "is damaged" if self._blocks.damaged else "is truncated, or still being written,"
         return f"{self.path} {why} after tick {self.last_tick} ({self.time_of(self.last_tick):.2f} s)"
 
     def time_of(self, tick: int) -> float:
@@ -104,8 +93,8 @@ class Recording:
         """Take in what has been written since. True if anything was, or a new recording has replaced it."""
         try:
             with self.path.open("rb") as file:
-                file.seek(self._size - len(self._ending))
-                if file.read(len(self._ending)) == self._ending:
+                file.seek(self._blocks.size - len(self._blocks.ending))
+                if file.read(len(self._blocks.ending)) == self._blocks.ending:
                     data, is_new = file.read(), False
                 else:
                     file.seek(0)
@@ -114,31 +103,30 @@ class Recording:
             return False
         with self._reading():
             if is_new:
-                self._open(data)
-            return is_new or self._take(data)
+                self._blocks = Blocks(data)
+            return is_new or self._blocks.take(data)
 
     def frame(self, tick: int) -> Frame:
         """A tick as it was recorded, with numbers rounded to about a thousandth."""
         self._check(tick)
         with self._reading():
-            doors = list(self._edited_level(tick).doors)
+            doors = list(self._blocks.edited_level(tick).doors)
             events = [event for _, event in self.events(tick, tick)]
-            return unflatten(self._flat(tick), tick, self.time_of(tick), doors, events)
+            return unflatten(self._blocks.flat(tick), tick, self.time_of(tick), doors, events)
 
     def guard_lines(self, tick: int) -> dict[str, dict[str, Any]]:
         """Each guard's `pos`, `facing`, `orders` and `active`, as in a trace line. Quicker than `frame`."""
         self._check(tick)
         with self._reading():
-            return guard_lines(self._flat(tick))
+            return guard_lines(self._blocks.flat(tick))
 
     def level_at(self, tick: int) -> Level:
         """The level, doors included, after a tick. It is for reading, and the next call may change it."""
         self._check(tick)
         with self._reading():
-            level = self._edited_level(tick)
-            for (tile, state), wanted in zip(
-                list(level.doors.items()), door_states(self._flat(tick)), strict=True
-            ):
+            level = self._blocks.edited_level(tick)
+            states = door_states(self._blocks.flat(tick))
+            for (tile, state), wanted in zip(list(level.doors.items()), states, strict=True):
                 if state != wanted:
                     level.set_door(tile, wanted)
             return level
@@ -147,7 +135,7 @@ class Recording:
         """`Tree.outline()` of every tree in force at a tick, by name."""
         self._check(tick)
         with self._reading():
-            return self._read(self._latest(Kind.TREES, tick), Trees).outlines
+            return self._blocks.read(self._blocks.latest(Kind.TREES, tick), Trees).outlines
 
     def events(self, first: int = 0, last: int | None = None) -> list[tuple[int, Event]]:
         """Each event, with its tick, from `first` to `last` inclusive."""
@@ -163,16 +151,14 @@ class Recording:
         """What the game did just before each tick, in the form that `World.apply` takes."""
         last = self.last_tick if last is None else last
         with self._reading():
-            entries = (
-                it for block in self._within(Kind.INPUTS, first, last) for it in self._read(block, Inputs)
-            )
+            entries = itertools.chain(*self._blocks.entries(Kind.INPUTS, Inputs, first, last))
             return [(tick, dict(from_plain(change))) for tick, change in entries if first <= tick <= last]
 
     def world_at(self, tick: int) -> World:
         """A live world as it was after a tick, or a `DivergenceError` if it does not come out as recorded."""
         self._check(tick)
         with self._reading():
-            keyframe = self._latest(Kind.KEYFRAME, tick)
+            keyframe = self._blocks.latest(Kind.KEYFRAME, tick)
         world = self._rebuild(keyframe)
         inputs, events = self.inputs(world.tick + 1, tick)[::-1], []
         with contextlib.suppress(InputError, NodeError):
@@ -197,8 +183,8 @@ class Recording:
         tick = world.tick + 1
         self._check(tick)
         with self._reading():
-            keyframe = self._latest(Kind.KEYFRAME, tick)
-            is_cut = keyframe.first == tick and self._read(keyframe, Keyframe).cut
+            keyframe = self._blocks.latest(Kind.KEYFRAME, tick)
+            is_cut = keyframe.first == tick and self._blocks.read(keyframe, Keyframe).cut
         if is_cut:
             return self._rebuild(keyframe)
         inputs = self.inputs(tick, tick)
@@ -217,32 +203,6 @@ class Recording:
         world = self.world_at(self.first_tick)
         while world.tick < self.last_tick:
             world = self.advance(world)
-
-    def _open(self, data: bytes) -> None:
-        recording_format.check_header(data)
-        self._blocks: dict[int, list[Block]] = {kind: [] for kind in Kind}
-        self._kept: dict[tuple[Block, object], Any] = {}
-        self._size, self._ending, self._damaged = len(FILE_HEADER), FILE_HEADER, False
-        self._take(data[len(FILE_HEADER) :])
-        if not all(self._blocks[kind] for kind in (Kind.START, Kind.TREES, Kind.KEYFRAME, Kind.FRAMES)):
-            raise InputError(f"it is {'damaged' if self._damaged else 'truncated'} before its first tick")
-        start = self._blocks[Kind.START][0].read(Start)
-        self.settings, self.source, self._first_level = start.settings, start.source, start.level
-        self._level, self._edits_made = Level.restore(start.level), 0
-        self._edits: list[tuple[int, dict[str, Any]]] = []
-        self._edit_blocks_read = 0
-        self._library: tuple[Block, Library] | None = None
-
-    def _take(self, data: bytes) -> bool:
-        blocks, size, self._damaged = recording_format.split_blocks(data)
-        for block in blocks:
-            earlier = self._blocks.setdefault(block.kind, [])
-            if block.kind == Kind.FRAMES and earlier and block.first != earlier[-1].last + 1:
-                raise ValueError(f"tick {earlier[-1].last + 1} is missing")
-            earlier.append(block)
-        if blocks:
-            self._size, self._ending = self._size + size, blocks[-1].to_bytes()
-        return bool(blocks)
 
     @contextlib.contextmanager
     def _reading(self) -> Iterator[None]:
@@ -263,83 +223,27 @@ class Recording:
             cause = f"has no tick {tick}: it runs from tick {self.first_tick} to {self.last_tick}"
             raise InputError(Fault(cause, self.path))
 
-    def _latest(self, kind: Kind, tick: int) -> Block:
-        blocks = self._blocks[kind]
-        return blocks[max(bisect.bisect_right(blocks, tick, key=_FIRST) - 1, 0)]
-
-    def _within(self, kind: Kind, first: int, last: int) -> list[Block]:
-        blocks = self._blocks[kind]
-        return blocks[
-            bisect.bisect_left(blocks, first, key=_LAST) : bisect.bisect_right(blocks, last, key=_FIRST)
-        ]
-
-    def _keep(self, block: Block, what: object, make: Callable[[], Value]) -> Value:
-        value: Value = self._kept.pop((block, what), None) or make()
-        self._kept[block, what] = value
-        if len(self._kept) > _KEPT:
-            del self._kept[next(iter(self._kept))]
-        return value
-
-    def _read(self, block: Block, kind: type[Value]) -> Value:
-        return self._keep(block, kind, lambda: block.read(kind))
-
     def _logged(self, field: str, first: int, last: int | None) -> list[Any]:
         last = self.last_tick if last is None else min(last, self.last_tick)
-        logs = (self._read(block, Log) for block in self._within(Kind.LOG, first, last))
+        logs = self._blocks.entries(Kind.LOG, Log, first, last)
         return [entry for log in logs for entry in getattr(log, field) if first <= entry[0] <= last]
-
-    def _flat(self, tick: int) -> Flat:
-        blocks = self._blocks[Kind.FRAMES]
-        end = start = bisect.bisect_right(blocks, tick, key=_FIRST) - 1
-        while (
-            start and (blocks[start], Flat) not in self._kept and not self._read(blocks[start], Frames).whole
-        ):
-            start -= 1
-        flats: list[Flat] = []
-        for block in blocks[start : end + 1]:
-            flats = self._unpacked(block, flats[-1] if flats else None)
-        return flats[tick - blocks[end].first]
-
-    def _unpacked(self, block: Block, before: Flat | None) -> list[Flat]:
-        return self._keep(block, Flat, lambda: unpack_frames(self._read(block, Frames), before))
-
-    def _edited_level(self, tick: int) -> Level:
-        """The level with the edits of tiles and graph that were made by the end of a tick."""
-        for block in self._blocks[Kind.EDITS][self._edit_blocks_read :]:
-            self._edits += block.read(Edits)
-            self._edit_blocks_read += 1
-        count = bisect.bisect_right(self._edits, tick, key=lambda entry: entry[0])
-        if count < self._edits_made:
-            self._level, self._edits_made = Level.restore(self._first_level), 0
-        for _, edit in self._edits[self._edits_made : count]:
-            self._level.apply(edit)
-            self._edits_made += 1
-        return self._level
 
     def _rebuild(self, block: Block) -> World:
         with self._reading():
-            trees_block = self._latest(Kind.TREES, block.first)
-            documents, keyframe = self._read(trees_block, Trees).documents, self._read(block, Keyframe)
+            trees_block = self._blocks.latest(Kind.TREES, block.first)
+            documents, keyframe = (
+                self._blocks.read(trees_block, Trees).documents,
+                self._blocks.read(block, Keyframe),
+            )
             if self._library is None or self._library[0] != trees_block:
                 self._library = trees_block, guard_library([documents[:], *self._sources, documents])
             level = self.level_at(block.first).copy()
             level.version, level.door_version = keyframe.level_versions
-            world = saved_state.rebuild(self._state(block), level, copy.copy(self._library[1]))
+            world = saved_state.rebuild(self._blocks.state(block.first), level, copy.copy(self._library[1]))
             if world.tick != block.first:
                 raise ValueError(f"the keyframe for tick {block.first} holds tick {world.tick}")
         world.saved_trees = world.library.sources[-1]  # type: ignore[assignment]
         return world
-
-    def _state(self, block: Block) -> bytes:
-        blocks, chain = self._blocks[Kind.KEYFRAME], [self._read(block, Keyframe)]
-        index = bisect.bisect_left(blocks, block.first, key=_FIRST)
-        while index and not chain[-1].whole:
-            index -= 1
-            chain.append(self._read(blocks[index], Keyframe))
-        state = b""
-        for keyframe in reversed(chain):
-            state = recording_format.unpack_state(keyframe.state, state)
-        return state
 
     def _difference(self, world: World) -> str | None:
         """How a world differs from the record of its tick."""
@@ -351,7 +255,4 @@ class Recording:
             return f"recorded: {was or 'no event'}. Now: {now or 'no event'}"
         simulated = Flattener().flatten(take_frame(world))
         with self._reading():
-            return first_difference(self._flat(world.tick), simulated)
-
-
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+            return first_difference(self._blocks.flat(world.tick), simulated)

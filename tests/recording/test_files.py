@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import random
+import re
 import subprocess
 import sys
 import zlib
@@ -179,3 +180,10 @@ def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, 
             recording.events(), recording.stacks(), recording.inputs(), recording.world_at(12)
             refused -= 1
     assert refused > 30
+
+
+def test_the_manual_s_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    manual = (SAMPLES.parents[2] / "docs" / "recordings.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"(?ms)^```python\n(.*?)^```", manual)), {})
+    assert "patrol" in capsys.readouterr().out

@@ -223,3 +223,14 @@ def test_a_keyframe_that_cannot_be_taken_costs_only_time(path, monkeypatch):
     with world.record(path), pytest.warns(RuntimeWarning, match="attribute 'thing'"):
         world.step(40)
     assert Recording(path, trees).world_at(40).state() == world.state()
+
+
+def test_edits_of_each_kind_of_blackboard_through_the_world_are_recorded(path):
+    world = hall()
+    with world.record(path):
+        world.step(5)
+        for owner in ({"name": "hall"}, {"squad": "guards"}, {"name": "hall", "tree": "patrol"}):
+            world.apply({"kind": "blackboard", **owner, "values": {"pause": 0.25}})
+        world.step(30)
+    assert len(Recording(path).inputs()) == 3
+    assert Recording(path).world_at(35).to_bytes() == world.to_bytes()

@@ -68,8 +68,10 @@ def failures(tmp_path_factory):
     folder, chase = tmp_path_factory.mktemp("game"), json.loads((BUNDLED_TREES / "chase.json").read_text())
     for name, text in {"test_game.py": TESTS, "hall.toml": HALL, "chase.json": json.dumps(chase)}.items():
         (folder / name).write_text(text)
+    examples = re.findall(r"(?ms)^```python\n(.*?)^```", (DOCS / "testing.md").read_text("utf-8"))
+    (folder / "test_manual.py").write_text("\n".join(examples))
     status, out = run_pytest(folder, "--snapshot-update")
-    assert (status, "4 snapshots generated" in out) == (0, True), out
+    assert (status, "7 snapshots generated" in out) == (0, True), out
     swap_branches(chase["root"], "make the arrest", "pursue")
     (folder / "chase.json").write_text(json.dumps(chase))
     (folder / "test_game.py").write_text(
@@ -89,7 +91,8 @@ def test_swapping_two_branches_of_the_chase_fails_with_the_message_in_the_docs(f
     )
 
 
-def test_a_missing_snapshot_fails(failures):
+def test_what_has_not_changed_passes_and_a_missing_snapshot_fails(failures):
+    assert sorted(failures) == ["test_alone", "test_chase", "test_new", "test_steered"]
     assert re.match(r"There is no snapshot \S+test_new.txt. .*--snapshot-update", failures["test_new"])
 
 

@@ -83,7 +83,8 @@ class Report(Struct):
             time = "-" if it.median_seconds_to_catch is None else f"{it.median_seconds_to_catch:.1f} s"
             spotted = it.spotted / it.intruders
             yield f"{style:<10}{it.intruders:>7}{spotted:>9.0%}{it.catch_rate:>8.0%}  {time}"
-        yield "Caught by: " + ", ".join(f"{name} {count}" for name, count in self.catches_by_guard.items())
+        counts = [f"{name} {count}" for name, count in self.catches_by_guard.items()]
+        yield f"Caught by: {', '.join(counts[:MOST_LINES])}" + (", ..." if counts[MOST_LINES:] else "")
 
     def _troubles(self) -> Iterator[str]:
         for kind, title in (
