@@ -1,4 +1,5 @@
 from . import nodes as nodes
+from . import testing as testing
 from .authoring import load_tree as load_tree
 from .errors import Fault as Fault
 from .errors import InputError as InputError
@@ -34,6 +35,10 @@ from .tree import condition as condition
 from .tree import define_tree as define_tree
 from .tree import param as param
 from .tree import ref as ref
+from .world.frames import Frame as Frame
 from .world.intruder import Intruder as Intruder
+from .world.recorder import Recorder as Recorder
+from .world.recording import DivergenceError as DivergenceError
+from .world.recording import Recording as Recording
 from .world.saves import restore as restore
 from .world.world import World as World

@@ -1,10 +1,12 @@
 """The `btstealth` command. Commands import what they need when they run, so that `--help` is quick."""
 
 import sys
+import traceback
 
 import typer
 
-from btstealth.cli import authoring, running
+import btstealth
+from btstealth.cli import authoring, running, testing
 from btstealth.errors import InputError
 
 app = typer.Typer(
@@ -15,7 +17,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.callback()(lambda: None)
-for command in (running.run, authoring.check, authoring.show, authoring.nodes, authoring.schema):
+for command in (
+    running.run,
+    *(authoring.check, authoring.show, authoring.nodes, authoring.schema),
+    *(testing.new, testing.diff, testing.sweep),
+):
     app.command()(command)
 
 
@@ -24,4 +30,16 @@ def main() -> None:
         app()
     except InputError as error:
         print(error, file=sys.stderr)
+        sys.exit(2)
+    except RuntimeError as error:
+        # Looked up late, so that `--help` does not import the engine.
+        if not isinstance(error, btstealth.NodeError):
+            raise
+        frames = traceback.extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+        print(
+            error,
+            *(f"  at {frame.filename}:{frame.lineno}: {frame.line}" for frame in frames[1:]),
+            sep="\n",
+            file=sys.stderr,
+        )
         sys.exit(2)

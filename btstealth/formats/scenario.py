@@ -176,7 +176,7 @@ def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:
     faults = [fault for end in link.between for fault in checks.floor_faults(world.level, end, "between")]
     yield from faults
     if not faults:
-        world.level.graph.add_edge(*link.between, weight=link.length)
+        world.level.apply({"edge": list(link.between), "weight": link.length})
 
 
 def _add_lamp(world: World, lamp: Lamp, number: int) -> Iterator[Fault]:

@@ -87,7 +87,10 @@ def _press_on(
     for way in fresh:
         along, across = along_and_across(here, trail.heading, way.mouth)
         straight_on = along_and_across(here, trail.heading, way.first)[1] < 0.75
-        in_reach = across <= (FORK_REACH if _is_branch(way) else SIDE_REACH)
+        abreast = ahead(here, trail.heading, max(round(along), 0))
+        in_reach = across <= (FORK_REACH if _is_branch(way) else SIDE_REACH) and survey.in_view(
+            abreast, way.mouth
+        )
         if in_reach and not straight_on and along >= -1 and math.dist(here, way.first) <= LONGEST_LEG + 2:
             sides[way] = round(along)
     # The target was seen going past whatever is beside the spot where it vanished.

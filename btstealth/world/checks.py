@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
 
@@ -13,6 +13,7 @@ from btstealth.guard.geometry import Point, label
 from btstealth.guard.profile import GuardSpec
 from btstealth.level import Cell, Door, Level, tile_at
 from btstealth.tree import Library
+from btstealth.world import inputs
 from btstealth.world.specs import Cue, IntruderSpec
 
 SpecType = TypeVar("SpecType", bound=msgspec.Struct)
@@ -24,10 +25,16 @@ DESTINATIONS = {"patrol": "route", "stand": "at", "walk": "to"}
 def convert(fields: Any, kind: type[SpecType]) -> SpecType:
     """A spec from plain data, or an `InputError` with a fault for each wrong field."""
     try:
-        return msgspec.convert(fields, kind)
+        return msgspec.convert(_without_numpy(fields), kind)
     except msgspec.ValidationError as error:
         faults = list(_field_faults(fields, kind)) if isinstance(fields, Mapping) else []
         raise InputError(*faults or [_as_fault(error, "")]) from None
+
+
+def _without_numpy(fields: Any) -> Any:
+    if not isinstance(fields, dict):
+        return fields
+    return {key: value.tolist() if hasattr(value, "tolist") else value for key, value in fields.items()}
 
 
 def amount(value: float, what: str) -> float:
@@ -96,6 +103,10 @@ def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
 
 
 def cue_faults(level: Level, cue: Cue) -> Iterator[Fault]:
+    if cue.input is not None and (kind := cue.input.get("kind")) not in inputs.KINDS:
+        yield Fault(
+            f"there is no input of kind {kind!r}{did_you_mean(str(kind), inputs.KINDS)}", place="input"
+        )
     for action in ("lock", "unlock", "open", "close"):
         if door := getattr(cue, action):
             yield from door_faults(level, door, action)
@@ -142,11 +153,12 @@ def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iter
         if key not in known:
             yield Fault(f"unknown key {key!r}{did_you_mean(str(key), known)}", place=str(key))
             continue
-        entry_type = next(iter(getattr(known[key].type, "__args__", ())), None)
-        if isinstance(value, list) and isinstance(entry_type, msgspec.StructMeta):
+        entry_type = next(iter(get_args(known[key].type)), None)
+        is_list = get_origin(known[key].type) is list
+        if isinstance(value, list) and isinstance(entry_type, msgspec.StructMeta) and is_list:
             for index, entry in enumerate(value):
                 yield from _faults_in(entry, entry_type, f"{key}[{index}]")
-        elif isinstance(value, Mapping) and isinstance(entry_type, msgspec.StructMeta):
+        elif isinstance(value, Mapping) and isinstance(entry_type, msgspec.StructMeta) and not is_list:
             yield from _faults_in(value, entry_type, key)
         else:
             try:

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 # Inputs that are a call of the world's method of the same name.
 _WORLD_METHODS = ("noise", "remove", "knock_out", "revive", "add_evidence", "add_lamp")
+KINDS = (
+    *_WORLD_METHODS,
+    *("add_guard", "add_intruder", "tune_guard", "level", "place", "release"),
+    *("move_guard", "turn_guard", "drive_guard", "push", "pop", "blackboard"),
+)
 
 
 def apply(world: World, change: Mapping[str, Any]) -> None:
@@ -49,6 +54,8 @@ def _apply(world: World, fields: dict[str, Any]) -> None:
             world.guard(fields["name"]).orders.push(fields["order"], **options, **fields.get("args", {}))
         case "pop":
             world.guard(fields["name"]).orders.pop()
+        case "blackboard" if "tree" in fields:
+            _edit_tree_keys(world, fields)
         case "blackboard":
             _edit_blackboard(world, fields)
         case _:
@@ -65,3 +72,16 @@ def _edit_blackboard(world: World, fields: dict[str, Any]) -> None:
     board.update(fields.get("values", {}))
     for key in fields.get("unset", ()):
         board.pop(key, None)
+
+
+def _edit_tree_keys(world: World, fields: dict[str, Any]) -> None:
+    """Set `values` among the parameters and keys of a guard's brain, or of one of its orders."""
+    guard, values = world.guard(fields["name"]), fields["values"]
+    tree = next((tree for tree in (guard.root.brain, *guard.orders) if tree.name == fields["tree"]), None)
+    if tree is None:
+        raise InputError(f"{guard.name} is not running a tree called {fields['tree']!r}")
+    if args := {key: value for key, value in values.items() if key in tree.tree.params}:
+        tree.set_args(tree.args | args)
+    for key in [key for key in values if key not in args]:
+        tree.scope.write(key, values[key])
+    world.stage.note_input("blackboard", **fields)

@@ -95,6 +95,8 @@ class Intruder(Walker):
     def tread(self) -> None:
         """Make footsteps if the last stride was a run."""
         progress, body, spec = self.progress, self.body, self.spec
+        if self.caught:
+            return
         progress.stride_length += math.hypot(body.vx, body.vy) * self.clock.dt
         seconds = self.clock.now - progress.stride_began
         if seconds < STRIDE_SECONDS - 1e-9:

@@ -46,6 +46,7 @@ def warm_up() -> None:
         tiles, costs, ways, *flow = ground.lay_out(*ground.chart(level, (0, 0), None, ()))
         mass = np.zeros((3, 1), np.float32)
         spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0.0)
+        spreading.weigh_beyond(mass, costs, ways, 0, 1.0)
         spreading.rule_out(mass, tiles, table, 0, *optics, 1.0)
         choosing.richest(
             mass, tiles, ways, *choosing.walk_out(tiles, costs, ways, 0.0, 0.0), np.empty((0, 2)), 0

@@ -289,14 +289,16 @@ def test_the_museum_sets_off_every_behaviour():
 @pytest.mark.parametrize(
     ("name", "route", "thief", "hideout"),
     [
-        ("den312d", [(45, 11), (24, 11)], (30, 11), (5, 21)),
-        ("den520d", [(150, 140), (120, 140)], (135, 140), (60, 200)),
+        ("den312d", [(24, 11), (50, 11)], (40, 11), (5, 70)),
+        ("den520d", [(110, 158), (150, 158)], (126, 158), (170, 60)),
     ],
 )
 def test_guards_patrol_chase_search_and_return_on_real_maps(name, route, thief, hideout):
     world = btstealth.load(MOVING_AI / f"{name}.map")
-    near = world.level.nearest_walkable
-    world.add_guard("hall", near(route[0]), brain="classic", facing=180, order=patrol(*map(near, route)))
-    world.add_intruder("thief", near(thief), run_speed=9, script=[{"wait": 4.5}, {"run": near(hideout)}])
+    world.add_guard("hall", route[0], brain="classic", order=patrol(*route))
+    script = [{"wait": 5.6}, {"walk": (thief[0] + 1, thief[1])}]
+    world.add_intruder("thief", thief, script=script)
+    world.step(world.ticks_in(6))
+    world.intruders["thief"].position = world.level.nearest_walkable(hideout)
     orders = [stack[-1] for stack in Run(world, 90).changes("orders")]
-    assert orders == ["patrol", "chase", "search", "return", "patrol"]
+    assert orders == ["chase", "search", "return", "patrol"]

@@ -9,15 +9,13 @@ from btstealth.guard.belief.spreading import FLEEING, HIDING, ROAMING, Mass
 from btstealth.level import kernel
 from btstealth.level.tiles import Floats, Ints
 
-# How far the mass is blurred, in steps, to stand for what a guard sees from a tile.
-BLUR_STEPS = 4
 # Tiles of walking that any trip is charged on top, so that a crumb underfoot does not beat a room next door.
-OVERHEAD = 10.0
+OVERHEAD = 4.0
 # Ground within this many tiles of where a squad-mate is heading is mostly left to it.
-MATES_GROUND = 8.0
+MATES_GROUND = 10.0
 LEFT_TO_MATE = 0.15
 # The present goal is kept unless another is this much better.
-LOYALTY = 1.3
+LOYALTY = 1.8
 
 
 @kernel
@@ -63,20 +61,16 @@ def richest(
                 tiles[node, 1] - claims[claim, 1]
             ) ** 2 < MATES_GROUND**2:
                 here[node] *= LEFT_TO_MATE
-    near = here
-    for _ in range(BLUR_STEPS):
-        blurred = np.empty(len(tiles))
-        for node in range(len(tiles)):
-            blurred[node] = near[node]
-            for way in range(4):
-                if ways[node, way] != NOWHERE:
-                    blurred[node] += near[ways[node, way]]
-        near = blurred
     best, best_rate, gain = NOWHERE, 0.0, np.zeros(len(tiles))
     for node in order:
-        gain[node] = near[node] + (gain[before[node]] if before[node] != NOWHERE else 0.0)
+        # What a guard passes, it sees: the node and those beside it stand for that.
+        near = here[node]
+        for way in range(4):
+            if ways[node, way] != NOWHERE:
+                near += here[ways[node, way]]
+        gain[node] = near + (gain[before[node]] if before[node] != NOWHERE else 0.0)
         rate = gain[node] / (distance[node] + OVERHEAD) * (LOYALTY if node == goal else 1.0)
-        # A goal holds some of the mass itself, or the guard could stand on it and never see what is round it.
-        if rate > best_rate and here[node] * 5.0**BLUR_STEPS > 0.1 * near[node]:
+        # A goal holds some of the mass itself, or a guard could stand on it for ever beside a hiding place.
+        if rate > best_rate and here[node] > 0.02 * near:
             best, best_rate = node, rate
     return best

@@ -20,9 +20,9 @@ from btstealth.level.tiles import Bytes, Floats, Ints, Mask
 FARTHEST = 60.0
 MOST_NODES = 2500
 # Tiles over which a destination's appeal falls to about a third.
-APPEAL_FALLS = 40.0
+APPEAL_FALLS = 30.0
 # How much less likely a way straight back is than one straight on.
-AGAINST_HEADING = 0.2
+AGAINST_HEADING = 0.1
 
 NOWHERE = -1
 # Four straight steps, then the diagonal between each and the next. The ninth way is a link, such as a stair.

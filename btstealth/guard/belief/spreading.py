@@ -15,10 +15,14 @@ STEP_SECONDS = 0.2
 # Rows of a belief's mass: what the target is doing.
 FLEEING, HIDING, ROAMING = range(3)
 # Of those who reach their tile, the share that stays there.
-STAYS = 0.6
+STAYS = 0.75
 # Shares per step: of the hidden who move on, and of roamers who have slipped off to anywhere in reach.
 RESTLESS = 0.002
 SLIPS = 0.01
+# The chance that the target got to a tile by some way that the guard thinks it would have seen.
+UNEXPLAINED = 0.05
+# With less than this left, the guard has been wrong somewhere and starts over on all the ground in reach.
+EXHAUSTED = 1e-5
 SECTORS = 16
 
 Mass = NDArray[np.float32]
@@ -37,12 +41,13 @@ def spread(
     reach: float,
 ) -> None:
     """Move the mass on by `stride` tiles. `reach` is the farthest that the target can have gone so far."""
-    roaming, slipped, appeal_in_reach, count = mass[ROAMING].copy(), 0.0, 0.0, 0
+    roaming, slipped, appeal_in_reach, total, count = mass[ROAMING].copy(), 0.0, 0.0, 0.0, 0
     while count < len(costs) and costs[count] <= reach:
         count += 1
     # Farthest first, so that nothing is moved twice.
     for node in range(count - 1, -1, -1):
         fleeing, wandering = mass[FLEEING, node], roaming[node]
+        total += fleeing + wandering + mass[HIDING, node]
         restless = RESTLESS * mass[HIDING, node]
         stopping = fleeing * min(stride, 1.0) * stops[node] / passes[node]
         mass[FLEEING, node] -= stopping
@@ -62,6 +67,27 @@ def spread(
             mass[ROAMING, other] += wandering * moved / 10
     for node in range(count):
         mass[ROAMING, node] += slipped * stops[node] / appeal_in_reach
+        if costs[node] > reach - stride:
+            mass[HIDING, node] += UNEXPLAINED * stops[node]
+        elif total < EXHAUSTED:
+            mass[HIDING, node] += 100 * EXHAUSTED * stops[node] / appeal_in_reach
+
+
+@kernel
+def weigh_beyond(mass: Mass, costs: Floats, ways: Ints, gate: int, factor: float) -> None:
+    """Scale the mass on each node by `factor`, as far as the shortest ways to it pass through `gate`."""
+    through = np.zeros(len(costs))
+    through[gate] = 1.0
+    for node in range(gate + 1, len(costs)):
+        parents = 0
+        for way in range(LINK + 1):
+            other = ways[node, way]
+            if other != NOWHERE and leads_out(costs, other, node, way):
+                through[node] += through[other]
+                parents += 1
+        through[node] /= max(parents, 1)
+        for layer in range(3):
+            mass[layer, node] *= 1 + (factor - 1) * through[node]
 
 
 @kernel

@@ -28,6 +28,8 @@ class Belief(Struct, dict=True):
     # The node being made for, and the step at which it was chosen.
     goal: int = NOWHERE
     chosen_at: int = -1
+    # Nodes of doors whose state has been taken into account.
+    doors_read: list[int] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
 

@@ -12,9 +12,10 @@ from btstealth.guard.belief import choosing, ground, spreading
 from btstealth.guard.belief.ground import NOWHERE
 from btstealth.guard.belief.spreading import FLEEING, STEP_SECONDS
 from btstealth.guard.belief.state import Belief
-from btstealth.guard.geometry import Point
+from btstealth.guard.geometry import Point, ahead, bearing
 from btstealth.guard.senses import GLIMPSE
-from btstealth.level import Cell
+from btstealth.level import Cell, Door, Tile, tile_at
+from btstealth.level.tiles import Floats, Ints
 
 if TYPE_CHECKING:
     from btstealth.guard.guard import Guard
@@ -27,6 +28,8 @@ FRESH_SECONDS = 1.0
 # Steps between choosing goals, and between comparing notes with squad-mates.
 CHOOSE_EVERY = 3
 SHARE_EVERY = 5
+# How the odds of having gone through a door change when it is seen shut, or open when it should not be.
+BEHIND_SHUT_DOOR, BEHIND_OPENED_DOOR = 0.3, 3.0
 # The least share of fleeing targets that makes a way worth cutting off.
 WORTH_COVERING = 0.15
 
@@ -51,12 +54,12 @@ def keep_up(guard: Guard, target: str) -> Belief | None:
     return belief
 
 
-def choose_goal(guard: Guard, belief: Belief, afresh: bool = False) -> Point | None:
+def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     """Where the guard expects to find the most per second, leaving its mates' goals to them."""
-    if afresh or belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
-        tiles, costs, ways, *_ = belief.ground
+    if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
+        tiles, _, ways, *_ = belief.ground
         claims = np.array(_claims(guard, belief), np.float64).reshape(-1, 2)
-        reached = choosing.walk_out(tiles, costs, ways, *guard.position)
+        reached = _walk_out(guard, belief)
         belief.goal = choosing.richest(belief.mass, tiles, ways, *reached, claims, belief.goal)
         belief.chosen_at = belief.steps
     return None if belief.goal == NOWHERE else belief.spot(belief.goal)
@@ -65,15 +68,16 @@ def choose_goal(guard: Guard, belief: Belief, afresh: bool = False) -> Point | N
 def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     """A spot on the target's likely way that the guard can reach first, and when the target would pass it.
 
-    Choke points are preferred: the more of the graph that lies behind a tile, the more must pass through it.
+    A choke point, a narrow tile through which much of the graph is reached, beats open floor.
     """
     tiles, costs, ways, _, passes, _ = belief.ground
-    distance = choosing.walk_out(tiles, costs, ways, *guard.position)[2]
+    distance = _walk_out(guard, belief)[2]
     passes_at = belief.time + costs / belief.speed
     worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
     for x, y in _claims(guard, belief):
         worth[np.hypot(tiles[:, 0] - x, tiles[:, 1] - y) < choosing.MATES_GROUND / 2] = 0
-    node = int(np.argmax(worth))
+    is_narrow = (ways != NOWHERE).sum(1) <= 3
+    node = int(np.argmax(worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)))
     if worth[node] < WORTH_COVERING:
         return None
     belief.goal = node
@@ -87,13 +91,13 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
     belief.goal, belief.chosen_at = NOWHERE, -1
 
 
-def write_off_unreachable(guard: Guard, belief: Belief) -> None:
-    """Drop the mass behind doors that have turned out to be locked."""
+def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
+    """The guard's way to each node, stopping at doors that it has since found locked."""
     tiles, costs, ways, *_ = belief.ground
-    ways = ways.copy()
     for door in guard.memory.known.locked_doors:
-        ways[(tiles == door).all(1)] = NOWHERE
-    belief.mass[:, np.isinf(choosing.walk_out(tiles, costs, ways, *guard.position)[2])] = 0
+        for node in np.flatnonzero((tiles[:, 0] == door[0]) & (tiles[:, 1] == door[1])).tolist():
+            ways = np.where(ways == node, np.int32(NOWHERE), ways)
+    return choosing.walk_out(tiles, costs, ways, *guard.position)
 
 
 def _begin(
@@ -110,12 +114,13 @@ def _begin(
 
 
 def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
-    tiles, costs, *flow = belief.ground
+    tiles, costs, ways, stops, passes, per_parent = belief.ground
     belief.steps += 1
     stride = belief.speed * STEP_SECONDS
     hops = math.ceil(min(stride, 8) - 1e-9)
-    for _ in range(hops):
-        spreading.spread(belief.mass, costs, *flow, stride / hops, stride * belief.steps + 1.5)
+    for hop in range(hops):
+        reach = stride * (belief.steps - 1 + (hop + 1) / hops) + 1.5
+        spreading.spread(belief.mass, costs, ways, stops, passes, per_parent, stride / hops, reach)
     if not is_current:
         return
     stage = guard.motion.stage
@@ -124,24 +129,39 @@ def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
         belief.mass, tiles, stage.bodies.table, guard.motion.row, *stage.optics(), keenness
     )
     belief.look = None if math.isnan(look) else look
+    if guard.level.doors:
+        _read_doors(guard, belief, stride * belief.steps)
     if belief.steps % SHARE_EVERY == 0:
         for other in _mates_beliefs(guard, belief):
             _share(belief, other)
 
 
+def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
+    """A door in view that the target has had time to pass says something about whether it did."""
+    tiles, costs, ways, *_ = belief.ground
+    level, here = guard.level, guard.position
+    for node in np.flatnonzero(level.tiles[tiles[:, 1], tiles[:, 0]] == Tile.DOOR.value).tolist():
+        spot = belief.spot(node)
+        if (
+            node in belief.doors_read
+            or costs[node] + 2 > reach
+            or math.dist(here, spot) > guard.profile.view_range
+        ):
+            continue
+        # The face of the door, since a shut one hides its own middle.
+        if guard.clarity(ahead(spot, bearing(spot, here), min(0.75, math.dist(here, spot)))):
+            belief.doors_read.append(node)
+            door = tile_at(spot)
+            if level.doors[door] != Door.OPEN:
+                spreading.weigh_beyond(belief.mass, costs, ways, node, BEHIND_SHUT_DOOR)
+            elif door not in guard.motion.stage.scene.meant_open:
+                spreading.weigh_beyond(belief.mass, costs, ways, node, BEHIND_OPENED_DOOR)
+
+
 def _share(belief: Belief, other: Belief) -> None:
-    """What either hunter has ruled out stays ruled out."""
-    if (
-        other.time == belief.time
-        and other.tile_bytes == belief.tile_bytes
-        and belief.steps - other.steps <= 1
-    ):
-        mine, theirs = belief.mass, other.mass
-        # A mate who has not stepped yet has its fleeing mass a tile behind, which is no news of absence.
-        first = 0 if other.steps == belief.steps else 1
-        np.minimum(mine[first:], theirs[first:] + (theirs[FLEEING] if first else 0), out=mine[first:])
-        if not first:
-            theirs[:] = mine
+    """What either hunter has ruled out stays ruled out. The second of the two to take a step does this for both."""
+    if (other.time, other.steps) == (belief.time, belief.steps) and other.tile_bytes == belief.tile_bytes:
+        other.mass[:] = np.minimum(belief.mass, other.mass, out=belief.mass)
 
 
 def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:

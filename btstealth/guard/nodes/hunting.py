@@ -79,9 +79,11 @@ def has_belief(guard: Guard) -> bool:
 
 @action
 def scan_likeliest(guard: Guard) -> Status:
-    """For this tick, face the most likely ground that is in sight but not yet looked at, if there is any."""
+    """For this tick, face a glimpse, or else any likely ground that is in sight but not yet looked at."""
     belief = guard.memory.known.belief
-    if belief is not None and belief.look is not None:
+    if guard.senses.glimpse is not None:
+        guard.motion.face(bearing(guard.position, guard.senses.glimpse))
+    elif belief is not None and belief.look is not None:
         guard.motion.face(belief.look)
     return SUCCESS
 
@@ -93,12 +95,8 @@ def go_to_likeliest(guard: Guard) -> Status:
     if belief is None or (goal := tracking.choose_goal(guard, belief)) is None:
         return FAILURE
     status = motion.move_to(goal, guard.now - belief.time < guard.profile.temper.running_seconds)
-    if status is FAILURE:
-        if motion.result and not motion.result.by_people:
-            tracking.write_off_unreachable(guard, belief)
-        tracking.write_off(belief, tile_at(goal), ARMS_LENGTH)
-    elif status is SUCCESS:
-        tracking.write_off(belief, tile_at(goal))
+    if status is not RUNNING:
+        tracking.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
     return RUNNING
 
 

@@ -4,6 +4,7 @@ from btstealth.guard import doors, trail
 from btstealth.guard.events import BranchTaken, CorridorChecked, DoorChecked
 from btstealth.guard.geometry import Point, ahead, bearing, compass, turn_between
 from btstealth.guard.guard import Guard
+from btstealth.guard.memory import Trail
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Seconds, Status, action, condition
@@ -22,6 +23,15 @@ def _run_to(guard: Guard, spot: Point) -> Status:
     else:
         near_enough = NEAR_ENOUGH if result is not None and result.by_people else 0
     return SUCCESS if guard.distance_to(spot) <= near_enough else status
+
+
+def _keep_running(guard: Guard, known: Trail) -> None:
+    """Head for what is next in this same tick, though its own leaf starts only in the next."""
+    spot = (
+        known.to_check[0].mouth if known.to_check else known.branch.first if known.branch else known.next_stop
+    )
+    if spot is not None:
+        guard.motion.move_to(spot, run=True)
 
 
 class GoToLastSeen(Leaf):
@@ -54,8 +64,7 @@ def follow_heading(guard: Guard) -> Status:
     status = _run_to(guard, known.next_stop)
     if status is SUCCESS:
         trail.take_stock(guard)
-        if known.next_stop and not (known.to_check or known.branch):
-            return _run_to(guard, known.next_stop)
+        _keep_running(guard, known)
     return status
 
 
@@ -90,6 +99,7 @@ class TakeHiddenBranch(Leaf):
         status = _run_to(guard, branch.first)
         if status is SUCCESS:
             trail.enter_branch(guard, branch)
+            _keep_running(guard, known)
         return status
 
 

@@ -1,0 +1,182 @@
+import json
+import random
+
+import pytest
+from playing import Run
+
+import btstealth
+from btstealth.cli.app import main
+
+CLEAN = """\
+grid = '''
+###########
+#....+....#
+###########
+'''
+seconds = 3
+
+[[guards]]
+name = "Zoë"
+at = [1, 1]
+facing = -360
+order = { type = "patrol", route = [[9, 1], [1, 1]] }
+
+[[intruders]]
+name = "thief"
+at = [9, 1]
+script = [{ wait = 2 }, { run = [6, 1] }, { noise = 8 }]
+
+[[events]]
+time = 1
+lock = [5, 1]
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="level.toml"):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def command(*arguments):
+        monkeypatch.setattr("sys.argv", ["btstealth", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return (stopped.value.code, *capsys.readouterr())
+
+    return command
+
+
+def lines(path):
+    return Run(btstealth.load(path), 3).lines
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (CLEAN.replace("\n", "\r\n"), "level.toml"),
+        ("\ufeff" + CLEAN, "level.toml"),
+        (CLEAN.replace("\n", "  \n"), "level.toml"),
+        (CLEAN.replace("'''\n#", "'''\n\n#").replace("#\n'''", "#\n\n'''"), "level.toml"),
+        (CLEAN.replace("\n#", "\n    #"), "level.toml"),
+        (CLEAN.replace("....#\n", "....\n"), "level.toml"),
+        (CLEAN, "Étage un.TOML"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_run(write, text, name):
+    assert lines(write(text, name)) == lines(write(CLEAN, "clean.toml"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("#....+", "#..?.+", r":3:4: unknown map character '\?'"),
+        ("at = [1, 1]", "at = [0, 1]", r":10: guards\[0\].at: \(0, 1\) is in a wall"),
+        ("at = [1, 1]", "at = [40, 1]", r":10: guards\[0\].at: .*off the map"),
+        ("at = [1, 1]\n", "", r":8: guards\[0\]: 'at' is missing"),
+        ("facing", "facng", r":11: guards\[0\].facng: unknown key 'facng'; did you mean 'facing'"),
+        ("facing = -360", "view_range = nan", r":11: guards\[0\].view_range: expected a number"),
+        ("facing = -360", 'brain = "clasic"', r":11: guards\[0\].brain: .*did you mean 'classic'"),
+        ("facing = -360", "keys = [[4, 1]]", r":11: guards\[0\].keys\[0\]: there is no door at \(4, 1\)"),
+        ("#....+", "#....#", r":12: guards\[0\].order.route\[0\]: \(9, 1\) cannot be reached"),
+        ("[[9, 1], [1, 1]]", "[]", r":12: guards\[0\].order.route: needs at least one"),
+        ("route =", "rout =", r":12: guards\[0\].order: .*did you mean 'route'"),
+        ('"thief"', '"Zoë"', r":15: intruders\[0\].name: the name 'Zoë' is used twice"),
+        ("wait = 2", "wait = -2", r":17: intruders\[0\].script\[0\].wait: expected a number >= 0"),
+        ("wait = 2", "wait = 2, noise = 1", r":17: intruders\[0\].script\[0\]: needs exactly one of"),
+        ("lock = [5, 1]", "lock = [6, 1]", r":21: events\[0\].lock: there is no door"),
+        ("lock = [5, 1]", 'input = { kind = "explode" }', r":21: events\[0\].input: .*'explode'"),
+        ("seconds = 3", "secs = 3", r":6: secs: unknown key"),
+        ("seconds = 3", "seconds = ", r":6:11: not valid TOML"),
+        ("seconds = 3", 'map = "other.txt"', r"exactly one of `grid` and `map`"),
+        ("[[guards]]", "[guards]", r":8: guards: expected a list"),
+    ],
+)
+def test_a_fault_gets_its_place_and_cause(write, old, new, message):
+    with pytest.raises(btstealth.InputError, match=rf"level\.toml.*{message}"):
+        btstealth.load(write(CLEAN.replace(old, new, 1)))
+
+
+def test_every_fault_is_reported_at_once(write):
+    text = CLEAN.replace("seconds", "secs").replace("facing", "facng").replace("lock = [5", "lock = [6")
+    with pytest.raises(btstealth.InputError) as error:
+        btstealth.load(write(text))
+    assert [fault.line for fault in error.value.faults] == [6, 11, 21]
+
+
+def test_a_scenario_never_runs_python(write, tmp_path):
+    write(f"open({str(tmp_path / 'ran')!r}, 'w')", "evil.py")
+    with pytest.raises(btstealth.InputError, match="never runs Python"):
+        btstealth.load(write('trees = ["evil.py"]\n' + CLEAN))
+    btstealth.load(write('trees = ["."]\n' + CLEAN))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_only_the_map_is_required_and_links_join_its_parts(write):
+    write("#..#..#", "plan.txt")
+    assert btstealth.load(write('map = "plan.txt"')).level.path((1, 0), (5, 0)) is None
+    world = btstealth.load(write('map = "plan.txt"\nlinks = [{ between = [[2, 0], [4, 0]], length = 3 }]'))
+    assert world.level.path((1, 0), (5, 0)).cost == 5
+
+
+def test_mangled_scenarios_load_or_raise_input_error(write):
+    rng, pieces = (
+        random.Random(0),
+        ["", "[]", "{}", "nan", "-1", "1e400", '""', "true", "[[", "\0", "[1]", "9" * 30],
+    )
+    tokens, refused = CLEAN.replace("\n", " \n ").split(" "), 0
+    for _ in range(250):
+        mangled = list(tokens)
+        mangled[rng.randrange(len(tokens))] = rng.choice([*pieces, *tokens])
+        try:
+            btstealth.load(write(" ".join(mangled).replace(" \n ", "\n"))).step(40)
+        except btstealth.InputError:
+            refused += 1
+    assert 100 < refused < 250
+
+
+def test_run_prints_a_line_for_each_decision_with_its_reason(command):
+    status, output, _ = command("run", "post", "--seconds", 2)
+    assert status == 0
+    assert "   1.53  sentry  starts chase: saw thief at (9, 1)" in output.splitlines()
+
+
+def test_run_json_prints_the_trace_line_of_each_tick(command):
+    output = command("run", "post", "--seconds", 2, "--json")[1]
+    assert [json.loads(line) for line in output.splitlines()] == Run(btstealth.load("post"), 2).lines
+
+
+def test_names_stay_plain_text_in_the_log(command, write):
+    output = command("run", write(CLEAN.replace("Zoë", r"[red]\u001b[2J\n")))[1]
+    assert r"[red]\x1b[2J\n" in output
+    assert "\x1b" not in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["musem"], "did you mean 'museum'"),
+        (["post", "--seconds", "-1"], "0 or more"),
+        (["post", "--trees", "no.py"], "no.py"),
+    ],
+)
+def test_bad_input_is_exit_status_two_and_a_message(command, arguments, message):
+    status, output, error = command("run", *arguments)
+    assert (status, output) == (2, "")
+    assert message in error
+
+
+def test_a_node_that_raises_is_named_without_losing_the_log(command, write):
+    nodes = write(
+        "import btstealth\n@btstealth.action\ndef boom(guard):\n    1 / 0\npatrol = btstealth.define_tree('patrol', boom(), params={'route': list})",
+        "boom.py",
+    )
+    status, _, error = command("run", write(CLEAN), "--trees", nodes)
+    assert status == 2
+    assert "guard 'Zoë', tick 1, node patrol/boom: ZeroDivisionError" in error
+    assert "boom.py:4" in error
