@@ -1,19 +1,15 @@
-"""How a level's graph differs from the plain grid, and that difference as tables for the search."""
+"""How a level's graph differs from the plain grid."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-
-import numpy as np
 
 from btstealth.level.search import DIAGONAL
-from btstealth.level.tiles import Cell, Floats, Ints, Mask
+from btstealth.level.tiles import Cell, Mask
 
 Edge = tuple[Cell, Cell]
 
 DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 ABSENT = math.inf
-MOST_PORTALS = 32  # beyond this, an estimate that visits each cheap edge costs more than it saves
 
 
 def edge_between(a: Cell, b: Cell) -> Edge:
@@ -36,10 +32,12 @@ class GraphEdits:
         self.walkable = walkable
         self.weights: dict[Edge, float] = {}
         self.nodes: dict[Cell, bool] = {}
+        self.touched: set[Edge] = set()  # edges whose entry in `weights` the router has yet to see
 
     def copy(self, walkable: Mask) -> "GraphEdits":
         twin = GraphEdits(walkable)
         twin.weights, twin.nodes = dict(self.weights), dict(self.nodes)
+        twin.touched = set(self.touched)
         return twin
 
     def _is_floor(self, x: int, y: int) -> bool:
@@ -60,9 +58,14 @@ class GraphEdits:
 
     def set_weight(self, edge: Edge, weight: float) -> None:
         if weight == self.plain_weight(edge):
-            self.weights.pop(edge, None)
+            self._forget(edge)
         else:
             self.weights[edge] = weight
+            self.touched.add(edge)
+
+    def _forget(self, edge: Edge) -> None:
+        if self.weights.pop(edge, None) is not None:
+            self.touched.add(edge)
 
     def has_node(self, tile: Cell) -> bool:
         return self.nodes[tile] if tile in self.nodes else self._is_floor(*tile)
@@ -84,7 +87,7 @@ class GraphEdits:
         self.nodes.pop(tile, None)
         if not walkable:
             for edge in (*were_steps, *links):
-                self.weights.pop(edge, None)
+                self._forget(edge)
             return near + links
         for edge in near:
             if edge in self.weights:
@@ -92,37 +95,3 @@ class GraphEdits:
             elif not (self.has_node(edge[0]) and self.has_node(edge[1])):
                 self.set_weight(edge, ABSENT)
         return near
-
-
-@dataclass(frozen=True)
-class EdgeTable:
-    """Edges in both directions, sorted by node. Never written, so copies of a level share one."""
-
-    ends: Ints
-    weights: Floats
-    portals: Ints  # the mouths of edges that cost less than the grid would, when they are few
-    exits: tuple[tuple[int, int, float], ...]  # (x, y, weight) of the far end of each of those
-    scale: float  # when they are many: the factor that makes grid distance a lower bound again
-
-    @classmethod
-    def of(cls, ends: Ints, weights: Floats, stride: int) -> "EdgeTable":
-        ends, weights = np.concatenate([ends, ends[:, ::-1]]), np.concatenate([weights, weights])
-        order = np.argsort(ends[:, 0].astype(np.int64) << 32 | ends[:, 1])
-        ends, weights = np.ascontiguousarray(ends[order]), weights[order]
-        y, x = np.divmod(ends, stride)
-        dx, dy = abs(x[:, 0] - x[:, 1]), abs(y[:, 0] - y[:, 1])
-        distance = np.maximum(dx, dy) + (DIAGONAL - 1) * np.minimum(dx, dy)
-        cheap = np.flatnonzero(weights < distance)
-        if len(cheap) > MOST_PORTALS:
-            return cls(
-                ends, weights, np.empty(0, np.int32), (), float((weights[cheap] / distance[cheap]).min())
-            )
-        exits = zip(
-            (x[cheap, 1] - 1).tolist(), (y[cheap, 1] - 1).tolist(), weights[cheap].tolist(), strict=True
-        )
-        return cls(ends, weights, ends[cheap, 0], tuple(exits), 1.0)
-
-    def beyond_portals(self, goal: Cell) -> float:
-        """The least that getting to `goal` can cost from the mouth of any cheap edge."""
-        gaps = [(abs(x - goal[0]), abs(y - goal[1]), weight) for x, y, weight in self.exits]
-        return min(weight + max(dx, dy) + (DIAGONAL - 1) * min(dx, dy) for dx, dy, weight in gaps)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from btstealth.errors import InputError
-from btstealth.level.edges import ABSENT, DIRECTIONS, Edge, edge_between, steps_near
+from btstealth.level.edges import ABSENT, DIRECTIONS, Edge, edge_between
 from btstealth.level.navigation import Change, Navigation, checked_weight
 from btstealth.level.router import Router
 from btstealth.level.routes import NOTHING_CLOSED, Path, Route
@@ -90,10 +90,7 @@ class GridNavigation(Navigation):
         self._router.set_tile(tile, not walkable, door)
         if edits.walkable[tile[1], tile[0]] == walkable:
             return
-        watched = [*steps_near(tile), *self._router.edited_edges_at(tile)]
-        before = [edits.weights.get(edge) for edge in watched]
-        edges = edits.set_walkable(tile, walkable, [edge for edge in watched if tile in edge])
-        self._router.stale |= before != [edits.weights.get(edge) for edge in watched]
+        edges = edits.set_walkable(tile, walkable, self._router.edited_edges_at(tile))
         self._show_node(tile)
         for edge in edges:
             self._show_edge(edge)
@@ -141,7 +138,6 @@ class GridNavigation(Navigation):
     def _set_weight(self, edge: Edge, weight: float) -> None:
         if weight != self._edits.weight(edge):
             self._edits.set_weight(edge, weight)
-            self._router.stale = True
             self.changed(_edge_change(edge, weight))
 
     def apply(self, change: Change) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from btstealth.level.edges import DIRECTIONS, Edge, EdgeTable, GraphEdits
+from btstealth.level.edge_table import EdgeTable, Keys
+from btstealth.level.edges import DIRECTIONS, Edge, GraphEdits, edge_between
 from btstealth.level.routes import NOTHING_CLOSED, Path, Route, Workspace, workspace
 from btstealth.level.search import DOOR, EDITED, IRREGULAR, NO_GOAL, WALL, search
 from btstealth.level.smoothing import smooth
@@ -28,10 +29,9 @@ class Router:
         bits = walls * np.int8(WALL) | doors * np.int8(DOOR)
         self.cells: Bits = np.pad(bits, 1, constant_values=WALL).ravel()
         self.barred: Mask = walls | doors
-        self.table = EdgeTable.of(np.empty((0, 2), np.int32), np.empty(0), self.stride)
+        self.table = EdgeTable.empty(self.stride)
         self.edited: Mask = NO_EDITED_TILES
-        self.stale = True
-        self.room = 0
+        self.room = 2 * min(len(self.cells), MAX_WALKABLE) + 16
 
     def copy(self, edits: GraphEdits) -> "Router":
         twin = copy.copy(self)
@@ -55,33 +55,41 @@ class Router:
         self.barred[tile[1], tile[0]] = wall or door
 
     def edited_edges_at(self, tile: Cell) -> list[Edge]:
-        if self.stale or self.cells[self.node(tile)] & EDITED:
-            return [edge for edge in self.edits.weights if tile in edge]
-        return []
+        self._catch_up()
+        if not self.cells[self.node(tile)] & EDITED:
+            return []
+        (first,), (after,) = self.table.rows_from(np.array([self.node(tile)], np.int64))
+        others = (divmod(node, self.stride) for node in self.table.ends[first:after, 1].tolist())
+        return [edge_between(tile, (x - 1, y - 1)) for y, x in others]
 
-    def _compile_edits(self) -> None:
-        weights = self.edits.weights
-        flat = (number for a, b in weights for number in a + b)
-        corners = np.fromiter(flat, np.int32, 4 * len(weights)).reshape(-1, 2, 2)
+    def _catch_up(self) -> None:
+        """Take in the edges edited since the last search. The order they come in makes no difference."""
+        if not self.edits.touched:
+            return
+        edges = list(self.edits.touched)
+        self.edits.touched.clear()
+        corners = np.fromiter((number for a, b in edges for number in a + b), np.int64).reshape(-1, 2, 2)
         ends = (corners[:, :, 1] + 1) * self.stride + corners[:, :, 0] + 1
-        self.table = EdgeTable.of(ends, np.fromiter(weights.values(), np.float64), self.stride)
-        self.cells &= WALL | DOOR
-        self.cells[ends] |= EDITED | IRREGULAR
-        for step in self.steps:
-            self.cells[ends + step] |= IRREGULAR
-        self.edited = NO_EDITED_TILES
-        if weights:
-            self.edited = np.zeros_like(self.barred)
-            self.edited[corners[:, :, 1], corners[:, :, 0]] = True
-        self.room = 2 * min(len(self.cells), MAX_WALKABLE) + 3 * len(self.table.weights) + 16
-        self.stale = False
+        weights = np.array([self.edits.weights.get(edge, np.nan) for edge in edges])
+        self.table = self.table.updated(ends, weights)
+        self._mark_edited(np.unique(ends))
+
+    def _mark_edited(self, nodes: Keys) -> None:
+        cells, (first, after) = self.cells, self.table.rows_from(nodes)
+        cells[nodes] = cells[nodes] & ~EDITED | (after > first) * EDITED
+        block = np.append(self.steps, 0)
+        near = np.unique(nodes[:, None] + block)
+        beside_edit = (cells.take(near[:, None] + block, mode="clip") & EDITED).any(1)
+        cells[near] = cells[near] & ~IRREGULAR | beside_edit * IRREGULAR
+        inside = cells.reshape(-1, self.stride)[1:-1, 1:-1]
+        self.edited = inside & EDITED != 0 if len(self.table.weights) else NO_EDITED_TILES
 
     def _search(
         self, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool
     ) -> tuple[Workspace, tuple[int, float, int]]:
-        if self.stale:
-            self._compile_edits()
-        table, space = self.table, workspace(len(self.cells), self.room + len(closed))
+        self._catch_up()
+        table = self.table
+        space = workspace(len(self.cells), self.room + 3 * len(table.weights) + len(closed))
         target, scale, beyond = NO_GOAL, 0.0, 0.0
         if goal is not None:
             target, scale = self.node(goal), table.scale

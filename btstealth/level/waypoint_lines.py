@@ -50,7 +50,7 @@ class Lines:
         for stop, (x, y) in enumerate(self.tiles.tolist()):
             self.stops_on.setdefault((x, y), []).append(stop)
         edits = GraphEdits(np.zeros((1, len(self.points)), np.bool_))
-        edits.weights = weights
+        edits.weights, edits.touched = weights, set(weights)
         self._router = Router(np.zeros(edits.walkable.shape, np.uint8), edits)
 
     def _add_stops(self, a: Point, b: Point) -> range:

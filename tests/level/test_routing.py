@@ -243,6 +243,14 @@ def test_smoothing_never_crosses_a_removed_or_dearer_edge():
         assert not spoilt & set(pairwise(map(tile_at, line)))
 
 
+@pytest.mark.parametrize("length", [10, 40])
+def test_a_cheap_road_is_found_however_long_it_is(length):
+    level = Level.from_array(np.zeros((4, length + 1)), wall=1)
+    nx.add_path(level.graph, [(x, 3) for x in range(length + 1)], weight=0.1)
+    expected = nx.dijkstra_path_length(level.graph, (0, 0), (length, 0))
+    assert level.path((0, 0), (length, 0)).cost == pytest.approx(expected) and expected < length
+
+
 def test_smoothing_keeps_to_a_cheap_road():
     level = parse_grid(ROOM)
     nx.add_path(level.graph, [(x, 2) for x in range(9)], weight=0.1)
