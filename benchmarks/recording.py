@@ -1,7 +1,8 @@
 """An hour's recording of 20 guards: its size, what it costs to write, and how long a seek takes.
 
 The game moves its player every tick, along routes to random tiles, at a walk or a run. A caught player is
-put somewhere else and released five seconds later, so guards chase and hunt for much of the hour.
+put somewhere else and released five seconds later, so guards chase and hunt again and again.
+Times are CPU time, and include any pass of the garbage collector that falls in them.
 """
 
 import math
@@ -101,6 +102,7 @@ def run(minutes=60):
         ("seek to a frame, median", statistics.median(frames), "ms", 100),
         (f"seek to a frame, worst of {SEEKS}", max(frames), "ms", 100),
         ("seek to a live world, median", statistics.median(worlds), "ms", 100),
+        ("seek to a live world, 95th percentile", statistics.quantiles(worlds, n=20)[-1], "ms", 100),
         (f"seek to a live world, worst of {SEEKS}", max(worlds), "ms", 100),
     ]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from btstealth.guard.events import Event
 from btstealth.level import Door
+from btstealth.level.tiles import Floats
 from btstealth.world.frames import Frame, GuardFrame
 from btstealth.world.recording_format import Frames
 
@@ -21,7 +22,7 @@ class Flat(NamedTuple):
     """A frame without its tick and events, with each character's x, y and facing set apart."""
 
     document: Document
-    poses: list[tuple[float, float, float]]
+    poses: Floats
 
 
 class Flattener:
@@ -40,7 +41,7 @@ class Flattener:
         # One character a door, in the order of the level's rows, from which their tiles are known.
         document["doors"] = bytes(frame.doors.values()).translate(_DOOR_DIGITS).decode()
         poses = [(*it.pos, it.facing) for group in (frame.guards, frame.intruders) for it in group.values()]
-        return Flat(document, poses)
+        return Flat(document, np.array(poses, np.float64).reshape(-1, 3))
 
     def _flatten_guard(self, name: str, guard: GuardFrame) -> tuple[GuardFrame, Document]:
         unplaced, before = msgspec.structs.replace(guard, pos=None, facing=None), self._guards.get(name)
@@ -59,7 +60,7 @@ def unflatten(flat: Flat, tick: int, time: float, doors: list[Any], events: list
     document: Document = flat.document | {"tick": tick, "time": time, "doors": {}, "events": []}
     for group in ("guards", "intruders"):
         document[group] = {name: dict(it) for name, it in document[group].items()}
-    for character, (x, y, facing) in zip(_characters(document), flat.poses, strict=True):
+    for character, (x, y, facing) in zip(_characters(document), flat.poses.tolist(), strict=True):
         character["pos"], character["facing"] = (x, y), facing
     frame = msgspec.convert(document, Frame)
     frame.doors = dict(zip(doors, door_states(flat), strict=True))
@@ -68,7 +69,7 @@ def unflatten(flat: Flat, tick: int, time: float, doors: list[Any], events: list
 
 
 def guard_lines(flat: Flat) -> dict[str, Document]:
-    guards = zip(flat.document["guards"].items(), flat.poses, strict=False)
+    guards = zip(flat.document["guards"].items(), flat.poses.tolist(), strict=False)
     return {
         name: {
             "pos": pose[:2],
@@ -89,7 +90,7 @@ def pack_frames(flats: list[Flat], before: Flat | None) -> Frames:
     """Consecutive frames with the same characters. With no frame `before`, they stand alone."""
     documents = [before.document if before else {}, *(flat.document for flat in flats)]
     patches = [_patch(documents[index], flat.document) for index, flat in enumerate(flats)]
-    poses = np.array([flat.poses for flat in flats], np.float64).reshape(len(flats), -1, 3)
+    poses = np.stack([flat.poses for flat in flats])
     steps = np.rint(poses.clip(-_FARTHEST, _FARTHEST) * _STEPS).astype(np.int64).reshape(len(flats), -1)
     tracks = np.diff(np.diff(steps, axis=0, prepend=0), axis=0, prepend=0)
     return Frames(patches, before is None, tracks.T.tolist())
@@ -100,7 +101,7 @@ def unpack_frames(frames: Frames, before: Flat | None) -> list[Flat]:
     tracks = np.array(frames.tracks, np.int64).reshape(len(frames.tracks), ticks)
     poses = tracks.cumsum(axis=1).cumsum(axis=1).T.reshape(ticks, len(tracks) // 3, 3) / _STEPS
     document, flats = before.document if before and not frames.whole else {}, []
-    for patch, pose in zip(frames.patches, poses.tolist(), strict=True):
+    for patch, pose in zip(frames.patches, poses, strict=True):
         document = _patched(document, patch)
         flats.append(Flat(document, pose))
     return flats
@@ -112,7 +113,7 @@ def first_difference(recorded: Flat, simulated: Flat) -> str | None:
     if found := _difference(recorded.document | {"sounds": []}, simulated.document | {"sounds": []}, ""):
         return found
     names = [*recorded.document["guards"], *recorded.document["intruders"]]
-    for name, was, now in zip(names, recorded.poses, simulated.poses, strict=True):
+    for name, was, now in zip(names, recorded.poses.tolist(), simulated.poses.tolist(), strict=True):
         here = [min(max(value, -_FARTHEST), _FARTHEST) for value in now[:2]]
         if max(abs(was[0] - here[0]), abs(was[1] - here[1])) > 0.002:
             return f"{name} was at ({was[0]:g}, {was[1]:g}) and is now at ({now[0]:.3f}, {now[1]:.3f})"

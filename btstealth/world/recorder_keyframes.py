@@ -10,11 +10,13 @@ from btstealth.world.recording_format import Keyframe, Kind, pack, pack_state
 if TYPE_CHECKING:
     from btstealth.world.world import World
 
-# Work is counted in ticks of one guard on its standing order. A seek simulates about this much at most.
-WORK_BETWEEN_KEYFRAMES = 9000
+# Work is counted in ticks of one guard on its standing order. A seek simulates up to this much.
+WORK_BETWEEN_KEYFRAMES = 10_000
 WORK_OF_AN_ALERT_GUARD = 10
-LEAST_WORK_OF_A_TICK = 20
+FEWEST_GUARDS_COUNTED = 20
 LEAST_TICKS = 30
+# While keyframes have taken more bytes than this, as they do in long hunts, they come half as often.
+BYTES_A_GUARD_TICK = 4.5
 # One keyframe in this many stands alone; the others are packed against the one before.
 LONGEST_CHAIN = 12
 
@@ -25,13 +27,17 @@ class Keyframes:
         self._work = self._count = 0
         self._tick = world.tick
         self._state = b""
+        self._allowance = 0.0
 
     def is_due_after_tick(self) -> bool:
         """Call it once after every tick."""
         guards = self._world.guards.values()
         alert = sum(len(guard.orders) > 1 for guard in guards)
-        self._work += max(len(guards), LEAST_WORK_OF_A_TICK) + WORK_OF_AN_ALERT_GUARD * alert
-        return self._work >= WORK_BETWEEN_KEYFRAMES and self._world.tick - self._tick >= LEAST_TICKS
+        counted = max(len(guards), FEWEST_GUARDS_COUNTED)
+        self._work += counted + WORK_OF_AN_ALERT_GUARD * alert
+        self._allowance += counted * BYTES_A_GUARD_TICK
+        due_at = WORK_BETWEEN_KEYFRAMES * (1 if self._allowance >= 0 else 2)
+        return self._work >= due_at and self._world.tick - self._tick >= LEAST_TICKS
 
     def take(self, cut: bool) -> bytes:
         """The block for the world as it is."""
@@ -39,6 +45,6 @@ class Keyframes:
         self._work, self._tick = 0, world.tick
         state = saved_state.capture(world)
         packed = pack_state(state, b"" if whole else self._state)
-        self._state, self._count = state, self._count + 1
+        self._state, self._count, self._allowance = state, self._count + 1, self._allowance - len(packed)
         versions = world.level.version, world.level.door_version
         return pack(Kind.KEYFRAME, world.tick, world.tick, Keyframe(packed, whole, versions, cut))

@@ -14,7 +14,7 @@ from btstealth.world.recording_format import FILE_HEADER, Block, Edits, Frames, 
 Value = TypeVar("Value")
 _FIRST, _LAST = attrgetter("first"), attrgetter("last")
 # Decoded blocks that are kept, for scrubbing to and fro.
-_KEPT = 64
+_KEPT = 32
 
 
 class Blocks:
@@ -60,14 +60,19 @@ class Blocks:
         return self._keep(block, document, lambda: block.read(document))
 
     def flat(self, tick: int) -> Flat:
-        blocks = self.of_kind[Kind.FRAMES]
-        end = start = self._index(Kind.FRAMES, tick)
-        while start and not ((blocks[start], Flat) in self._kept or self.read(blocks[start], Frames).whole):
-            start -= 1
+        """Patches are applied from the last frame that is whole, or that is still at hand."""
+        blocks, end = self.of_kind[Kind.FRAMES], self._index(Kind.FRAMES, tick)
+        unread: list[Frames] = []
         flats: list[Flat] = []
-        for block in blocks[start : end + 1]:
-            flats = self._unpacked(block, flats[-1] if flats else None)
-        return flats[tick - blocks[end].first]
+        for index in range(end, -1, -1):
+            if flats := self._kept.get((blocks[index], Flat), []):
+                break
+            unread.append(blocks[index].read(Frames))
+            if unread[-1].whole:
+                break
+        for frames in reversed(unread):
+            flats = unpack_frames(frames, flats[-1] if flats else None)
+        return self._keep(blocks[end], Flat, lambda: flats)[tick - blocks[end].first]
 
     def state(self, tick: int) -> bytes:
         """What the keyframe at a tick holds, for `saved_state.rebuild`."""
@@ -96,9 +101,6 @@ class Blocks:
 
     def _index(self, kind: Kind, tick: int) -> int:
         return max(bisect.bisect_right(self.of_kind[kind], tick, key=_FIRST) - 1, 0)
-
-    def _unpacked(self, block: Block, before: Flat | None) -> list[Flat]:
-        return self._keep(block, Flat, lambda: unpack_frames(self.read(block, Frames), before))
 
     def _keep(self, block: Block, what: object, make: Callable[[], Value]) -> Value:
         value: Value = self._kept.pop((block, what), None) or make()
