@@ -1,4 +1,4 @@
-"""Whole ticks of a thousand hunters on a 256 by 256 level, beside stock py_trees ticking the reference tree."""
+"""Whole ticks of a thousand hunters on a 256 by 256 level, beside stock py_trees on the reference tree."""
 
 import gc
 import math
@@ -22,7 +22,7 @@ TICKS = 600
 
 
 def patrolling(level: Level, guards: int, seed: int = 0) -> World:
-    """Guards on rounds of three waypoints near where they start. The first hundred are a squad with radios."""
+    """Guards on rounds of three nearby waypoints. The first hundred are a squad with radios."""
     rng, world = random.Random(seed), World(level.copy())
     for number, at in enumerate(rng.sample(main_floor(level), guards)):
         near = level.reachable(at, 20)[0].tolist()
@@ -43,19 +43,29 @@ def alarm(world: World) -> Callable[[], None]:
 
 
 def chases(world: World) -> Callable[[], None]:
-    """A hundred intruders appear in the same tick. Each runs from its guard, and is put back when it escapes."""
-    rng, level = random.Random(1), world.level
-    runners = {}
-    for guard in list(world.guards.values())[:BUSY]:
-        world.tune_guard(guard.name, radio=False, shout_range=0)
-        near = level.reachable(guard.position, 25)[0].tolist()
-        script = [{"run": spot} for spot in rng.choices(near, k=30)]
-        runners[guard] = world.add_intruder(
-            f"runner from {guard.name}", guard.position, script=script, run_speed=4
-        )
-    for guard in list(world.guards.values())[BUSY:]:
+    """A hundred intruders appear in the same tick, each running from one guard. The caught start again."""
+    rng, level, guards, runners = random.Random(1), world.level, list(world.guards.values()), {}
+
+    def in_front_of(guard: btstealth.Guard) -> list[int]:
+        tiles = level.reachable(guard.position, 5)[0].tolist()
+        return next((tile for tile in tiles[::-1] if guard.can_see(tile)), tiles[-1])
+
+    for guard in guards[:BUSY]:
+        world.tune_guard(guard.name, radio=False, shout_range=0, notice_time=0, catch_range=0.7, hearing=0)
+        script = [
+            {"run": spot} for spot in rng.choices(level.reachable(guard.position, 25)[0].tolist(), k=30)
+        ]
+        runners[guard] = world.add_intruder(f"runner from {guard.name}", in_front_of(guard), script=script)
+    for guard in guards[BUSY:]:
         world.tune_guard(guard.name, view_range=0, near_range=0)
-    return lambda: None
+
+    def release_the_caught() -> None:
+        for guard, runner in runners.items():
+            if runner.caught:
+                runner.release()
+                runner.place(in_front_of(guard))
+
+    return release_the_caught
 
 
 def frames(world: World, start: Callable[[World], Callable[[], None]] | None) -> tuple[list[float], float]:

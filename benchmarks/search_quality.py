@@ -77,7 +77,7 @@ class Scene:
 
 
 def away(level: Level, rng: random.Random, start: Tile, guard: Tile, near: float, far: float) -> list[Tile]:
-    """Tiles between `near` and `far` steps off that the intruder can reach well before the guard, shuffled."""
+    """Tiles `near` to `far` steps off that the intruder can reach well before the guard, shuffled."""
     tiles, costs = level.reachable(guard, far + 8)
     guard_cost = dict(zip(map(tuple, tiles.tolist()), costs.tolist(), strict=True))
     tiles, costs = level.reachable(start, far)

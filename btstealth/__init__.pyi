@@ -1,6 +1,7 @@
 from . import nodes as nodes
 from . import testing as testing
 from .authoring import load_tree as load_tree
+from .debugger.overlay import Overlay as Overlay
 from .errors import Fault as Fault
 from .errors import InputError as InputError
 from .formats.levels import load_level as load_level

@@ -19,7 +19,7 @@ def aware_of(target: str, at_least: float = 0.3, *, name: str | None = None, com
     """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
 
 def call_out(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Tell the squad, by shout and by radio, where and when a target was last seen. Fails if that is old news."""
+    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
 
 def can_see(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
@@ -28,7 +28,7 @@ def can_see_spot(at: Position, *, name: str | None = None, comment: str = ...) -
     """Whether a position is in the guard's circle or cone."""
 
 def catch(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Catch a target that is in sight and within `catch_range`, now or after this tick's step. Fails until then."""
+    """Catch a target in sight and within `catch_range`, now or after this tick's step. Fails until then."""
 
 def chance(child: Spec | Leaf, *, probability: float, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child with this `probability`, drawn each time it starts; otherwise fails."""
@@ -101,7 +101,7 @@ def has_belief(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard has worked out where its target can be."""
 
 def has_company(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether someone else is on a target's trail: the guard was told of it, or a mate in contact is nearer."""
+    """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
 
 def has_order(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether this order is anywhere on the stack."""
@@ -113,7 +113,7 @@ def hears_report(into: str, *, name: str | None = None, comment: str = ...) -> S
     """Whether a squad-mate has called out a newer sighting. It is remembered with its original time."""
 
 def hunt_is_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a target was seen within `search_time`, which difficulty scales. Squad-mates run out in turn."""
+    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
 
 def idle(*, name: str | None = None, comment: str = ...) -> Spec:
     """Runs for ever, doing nothing."""
@@ -131,7 +131,7 @@ def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a recent alert has the guard noticing things sooner."""
 
 def keep_belief(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Run for ever, spreading a belief of where a target is and clearing what the guard sees. Use it in a parallel."""
+    """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
 
 def keep_eyes_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Face where a target was last seen for this tick, even while walking another way."""
@@ -217,7 +217,7 @@ def repeat(child: Spec | Leaf, *, times: int | None = None, name: str | None = N
     """Runs its child again each time it succeeds, `times` in all or for ever. Fails when it fails."""
 
 def replace_order(order: str, args: builtins.dict[str, Any] | None = None, outcome: Literal['replaced', 'success', 'failure'] = 'replaced', reason: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """End the top order with `outcome` and give another in the same tick. Nothing after it in that order runs."""
+    """End the top order with `outcome` and give another at once. Nothing after it in that order runs."""
 
 def retry(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child again each time it fails, for `times` tries in all or for ever."""
@@ -226,7 +226,7 @@ def say(text: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Say something, as a `said` event for the game to voice."""
 
 def scan_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
-    """For this tick, face the most likely ground that is in sight but not yet looked at, if there is any."""
+    """For this tick, face a glimpse, or else any likely ground that is in sight but not yet looked at."""
 
 def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""

@@ -6,7 +6,7 @@ import traceback
 import typer
 
 import btstealth
-from btstealth.cli import authoring, running, testing
+from btstealth.cli import authoring, debugging, running, testing
 from btstealth.errors import InputError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for command in (
-    running.run,
+    *(debugging.demo, running.run, debugging.debug, debugging.render),
     *(authoring.check, authoring.show, authoring.nodes, authoring.schema),
     *(testing.new, testing.diff, testing.sweep),
 ):

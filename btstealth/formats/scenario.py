@@ -5,12 +5,12 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from btstealth import maps
 from btstealth.errors import Fault, InputError, did_you_mean, read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
@@ -24,7 +24,7 @@ from btstealth.world import checks
 from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
 from btstealth.world.world import World
 
-BUNDLED = Path(maps.__file__).parent
+BUNDLED = Path(str(files("btstealth.maps")))
 
 
 class Scenario(Settings, frozen=True):
@@ -72,13 +72,12 @@ def load(
     tick_rate: float | None = None,
     difficulty: Difficulty | None = None,
 ) -> World:
-    """The world of a bundled scenario, a scenario file or a map. `trees` adds JSON or Python trees and nodes."""
+    """The world of a bundled scenario, a scenario file or a map. `trees` adds trees and nodes."""
     path = find_scenario(scenario)
-    text = read_text(path) if path.suffix.lower() == ".toml" else ""
-    reader = _Reader(path, text)
-    data = reader.parse() if text or path.suffix.lower() == ".toml" else {"map": path.name}
-    given = {"seed": seed, "walls": None if walls is None else list(walls), "tick_rate": tick_rate}
-    given |= {"difficulty": difficulty}
+    is_toml = path.suffix.lower() == ".toml"
+    reader = _Reader(path, read_text(path) if is_toml else "")
+    data = reader.parse() if is_toml else {"map": path.name}
+    given = {"seed": seed, "walls": walls and list(walls), "tick_rate": tick_rate, "difficulty": difficulty}
     world = reader.build(data | {key: value for key, value in given.items() if value is not None}, trees)
     world.source = path
     return world
@@ -93,12 +92,10 @@ class _Reader:
         try:
             return tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
-            cause, line, column = re.fullmatch(
-                r"(?s)(.*?)(?: \(at line (\d+), column (\d+)\))?", str(error)
-            ).groups()  # type: ignore[union-attr]
-            raise InputError(
-                Fault(f"not valid TOML: {cause}", self.path, line and int(line), column and int(column))
-            ) from None  # type: ignore[arg-type]
+            cause, _, place = str(error).partition(" (at line ")
+            numbers = map(int, re.findall(r"\d+", place)[:2])
+            line, column = next(numbers, None), next(numbers, None)
+            raise InputError(Fault(f"not valid TOML: {cause}", self.path, line, column)) from None
 
     def build(self, data: dict[str, Any], trees: Source | Iterable[Source]) -> World:
         tables = {key: data.pop(key) for key in _TABLES if isinstance(data.get(key), list)}
@@ -111,7 +108,7 @@ class _Reader:
         found = self._attempt("", self._read_level, head)
         sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
         library = self._attempt("", guard_library, sources)
-        world = None
+        world: World | None = None
         if found is not None and library is not None:
             level, drawn = found
             world = self._attempt("", self._make_world, level, library, drawn | data)

@@ -9,7 +9,7 @@ from btstealth.level import Cell
 Outcome = Literal["success", "failure", "replaced", "superseded", "expired", "cancelled"]
 
 
-class Event(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field="kind"):
+class Event(msgspec.Struct, kw_only=True, omit_defaults=True, tag_field="kind"):
     """Read its fields as attributes or by key. `guard` is None when no guard was involved."""
 
     guard: str | None = None

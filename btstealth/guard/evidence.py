@@ -57,8 +57,8 @@ def _is_being_seen_to(stage: Stage, evidence: Evidence) -> bool:
     """A claim lapses when its guard is called away."""
     if evidence.claimed_by is None:
         return False
-    claimant = stage.bodies.owners.get(evidence.claimed_by)
-    if hasattr(claimant, "guard") and evidence.at in claimant.guard.orders.top.args.values():
+    claimant = getattr(stage.bodies.owners.get(evidence.claimed_by), "guard", None)
+    if claimant is not None and evidence.at in claimant.orders.top.args.values():
         return True
     evidence.claimed_by = None
     return False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from btstealth.errors import InputError
-from btstealth.level import tile_at
+from btstealth.level import subkernel, tile_at
 
 Point = tuple[float, float]
 
@@ -27,6 +27,12 @@ def as_angle(value: float) -> float:
     return float(value) % 360
 
 
+@subkernel
+def length(x: float, y: float) -> float:
+    """For kernels: quicker than `hypot`, and rounded the same way on every machine."""
+    return math.sqrt(x * x + y * y)
+
+
 def label(point: Point) -> str:
     """The tile under a point, as messages name it."""
     return str(tile_at(point))
@@ -36,9 +42,10 @@ def bearing(start: Point, end: Point) -> float:
     return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360
 
 
+@subkernel
 def turn_between(start: float, end: float) -> float:
     """The shortest signed turn from one angle to another."""
-    return (end - start + 180) % 360 - 180
+    return end - start - 360 * math.floor((end - start + 180) / 360)
 
 
 def ahead(point: Point, angle: float, distance: float) -> Point:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from btstealth.guard.bodies import GUARD, Bodies, Table
-from btstealth.guard.geometry import Point
+from btstealth.guard.geometry import Point, length
 from btstealth.guard.sighting import Sighting
 from btstealth.level import Tile, tile_at
 from btstealth.level.jit import kernel
@@ -52,7 +52,7 @@ class Noise(Struct):
 def _distances(
     tiles: NDArray[np.uint8], solid: NDArray[np.bool_], x: int, y: int, reach: float
 ) -> NDArray[np.float64]:
-    """How far the sound from (x, y) has effectively gone on reaching each tile, by sweeping until it settles."""
+    """How far a sound from (x, y) has in effect gone on reaching each tile, by sweeping until it settles."""
     height, width = tiles.shape
     distance = np.full((height, width), np.inf)
     distance[y, x] = 0.0
@@ -86,7 +86,7 @@ def _within_earshot(bodies: Table, x: float, y: float, radius: float) -> tuple[l
         if (
             body.kind == GUARD
             and not body.ghost
-            and math.hypot(body.x - x, body.y - y) < radius * body.hearing + 1
+            and length(body.x - x, body.y - y) < radius * body.hearing + 1
         ):
             rows.append(row)
             reach = max(reach, radius * body.hearing)

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
 
-from btstealth import trees
 from btstealth.guard.nodes import hunting, moving, noticing, ordering, sensing, trailing
 from btstealth.tree import Library, Source
 
 
 def bundled_sources() -> list[Source]:
     nodes = [moving, ordering, sensing, trailing, noticing, hunting]
-    return [*nodes, *sorted(Path(trees.__file__).parent.glob("*.json"))]
+    return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
 
 
 def as_sources(trees: Source | Iterable[Source]) -> list[Source]:

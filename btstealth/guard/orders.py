@@ -45,7 +45,7 @@ class Order(TreeInstance):
 
 
 class OrderStack(Composite):
-    children: list[Order]
+    children: list[Order]  # type: ignore[assignment]
 
     def __init__(self, guard: Guard) -> None:
         super().__init__("orders")

@@ -65,7 +65,7 @@ class Profile(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unkn
 
 
 class GuardSpec(Profile, kw_only=True, frozen=True):
-    """A guard. `order` is a tree's name under `type`, and its arguments; by default it stands where placed."""
+    """A guard. `order` is a tree's name under `type`, with its arguments; by default it stands."""
 
     name: Name | None = None
     at: Spot

@@ -110,7 +110,7 @@ class Senses:
         # Bodies too stout ever to come within range still catch on contact.
         if 0 < reach <= contact:
             reach = contact + CONTACT_GAP
-        if math.dist(guard.position, target.where) > reach + 1e-9:
+        if not reach or math.dist(guard.position, target.where) > reach + 1e-9:
             return False
         if not sight_clear(guard.level.solid, mine.x, mine.y, theirs.x, theirs.y):
             return False

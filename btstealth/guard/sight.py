@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from btstealth.guard.bodies import GUARD, INTRUDER, Table
+from btstealth.guard.geometry import length, turn_between
 from btstealth.guard.steering import LONGEST_STEP
 from btstealth.level import Tile, kernel, sight_clear, subkernel
 from btstealth.level.tiles import Bytes, Floats, Mask
@@ -28,12 +29,12 @@ _DARK = int(Tile.DARK)
 
 @subkernel
 def in_cone(eye: Any, angle: float) -> bool:
-    return bool(abs((angle - eye.facing + 180) % 360 - 180) <= eye.half_angle + 1e-9)
+    return bool(abs(turn_between(eye.facing, angle)) <= eye.half_angle + 1e-9)
 
 
 @subkernel
 def _view(eye: Any, opaque: Mask, x: float, y: float) -> int:
-    distance = math.hypot(x - eye.x, y - eye.y)
+    distance = length(x - eye.x, y - eye.y)
     if distance > eye.near_range and (
         distance > eye.reach or not in_cone(eye, math.degrees(math.atan2(y - eye.y, x - eye.x)))
     ):
@@ -50,7 +51,7 @@ def is_lit(kinds: Bytes, opaque: Mask, lamps: Floats, x: float, y: float) -> boo
         return True
     for lamp in range(len(lamps)):
         lamp_x, lamp_y = lamps[lamp, 0], lamps[lamp, 1]
-        if math.hypot(x - lamp_x, y - lamp_y) <= lamps[lamp, 2] and sight_clear(opaque, lamp_x, lamp_y, x, y):
+        if length(x - lamp_x, y - lamp_y) <= lamps[lamp, 2] and sight_clear(opaque, lamp_x, lamp_y, x, y):
             return True
     return False
 
@@ -60,8 +61,8 @@ def clarity_at(
     eye: Any, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float, facing: float
 ) -> float:
     """How plainly a guard facing this way makes out a position that is in its line of sight."""
-    distance = math.hypot(x - eye.x, y - eye.y)
-    turn = abs((math.degrees(math.atan2(y - eye.y, x - eye.x)) - facing + 180) % 360 - 180)
+    distance = length(x - eye.x, y - eye.y)
+    turn = abs(turn_between(facing, math.degrees(math.atan2(y - eye.y, x - eye.x))))
     clarity = AT_ARMS_LENGTH + (AT_VIEW_RANGE - AT_ARMS_LENGTH) * min(
         distance / max(eye.view_range, 1e-9), 1.0
     )
@@ -100,7 +101,7 @@ def onlookers(
 def scan(
     bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, dt: float
 ) -> list[tuple[int, int, int, float]]:
-    """Start a tick: measure velocities, then list the guard row, intruder row, view and clarity of each view."""
+    """Start a tick: measure velocities, then list each view: guard row, intruder row, kind and clarity."""
     intruders = []
     for row in range(len(bodies)):
         body = bodies[row]
@@ -119,7 +120,7 @@ def scan(
             if abs(other.x - eye.x) > limit or abs(other.y - eye.y) > limit:
                 continue
             view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, other.x, other.y)
-            gap = math.hypot(other.x - eye.x, other.y - eye.y) - eye.radius - other.radius
+            gap = length(other.x - eye.x, other.y - eye.y) - eye.radius - other.radius
             if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, other.x, other.y):
                 view = TOUCHING
             if view != UNSEEN:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import msgspec
-import numpy as np
 
 from btstealth.guard.bodies import GUARD, Table
+from btstealth.guard.geometry import length
 from btstealth.guard.hearing import Report, make_noise
 from btstealth.level import kernel, sight_clear
 from btstealth.level.tiles import Mask
@@ -29,7 +29,7 @@ def in_contact(bodies: Table, row: int, solid: Mask) -> list[tuple[float, int]]:
         other = bodies[other_row]
         if other.kind != GUARD or not other.hunting or other_row == row:
             continue
-        distance, carries = np.hypot(other.x - me.x, other.y - me.y), min(me.shout_range, other.shout_range)
+        distance, carries = length(other.x - me.x, other.y - me.y), min(me.shout_range, other.shout_range)
         in_earshot = distance <= carries / 2 or (
             distance <= carries and sight_clear(solid, me.x, me.y, other.x, other.y)
         )
@@ -58,6 +58,6 @@ def call_out(guard: Guard, target: str) -> bool:
         return False
     stage = guard.motion.stage
     told = msgspec.structs.replace(sighting, hops=sighting.hops + 1, lost=True, unreachable_at=None)
-    report = Report(guard.name, guard.squad, target, told, by_radio=guard.profile.radio)
+    report = Report(guard.name, guard.squad, target, told, by_radio=guard.profile.radio and not sighting.hops)
     make_noise(stage, guard.position, guard.profile.shout_range, "a shout", report)
     return True

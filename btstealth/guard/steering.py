@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.guard.bodies import FREE, GUARD, Table
+from btstealth.guard.geometry import length, turn_between
 from btstealth.level import kernel, subkernel
 from btstealth.level.geometry import blocks, on_map
 
@@ -18,6 +19,7 @@ LONGEST_STEP = 0.2
 LOOK_AHEAD = 0.9
 JAM_SECONDS = 0.4
 PROGRESS = 0.1
+ROW_STRIDE = 181
 # Physics will not land a driven body exactly on its waypoint.
 DRIVEN_TOLERANCE = 0.15
 # Right-hand turns come first, so that two bodies meeting head on swerve apart.
@@ -34,8 +36,8 @@ def _wall_met(solid: Mask, body: Any, x: float, y: float) -> bool:
         for tile_x in range(math.floor(x - body.radius + 0.5), math.floor(x + body.radius + 0.5) + 1):
             if not blocks(solid, tile_x, tile_y):
                 continue
-            after = math.hypot(max(abs(x - tile_x) - 0.5, 0.0), max(abs(y - tile_y) - 0.5, 0.0))
-            before = math.hypot(max(abs(body.x - tile_x) - 0.5, 0.0), max(abs(body.y - tile_y) - 0.5, 0.0))
+            after = length(max(abs(x - tile_x) - 0.5, 0.0), max(abs(y - tile_y) - 0.5, 0.0))
+            before = length(max(abs(body.x - tile_x) - 0.5, 0.0), max(abs(body.y - tile_y) - 0.5, 0.0))
             # Someone on whom a door has shut can still walk out of it.
             if after < body.radius - 1e-6 and after < before - 1e-12:
                 body.door_x, body.door_y = tile_x, tile_y
@@ -55,7 +57,7 @@ def _body_met(bodies: Table, near: Rows, body: Any, ux: float, uy: float, step: 
         # Only colleagues are dodged early: an intruder may be one that nobody has seen.
         oncoming = other.kind == GUARD and other.vx * ux + other.vy * uy < 0.5 * body.speed
         closest = min(along, max(step, ahead) if oncoming else step)
-        if math.hypot(dx - closest * ux, dy - closest * uy) < body.radius + other.radius + 1e-3:
+        if length(dx - closest * ux, dy - closest * uy) < body.radius + other.radius + 1e-3:
             return int(row)
     return NOBODY
 
@@ -65,7 +67,7 @@ def _step(
     bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, x: float, y: float, step: float
 ) -> bool:
     """Move `step` towards (x, y), swerving if need be. False when there is no way to."""
-    distance = math.hypot(x - body.x, y - body.y)
+    distance = length(x - body.x, y - body.y)
     wanted_x, wanted_y = (x - body.x) / distance, (y - body.y) / distance
     for ahead in (min(LOOK_AHEAD, distance), 0.0):
         for swerve in SWERVES:
@@ -92,9 +94,10 @@ def _step(
 @subkernel
 def _turn(body: Any, angle: float, dt: float) -> float:
     """Turn towards `angle` for one tick, and return how far off it was."""
-    error = (angle - body.facing + 180) % 360 - 180
+    error = turn_between(body.facing, angle)
     limit = body.turn_speed * dt
-    body.facing = (angle if abs(error) <= limit else body.facing + math.copysign(limit, error)) % 360
+    facing = angle if abs(error) <= limit else body.facing + math.copysign(limit, error)
+    body.facing = facing - 360 * math.floor(facing / 360)
     return float(abs(error))
 
 
@@ -105,7 +108,7 @@ def _travel(
     """Follow the waypoints for `seconds`, or until something needs deciding."""
     while body.cursor < body.count:
         x, y = points[body.cursor, 0], points[body.cursor, 1]
-        distance = math.hypot(x - body.x, y - body.y)
+        distance = length(x - body.x, y - body.y)
         if distance < body.closest - PROGRESS:
             body.closest, body.stalled, body.other = distance, 0.0, NOBODY
         if distance < 1e-9:
@@ -129,11 +132,11 @@ def _advance(
     """One tick of one moving body."""
     x, y = body.x, body.y
     dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
-    if body.driven and math.hypot(dx, dy) < DRIVEN_TOLERANCE:
+    if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
         body.cursor += 1
         body.closest = math.inf
     seconds = dt
-    if not looking and math.hypot(dx, dy) > 1e-9:
+    if not looking and length(dx, dy) > 1e-9:
         # It does not set off backwards: turning to within a right angle takes time.
         error = _turn(body, math.degrees(math.atan2(dy, dx)), dt)
         seconds -= min(dt, max(error - 90, 0.0) / body.turn_speed)
@@ -164,12 +167,13 @@ def move_bodies(
     cell = LOOK_AHEAD
     for body in bodies:
         cell = max(cell, LOOK_AHEAD + 2 * (body.radius + body.speed * dt))
-    buckets = 4 * len(bodies) + 1
+    # The table's length is a power of two.
+    buckets = 4 * len(bodies)
     first, following = np.full(buckets, NOBODY), np.empty(len(bodies), np.int64)
     for row in range(len(bodies)):
         body = bodies[row]
         if body.kind != FREE and not body.ghost:
-            bucket = (int(body.x / cell) + int(body.y / cell) * 4099) % buckets
+            bucket = (int(body.x / cell) + int(body.y / cell) * ROW_STRIDE) & (buckets - 1)
             following[row], first[bucket] = first[bucket], row
     near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
     for row in range(len(bodies)):
@@ -185,7 +189,7 @@ def move_bodies(
         count = 0
         for cell_y in range(int(body.y / cell) - 1, int(body.y / cell) + 2):
             for cell_x in range(int(body.x / cell) - 1, int(body.x / cell) + 2):
-                other = first[(cell_x + cell_y * 4099) % buckets]
+                other = first[(cell_x + cell_y * ROW_STRIDE) & (buckets - 1)]
                 while other != NOBODY:
                     if other != row:
                         near[count] = other

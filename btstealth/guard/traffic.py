@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 QUEUE_SECONDS = 1.5
 CROWD_SECONDS = 8.0
 WALL_SECONDS = 1.0
+# Seconds between looks at whether the winner has gone by.
+LOOK_SECONDS = 0.2
 # Tiles: the extra walk that is better than disturbing someone, and how far one goes to make way.
 SHORT_DETOUR = 4.0
 IDLE_RETREAT = 12.0
@@ -44,7 +46,10 @@ class Aside(Struct):
     rank: float
     refuge: Point
     keep_clear: list[list[Point]]
+    # How near the winner comes to the refuge in passing.
+    clearance: float
     until: float
+    next_look: float = 0.0
 
 
 def resolve_jam(me: Motion) -> None:
@@ -91,11 +96,11 @@ def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
     backing_off_for_me = (
         winner.aside is not None and winner.aside.winner == me.row and _rank(winner) < aside.rank
     )
-    if backing_off_for_me or winner.row in me.stage.planner.queue:
+    if backing_off_for_me or winner.row in me.stage.planner.queue or me.clock.now < aside.next_look:
         return False
+    aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
     # Its way ahead draws no nearer to the refuge once it has gone by.
-    nearest = distance_to_line(aside.keep_clear[0], aside.refuge)
-    return distance_to_line(winner.way_ahead(), aside.refuge) >= nearest + 0.3
+    return distance_to_line(winner.way_ahead(), aside.refuge) >= aside.clearance + 0.3
 
 
 def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
@@ -193,7 +198,8 @@ def _retreat(
     if me.aside is None:
         me.guard.emit(GaveWay, f"steps aside to {label(refuge)} for {asker.name}", to=asker.name)
     seconds = 3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf)
-    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, me.clock.now + seconds)
+    clearance = distance_to_line(keep_clear[0], refuge)
+    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, me.clock.now + seconds)
     me.stage.waiting[me.row] = me
 
 

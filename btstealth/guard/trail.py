@@ -1,4 +1,4 @@
-"""Picking up a lost target's trail: at each stop, what to check, which branch to take and how far to press on."""
+"""A lost target's trail: at each stop, what to check, which branch to take and how far to press on."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import math
 from typing import TYPE_CHECKING
 
 from btstealth.guard.geometry import Point, ahead, along_and_across, bearing, nearest_on_line, turn_between
-from btstealth.guard.memory import Sighting, Trail
+from btstealth.guard.memory import Trail
+from btstealth.guard.sighting import Sighting
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening, Survey
 

@@ -237,9 +237,13 @@ class Level:
 
     def path(self, start: Any, goal: Any) -> Path | None:
         """The cheapest path through the graph, by shut doors but not locked ones."""
+        return self._navigation.path(start, goal, self.locked_doors)
+
+    @property
+    def locked_doors(self) -> frozenset[Cell]:
         if self._locked is None:
             self._locked = frozenset(tile for tile, state in self.doors.items() if state == Door.LOCKED)
-        return self._navigation.path(start, goal, self._locked)
+        return self._locked
 
     def route(
         self, start: Position, goal: Position, radius: float = 0.3, closed: Collection[Cell] = ()

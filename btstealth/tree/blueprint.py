@@ -31,6 +31,8 @@ class Blueprint:
     written: dict[str, Any] = field(default_factory=dict)
     constants: dict[str, Any] = field(default_factory=dict)
     references: list[tuple[Field, Any]] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
+    """The keys that its references read."""
     shared: bool = False
     """Whether a reference reads the guard's or the squad's blackboard, which can change at any time."""
     mutable: bool = False

@@ -185,6 +185,7 @@ class Checker:
         node.written[field.name] = written
         if keys:
             node.references.append((field, written))
+            node.keys.update(keys)
             node.shared |= any(map(is_shared, keys))
             self._reads.append((place, field, written))
         elif (value := self._convert(field, constant, place)) is not REQUIRED:

@@ -108,6 +108,20 @@ class Parallel(Composite, py_trees.composites.Parallel):
                     child.stop(INVALID)
         return self.status
 
+    def plan_inside(self, routine: list[Step]) -> bool:
+        running = [child for child in self.children if child.status is RUNNING]
+        for child in running:
+            if child is not running[0]:
+                routine.append((self._nothing_was_written, True, None))
+            # A child that is run whole could finish before `run` has noted that it took part.
+            if not child.plan(routine) or (routine and routine[-1][0] == child._run_whole):
+                return False
+        return self.status is RUNNING
+
+    def _nothing_was_written(self, agent: Any) -> bool:
+        """A running child may write a key that the next one reads, which drops the routine."""
+        return self.scope.tree.routine is not None
+
 
 class _Chooser(Composite):
     """A selector that works out for itself which children to try, and in what order."""

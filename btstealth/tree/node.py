@@ -146,12 +146,15 @@ class Node(Behaviour):
 
     def refresh(self) -> None:
         """Bring the fields that hold references up to date."""
-        if self.is_stale():
+        blueprint, scope = self.blueprint, self.scope
+        if not blueprint.references or (self.fields_version == scope.version and not blueprint.shared):
+            return
+        if blueprint.shared or self.fields_version < scope.only_since or scope.only_key in blueprint.keys:
             try:
-                self.take(self.blueprint.read_references(self.scope))
+                self.take(blueprint.read_references(scope))
             except ValueError as error:
                 raise self.error(str(error)) from None
-            self.fields_version = self.scope.version
+        self.fields_version = scope.version
 
     def is_stale(self) -> bool:
         blueprint = self.blueprint

@@ -18,12 +18,15 @@ _IMMUTABLE = frozenset({str, int, float, bool, tuple, type(None)})
 class Scope:
     """The parameters and keys of one tree or subtree. `version` counts its changes."""
 
-    __slots__ = ("tree", "values", "version")
+    __slots__ = ("only_key", "only_since", "tree", "values", "version")
 
     def __init__(self, tree: "TreeInstance", values: dict[str, Any]) -> None:
         self.tree = tree
         self.values = values
         self.version = 0
+        # Every change after version `only_since` was to this key, so nodes that do not read it are current.
+        self.only_key: str | None = None
+        self.only_since = 0
 
     def read(self, key: str) -> Any:
         """The value at `name`, `guard.name` or `squad.name`; None while it is unset."""
@@ -36,9 +39,11 @@ class Scope:
         unchanged = type(value) in _IMMUTABLE and name in board and is_same(board[name], value)
         board[name] = value
         if board is self.values and not unchanged:
-            self.changed()
+            self.changed(name)
 
-    def changed(self) -> None:
+    def changed(self, key: str | None = None) -> None:
+        if key is None or key != self.only_key:
+            self.only_key, self.only_since = key, self.version + (key is None)
         self.version += 1
         self.tree.routine = None
 

@@ -126,8 +126,7 @@ class Intruder(Walker):
 
     def _set_out(self, goal: Point) -> bool:
         level, progress = self.stage.level, self.progress
-        locked = [door for door, state in level.doors.items() if state == Door.LOCKED]
-        route = level.route(self.where, goal, self.body.radius, locked + progress.avoid)
+        route = level.route(self.where, goal, self.body.radius, [*level.locked_doors, *progress.avoid])
         if route is None:
             progress.avoid, progress.waits_until = [], self.clock.now + RETRY_SECONDS
             return False

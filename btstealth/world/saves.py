@@ -40,7 +40,7 @@ def restore(save: str | os.PathLike[str] | bytes, trees: Source | Iterable[Sourc
     path = None if isinstance(save, bytes | bytearray | memoryview) else Path(save)
     try:
         content = _unpack(path.read_bytes() if path else bytes(save))  # type: ignore[arg-type]
-        # Saved trees go both under the user's, which may use them, and over them, so that the run is the same.
+        # Saved trees go over the user's, so that the run is the same, and under them, for after a reload.
         library = guard_library([content.trees[:], *as_sources(trees), content.trees])
         world = saved_state.rebuild(content.state, Level.restore(content.level), library)
     except OSError as error:

@@ -30,7 +30,7 @@ class _Notice(numba.core.event.Listener):
 
 @cache
 def warm_up() -> None:
-    with numba.core.event.install_listener("numba:compile", _Notice()):  # type: ignore[no-untyped-call]
+    with numba.core.event.install_listener("numba:compile", _Notice()):
         level_package.warm_up()
         level, bodies = Level(np.full((1, 1), Tile.FLOOR, np.uint8)), Bodies()
         table, optics = bodies.table, (level.tiles, level.opaque, level.solid, np.empty((0, 3)))

@@ -141,7 +141,7 @@ class World:
         return trace.trace_line(self)
 
     def add_guard(self, name: str, at: Sequence[float], **fields: Any) -> Guard:
-        """Add a guard. `fields` are those of a scenario's guard: `facing`, `brain`, `order`, profile values..."""
+        """Add a guard. `fields` are a scenario's: `facing`, `brain`, `order`, profile values and so on."""
         spec = checks.convert({"name": name, "at": as_point(at), **fields}, GuardSpec)
         faults = [*self._name_faults(name), *checks.guard_faults(self.level, self.library, spec)]
         if len(self.guards) >= MAX_GUARDS:
@@ -212,7 +212,7 @@ class World:
         make_noise(self.stage, spec.at, spec.radius, what)
 
     def knock_out(self, name: str) -> None:
-        """Put a guard out of action. It senses nothing, is in nobody's way, and is a body for others to find."""
+        """Put a guard out of action: it senses nothing, is in nobody's way, and is a body to be found."""
         guard = self.guard(name)
         if not guard.knocked_out:
             self.stage.note_input("knock_out", name=name)
@@ -230,7 +230,7 @@ class World:
             guard.orders.replace("return", {}, "success", "came round")
 
     def add_evidence(self, at: Sequence[float], what: str) -> None:
-        """Leave something, such as "blood" or "an empty case", for the first hunter who sees it to look into."""
+        """Leave something, such as "blood", for the first hunter who sees it to look into."""
         spot = as_point(at)
         self.stage.note_input("add_evidence", at=spot, what=str(what))
         self.stage.scene.evidence.append(Evidence(str(what), spot))

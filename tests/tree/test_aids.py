@@ -133,7 +133,7 @@ def test_python_to_json_and_back_loses_nothing():
     back = btstealth.load_tree("all.json")
     assert back.to_json() == original.to_json() == json.loads(json.dumps(written.document))
     assert (back.params, back.priority, back.alert, back.cooldown) == (original.params, 3, True, 2)
-    assert back.root.children[0].children[1].constants == {"run": True}
+    assert back.root.children[0].children[1].constants == {"run": True, "within": 0}
 
 
 @pytest.mark.parametrize("form", ["text", "json", "dot", "mermaid"])

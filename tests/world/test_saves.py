@@ -87,7 +87,12 @@ def test_a_save_stands_alone_and_carries_a_users_node_into_a_new_process(tmp_pat
     world.step(40)
     world.save(tmp_path / "quick.save")
     scenario.unlink()
-    code = "import btstealth, json; w = btstealth.restore('quick.save', trees=['nodes.py']); w.step(60); print(json.dumps(w.state()))"
+    code = """
+import btstealth, json
+world = btstealth.restore("quick.save", trees=["nodes.py"])
+world.step(60)
+print(json.dumps(world.state()))
+"""
     output = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, check=True
     ).stdout

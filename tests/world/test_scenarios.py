@@ -172,10 +172,13 @@ def test_bad_input_is_exit_status_two_and_a_message(command, arguments, message)
 
 
 def test_a_node_that_raises_is_named_without_losing_the_log(command, write):
-    nodes = write(
-        "import btstealth\n@btstealth.action\ndef boom(guard):\n    1 / 0\npatrol = btstealth.define_tree('patrol', boom(), params={'route': list})",
-        "boom.py",
-    )
+    source = """import btstealth
+@btstealth.action
+def boom(guard):
+    1 / 0
+patrol = btstealth.define_tree("patrol", boom(), params={"route": list})
+"""
+    nodes = write(source, "boom.py")
     status, _, error = command("run", write(CLEAN), "--trees", nodes)
     assert status == 2
     assert "guard 'Zoë', tick 1, node patrol/boom: ZeroDivisionError" in error

@@ -20,7 +20,7 @@ LOYALTY = 1.8
 
 @kernel
 def walk_out(tiles: Ints, costs: Floats, ways: Ints, x: float, y: float) -> tuple[Ints, Ints, Floats]:
-    """The nodes in the order a guard at (x, y) reaches them, the node before each, and the distance to each."""
+    """The nodes in the order a guard at (x, y) reaches them, with the node before each and its distance."""
     start, nearest = 0, math.inf
     for node in range(len(tiles)):
         gap = (tiles[node, 0] - x) ** 2 + (tiles[node, 1] - y) ** 2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.guard.geometry import Point
+from btstealth.guard.geometry import Point, length
 from btstealth.level import Cell, Level, Tile, kernel, subkernel
 from btstealth.level.geometry import blocks
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
@@ -88,7 +88,7 @@ def _appeal(
         x, y = tiles[node, 0], tiles[node, 1]
         if 0 < costs[node] <= 3:
             dx, dy = x - tiles[0, 0], y - tiles[0, 1]
-            ahead = (1 + (dx * heading_x + dy * heading_y) / max(math.hypot(dx, dy), 1.0)) / 2
+            ahead = (1 + (dx * heading_x + dy * heading_y) / max(length(dx, dy), 1.0)) / 2
             on_course[node] = AGAINST_HEADING + (1 - AGAINST_HEADING) * ahead**2
         walls = 0
         for way in range(LINK + 1):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from btstealth.guard.belief.ground import LINK, NOWHERE, leads_out, step_length
 from btstealth.guard.bodies import Table
+from btstealth.guard.geometry import length, turn_between
 from btstealth.guard.sight import FAINTEST, TOUCH_GAP, clarity_at, in_cone
 from btstealth.level import Tile, kernel, sight_clear
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
@@ -112,7 +113,7 @@ def rule_out(
         here = mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node]
         total += here
         x, y = float(tiles[node, 0]), float(tiles[node, 1])
-        distance = math.sqrt((x - eye.x) ** 2 + (y - eye.y) ** 2)
+        distance = length(x - eye.x, y - eye.y)
         if distance > reach or here < 1e-12:
             continue
         noticed = 0.0
@@ -132,7 +133,7 @@ def rule_out(
     best, most = math.nan, total * 0.002
     for sector in range(SECTORS):
         angle = sector * 360 / SECTORS
-        turn = abs((angle - eye.facing + 180) % 360 - 180)
+        turn = abs(turn_between(eye.facing, angle))
         seen = (sectors[sector - 1] + 1.2 * sectors[sector] + sectors[(sector + 1) % SECTORS]) / (
             1 + turn / 90
         )

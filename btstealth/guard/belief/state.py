@@ -8,7 +8,7 @@ from msgspec import Struct
 from btstealth.guard.belief.ground import NOWHERE, Ground, lay_out
 from btstealth.guard.belief.spreading import Mass
 from btstealth.guard.geometry import Point
-from btstealth.level.tiles import Floats, Ints
+from btstealth.level.tiles import Cell, Floats, Ints
 
 
 class Belief(Struct, dict=True):
@@ -28,8 +28,8 @@ class Belief(Struct, dict=True):
     # The node being made for, and the step at which it was chosen.
     goal: int = NOWHERE
     chosen_at: int = -1
-    # Nodes of doors whose state has been taken into account.
-    doors_read: list[int] = []
+    # The doors whose state has yet to be taken into account: node, tile and cost.
+    unread_doors: list[tuple[int, Cell, float]] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
 

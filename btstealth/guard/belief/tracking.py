@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from btstealth.guard.guard import Guard
 
 # Planner work for charting the ground, and for each late step of an old report.
-CHARTING_WORK = 700
-CATCH_UP_STEPS = 6
+CHARTING_WORK = 1000
+CATCH_UP_STEPS = 3
 # A belief younger than this is kept though a newer clue lies near its origin.
 FRESH_SECONDS = 1.0
 # Steps between choosing goals, and between comparing notes with squad-mates.
@@ -48,7 +48,8 @@ def keep_up(guard: Guard, target: str) -> Belief | None:
         heading = sighting.heading if latest is sighting and sighting.speed else None
         known.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
     if belief is not None:
-        due = math.floor((guard.now - belief.time) / STEP_SECONDS + 1e-6)
+        # Hunters alarmed together take their steps on different ticks.
+        due = math.floor((guard.now - belief.time) / STEP_SECONDS - guard.motion.row % 6 / 6 + 1e-6)
         for _ in range(min(due - belief.steps, CATCH_UP_STEPS)):
             _step(guard, belief, is_current=belief.steps + 1 == due)
     return belief
@@ -110,6 +111,9 @@ def _begin(
     )
     belief = Belief(target, origin, time, speed, tiles, costs, appeal, links, bytearray(3 * len(appeal)))
     belief.mass[FLEEING, 0] = 1
+    nodes = belief.ground.tiles
+    for node in np.flatnonzero(guard.level.tiles[nodes[:, 1], nodes[:, 0]] == Tile.DOOR.value).tolist():
+        belief.unread_doors.append((node, tile_at(belief.spot(node)), belief.ground.costs.item(node)))
     return belief
 
 
@@ -129,37 +133,31 @@ def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
         belief.mass, tiles, stage.bodies.table, guard.motion.row, *stage.optics(), keenness
     )
     belief.look = None if math.isnan(look) else look
-    if guard.level.doors:
-        _read_doors(guard, belief, stride * belief.steps)
-    if belief.steps % SHARE_EVERY == 0:
+    _read_doors(guard, belief, stride * belief.steps)
+    if (belief.steps + guard.motion.row // 6) % SHARE_EVERY == 0:
         for other in _mates_beliefs(guard, belief):
             _share(belief, other)
 
 
 def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
     """A door in view that the target has had time to pass says something about whether it did."""
-    tiles, costs, ways, *_ = belief.ground
-    level, here = guard.level, guard.position
-    for node in np.flatnonzero(level.tiles[tiles[:, 1], tiles[:, 0]] == Tile.DOOR.value).tolist():
-        spot = belief.spot(node)
-        if (
-            node in belief.doors_read
-            or costs[node] + 2 > reach
-            or math.dist(here, spot) > guard.profile.view_range
-        ):
+    level, here, view_range = guard.level, guard.position, guard.profile.view_range
+    for unread in belief.unread_doors:
+        node, door, cost = unread
+        if (distance := math.dist(here, door)) > view_range or cost + 2 > reach:
             continue
         # The face of the door, since a shut one hides its own middle.
-        if guard.clarity(ahead(spot, bearing(spot, here), min(0.75, math.dist(here, spot)))):
-            belief.doors_read.append(node)
-            door = tile_at(spot)
-            if level.doors[door] != Door.OPEN:
-                spreading.weigh_beyond(belief.mass, costs, ways, node, BEHIND_SHUT_DOOR)
+        if guard.clarity(ahead(door, bearing(door, here), min(0.75, distance))):
+            belief.unread_doors = [other for other in belief.unread_doors if other is not unread]
+            _, costs, ways, *_ = belief.ground
+            if level.doors.get(door, Door.OPEN) != Door.OPEN:
+                spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_SHUT_DOOR)
             elif door not in guard.motion.stage.scene.meant_open:
-                spreading.weigh_beyond(belief.mass, costs, ways, node, BEHIND_OPENED_DOOR)
+                spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_OPENED_DOOR)
 
 
 def _share(belief: Belief, other: Belief) -> None:
-    """What either hunter has ruled out stays ruled out. The second of the two to take a step does this for both."""
+    """What either hunter has ruled out stays ruled out. The second to take a step does this for both."""
     if (other.time, other.steps) == (belief.time, belief.steps) and other.tile_bytes == belief.tile_bytes:
         other.mass[:] = np.minimum(belief.mass, other.mass, out=belief.mass)
 

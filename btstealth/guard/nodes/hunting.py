@@ -18,7 +18,7 @@ COVER_ON = 1.5
 
 @condition
 def hunt_is_on(guard: Guard, target: str) -> bool:
-    """Whether a target was seen within `search_time`, which difficulty scales. Squad-mates run out in turn."""
+    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
     sighting, profile = guard.memory.get(target), guard.profile
     if sighting is None or sighting.caught:
         return False
@@ -29,7 +29,7 @@ def hunt_is_on(guard: Guard, target: str) -> bool:
 
 
 class KeepBelief(Leaf):
-    """Run for ever, spreading a belief of where a target is and clearing what the guard sees. Use it in a parallel."""
+    """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
 
     target: str
 
@@ -46,7 +46,7 @@ class KeepBelief(Leaf):
 
 @condition
 def has_company(guard: Guard, target: str) -> bool:
-    """Whether someone else is on a target's trail: the guard was told of it, or a mate in contact is nearer."""
+    """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
     sighting = guard.memory.get(target)
     if sighting is None:
         return False

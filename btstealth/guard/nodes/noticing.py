@@ -115,7 +115,7 @@ class HearsReport(Leaf):
 
 @action
 def call_out(guard: Guard, target: str) -> Status:
-    """Tell the squad, by shout and by radio, where and when a target was last seen. Fails if that is old news."""
+    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
     return SUCCESS if squad.call_out(guard, target) else FAILURE
 
 

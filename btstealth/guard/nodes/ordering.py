@@ -41,7 +41,7 @@ def replace_order(
     outcome: Literal["replaced", "success", "failure"] = "replaced",
     reason: str | None = None,
 ) -> Status:
-    """End the top order with `outcome` and give another in the same tick. Nothing after it in that order runs."""
+    """End the top order with `outcome` and give another at once. Nothing after it in that order runs."""
     guard.orders.replace(order, args or {}, outcome, reason)
     return RUNNING if guard.orders.is_running else SUCCESS
 
@@ -56,19 +56,19 @@ def end_order(
 
 
 @condition
-def order_is(guard: Guard, order: str) -> bool:
+def order_is(guard: Guard, order: TreeName) -> bool:
     """Whether this order is on top of the stack."""
     return guard.orders.top.name == order
 
 
 @condition
-def has_order(guard: Guard, order: str) -> bool:
+def has_order(guard: Guard, order: TreeName) -> bool:
     """Whether this order is anywhere on the stack."""
     return order in guard.orders.names
 
 
 @condition
-def would_accept(guard: Guard, order: str) -> bool:
+def would_accept(guard: Guard, order: TreeName) -> bool:
     """Whether an order's priority is at least that of the top order."""
     return guard.motion.stage.library.tree(order).priority >= guard.orders.top.priority
 

@@ -137,7 +137,7 @@ def watch(guard: Guard, target: str) -> Status:
 
 @action
 def catch(guard: Guard, target: str) -> Status:
-    """Catch a target that is in sight and within `catch_range`, now or after this tick's step. Fails until then."""
+    """Catch a target in sight and within `catch_range`, now or after this tick's step. Fails until then."""
     return SUCCESS if guard.senses.reach_for(target) else FAILURE
 
 
