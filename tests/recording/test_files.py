@@ -11,7 +11,7 @@ import zlib
 
 import msgspec
 import pytest
-from recording.games import SAMPLES, hall, record_sample
+from testing.games import SAMPLES, hall, record_sample
 
 from btstealth import InputError
 from btstealth.world import recording_format, saves

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from msgspec.msgpack import decode
-from recording.games import busy_world, hall, meddle
+from testing.games import busy_world, hall, meddle
 
 import btstealth
 from btstealth.world import recorder_keyframes, saved_state

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from recording.games import hall
+from testing.games import hall
 
 import btstealth
 from btstealth import FAILURE, RUNNING, SUCCESS, InputError

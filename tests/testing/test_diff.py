@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from recording.games import hall
+from testing.games import hall
 from tree.terminal import btstealth_command
 
 

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from playing import patrol, room, world_of
-from recording.games import hall
+from testing.games import hall
 
 import btstealth
 from btstealth import InputError

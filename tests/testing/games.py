@@ -8,7 +8,7 @@ from playing import floor_of, patrol, rooms_and_doors, world_of
 import btstealth
 from btstealth.world.recording_format import VERSION
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).resolve().parents[1] / "recording" / "samples"
 HALL = """
 #############
 #.....+.....#
