@@ -1,0 +1,131 @@
+"""The rules. The world holds the guards, doors and lamps, and `Progress` holds everything else."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+from pygame import Vector2
+
+import btstealth
+
+from .physics import landing, slide, tile_at
+from .props import MAP, Point, Prop, props
+
+THIEF, KEY, DIAMOND = "thief", "vault key", "diamond"
+WALK_SPEED, RUN_SPEED, RADIUS = 2.7, 4.8, 0.3
+THROW_RANGE, FLIGHT_SECONDS = 6.0, 0.45
+COIN_NOISE, BELL_NOISE = 7.0, 20.0
+PICKING_RANGE = 0.7
+
+
+class Coin(Struct):
+    start: Point
+    end: Point
+    thrown: float
+
+
+class Progress(Struct):
+    facing: float = 270
+    coins: int = 5
+    flying: list[Coin] = []
+    taken: list[str] = []
+    alarms: int = 0
+    knock_outs: int = 0
+
+
+class Game:
+    def __init__(self, world: btstealth.World, progress: Progress) -> None:
+        self.world, self.level, self.progress = world, world.level, progress
+        self.thief = world.intruders[THIEF]
+        self.moving = False
+        world.on(btstealth.events.OrderPushed, self._count_alarm)
+
+    @classmethod
+    def new(cls) -> "Game":
+        return cls(btstealth.load(MAP), Progress())
+
+    @property
+    def outcome(self) -> Literal["won", "caught"] | None:
+        if self.thief.caught:
+            return "caught"
+        at_van = (
+            props("Getaway")[0].box.inflate(30, 30).collidepoint(self.level.to_pixels(self.thief.position))
+        )
+        return "won" if at_van and DIAMOND in self.progress.taken else None
+
+    @property
+    def loot(self) -> list[Prop]:
+        return [each for each in props("Loot") if each.name not in self.progress.taken]
+
+    @property
+    def goal(self) -> Prop:
+        """What to head for next."""
+        if DIAMOND in self.progress.taken:
+            return props("Getaway")[0]
+        wanted = DIAMOND if KEY in self.progress.taken else KEY
+        return next(each for each in self.loot if each.name == wanted)
+
+    @property
+    def seen(self) -> bool:
+        return any(THIEF in guard.sees for guard in self.world.guards.values())
+
+    @property
+    def hunted(self) -> bool:
+        return any(guard.orders.top.name in ("chase", "hunt") for guard in self.world.guards.values())
+
+    @property
+    def hidden(self) -> bool:
+        x, y = tile_at(self.thief.position)
+        return self.level.tiles[y, x] in (btstealth.Tile.HIDING, btstealth.Tile.FOLIAGE) and not self.seen
+
+    def update(self, dt: float, heading: Vector2, run: bool = False) -> None:
+        self.moving = heading.length() > 0
+        if self.moving:
+            self._move(heading.normalize(), (RUN_SPEED if run else WALK_SPEED) * dt)
+        self._pick_up()
+        self._land_coins()
+        self.world.update(dt)
+        self._wake_the_found()
+
+    def aim(self, throw: Vector2 | None = None) -> Point:
+        """Where a coin would land, thrown by this much or else straight ahead."""
+        if throw is None:
+            throw = Vector2(THROW_RANGE, 0).rotate(self.progress.facing)
+        return landing(self.level, self.thief.position, throw / max(1, throw.length() / THROW_RANGE))
+
+    def throw(self, throw: Vector2 | None = None) -> None:
+        if self.progress.coins:
+            self.progress.coins -= 1
+            self.progress.flying.append(Coin(self.thief.position, self.aim(throw), self.world.time))
+
+    def _move(self, heading: Vector2, distance: float) -> None:
+        self.progress.facing = heading.as_polar()[1]
+        x, y = self.thief.position + heading * (RADIUS + 0.1)
+        door = tile_at((x, y))
+        state = self.level.doors.get(door)
+        if state == btstealth.Door.SHUT or (state == btstealth.Door.LOCKED and KEY in self.progress.taken):
+            self.world.open(door)
+        # Running needs no code of ours: the world hears footsteps from how fast the thief moves.
+        self.thief.position = slide(self.level, self.thief.position, heading * distance, RADIUS)
+
+    def _pick_up(self) -> None:
+        for loot in self.loot:
+            if math.dist(loot.at, self.thief.position) < PICKING_RANGE:
+                self.progress.taken.append(loot.name)
+                if loot.name == DIAMOND:
+                    self.world.noise(loot.at, BELL_NOISE, "the alarm bell")
+
+    def _land_coins(self) -> None:
+        flying = self.progress.flying
+        while flying and self.world.time >= flying[0].thrown + FLIGHT_SECONDS:
+            self.world.noise(flying.pop(0).end, COIN_NOISE, "a coin")
+
+    def _wake_the_found(self) -> None:
+        guards = self.world.guards.values()
+        searchers = [guard for guard in guards if guard.orders.top.name == "search"]
+        for guard in guards:
+            if guard.knocked_out and any(other.distance_to(guard.position) < 1.5 for other in searchers):
+                self.world.revive(guard.name)
+
+    def _count_alarm(self, event: btstealth.events.OrderPushed) -> None:
+        self.progress.alarms += event.order == "chase"
