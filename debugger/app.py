@@ -75,6 +75,7 @@ class Debugger:
         self.scale = scale_for(surface.get_size(), self.desk.view.magnification)
         ui = Ui(surface, self.scale, self.pointer)
         draw_window(ui, self.desk)
+        self.pointer.regions.clear()  # they refer back to their picture, and cycles are slow to collect
         self.pointer.regions = ui.regions
         return ui
 

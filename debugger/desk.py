@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from btstealth.world.frames import GuardFrame, IntruderFrame
+
 from .kit import theme
 from .kit.controls import Form
 from .model.outline import Node
@@ -29,8 +31,11 @@ class Desk:
     def camera(self) -> Camera:
         view, moment = self.view, self.session.moment
         camera = view.camera or Camera.fitting(moment.level, view.level_box)
-        if view.follow_guard and moment.guard and not view.carrying:
-            view.camera = camera = camera.putting(moment.guard.pos, view.level_box.centre)
+        followed: GuardFrame | IntruderFrame | None = moment.guard if view.follow_guard else None
+        if self.session.driver and view.camera:
+            followed = moment.frame.intruders.get(self.session.driver.name)
+        if followed and not view.carrying:
+            view.camera = camera = camera.putting(followed.pos, view.level_box.centre)
         return camera
 
     @property

@@ -1,6 +1,5 @@
 """Opens a scenario or a recording for the debugger."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -48,10 +47,10 @@ def check_seconds(seconds: float, option: str) -> None:
 
 
 def tick_at(desk: Desk, seconds: float) -> int:
-    """The tick at which this much game time has passed."""
+    """The nearest tick, so that a time copied from the decision log finds its line."""
     run = desk.session.run
     check_seconds(seconds, "--time")
-    tick = math.ceil(seconds * run.settings.tick_rate - 1e-6)
+    tick = round(seconds * run.settings.tick_rate)
     if isinstance(run, RecordedRun) and not run.first <= tick <= run.last:
         first, last = (run.recording.time_of(end) for end in (run.first, run.last))
         raise InputError(

@@ -51,7 +51,8 @@ class Overlay:
         sounds = [(age, sound) for age, sound in ages if age < SOUND_SECONDS]
         if "graph" in self.layers:
             self._terrain.draw_graph(canvas, view, level)
-        Painter(canvas, view, Scene(frame, level, world, self.selected, sounds)).paint(self.layers)
+        scene = Scene(frame, level, world, self.selected, sounds, names_say_more=True)
+        Painter(canvas, view, scene).paint(self.layers)
 
     def _check_layers(self) -> None:
         for name in sorted(self.layers - LAYERS.keys()):

@@ -105,7 +105,9 @@ def ask_for_value(desk: Desk, owner: dict[str, Any], key: str = "", value: Any =
         name, text = key or typed["key"].strip(), typed["value"].strip()
         if not name:
             raise InputError("give the key a name")
-        change = {"values": {name: wording.parse(text)}} if text else {"unset": [name]}
+        # A tree's key is unset by making it null.
+        change: dict[str, Any] = {"values": {name: wording.parse(text or "null")}}
+        change = change if text or "tree" in owner else {"unset": [name]}
         what = f"set {name} to {text}" if text else f"unset {name}"
         try_out(desk, what, lambda world: world.apply({"kind": "blackboard", **owner, **change}))
 

@@ -1,5 +1,8 @@
 """The debugger in a window."""
 
+import gc
+import os
+import sys
 import time
 
 import pygame
@@ -15,6 +18,12 @@ _BLIND_DRIVERS = ("offscreen", "dummy")
 
 
 def has_display() -> bool:
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
+    ):
+        return False
+    # Without this, Windows stretches and blurs the window on a scaled screen.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
     except pygame.error:
@@ -33,9 +42,11 @@ def show(desk: Desk) -> None:
     pygame.display.set_icon(sprites.icon("eye", 64, theme.ACCENT))
     pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.key.set_repeat(350, 40)
+    gc.freeze()  # or each full collection walks all that numba has loaded, and drops several frames
     try:
         _loop(Debugger(desk))
     finally:
+        gc.unfreeze()
         pygame.display.quit()
 
 

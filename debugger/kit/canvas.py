@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
+import numpy as np
 import pygame
 
 from . import sprites, text, theme
@@ -12,6 +13,7 @@ from .box import Box, Point
 from .theme import Colour
 
 LINE_HEIGHT = 17
+_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 97)])
 
 
 class Canvas:
@@ -108,6 +110,15 @@ class Canvas:
                 shift = (strand - (strands - 1) / 2) * 0.7 / length
                 dx, dy = (y0 - y1) * shift, (x1 - x0) * shift
                 pygame.draw.aaline(self.surface, colour, (x0 + dx, y0 + dy), (x1 + dx, y1 + dy))
+
+    def ring(self, box: Box, colour: Colour) -> None:
+        """A thin ellipse of any size."""
+        step = 1 if box.w * self.scale > 300 else 3
+        points = _CIRCLE[::step] * (box.w / 2, box.h / 2) + box.centre
+        if box.w < self.whole.w:
+            pygame.draw.aalines(self.surface, colour, False, (points * self.scale).tolist())
+        else:
+            self.line(points.tolist(), colour)
 
     def width(self, words: str, size: float = 12, bold: bool = False) -> float:
         return text.width(words, round(size * self.scale), bold) / self.scale

@@ -129,3 +129,9 @@ def rounded(
     if fill and border:
         surface.blit(tinted((inner * 255).astype(np.uint8), fill), (0, 0))
     return surface
+
+
+@lru_cache(maxsize=16)
+def fade(w: int, h: int, colour: Colour, downwards: bool) -> pygame.Surface:
+    alpha = np.linspace(*((255, 0) if downwards else (0, 255)), h).astype(np.uint8)
+    return tinted(np.repeat(alpha[:, None], w, axis=1), colour)

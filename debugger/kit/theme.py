@@ -43,12 +43,14 @@ ORDERS = {
     "stand": SLATE,
     "walk": TEAL,
     "return": GREEN,
+    "look": (236, 226, 130),
     "investigate": AMBER,
     "search": ORANGE,
     "hunt": VIOLET,
     "chase": RED,
+    "unconscious": FAINT,
 }
-_OTHER_ORDERS = (LIME, (222, 178, 140), (130, 222, 190), (206, 160, 222), (150, 200, 240), (226, 214, 130))
+_OTHER_ORDERS = (LIME, (222, 178, 140), (130, 222, 190), (206, 160, 222), (150, 200, 240))
 _EVENTS = {
     "order_pushed": ("push", DIM),
     "order_resumed": ("resume", DIM),

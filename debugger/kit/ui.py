@@ -6,7 +6,7 @@ from typing import Any
 
 import pygame
 
-from . import theme
+from . import sprites, theme
 from .box import Box, clamp
 from .canvas import Canvas
 from .controls import Scroll, TextField
@@ -115,7 +115,7 @@ class Ui(Canvas):
             self.rule((x, inner.y + 1), (x, inner.bottom - 2), theme.TEXT)
 
     @contextmanager
-    def scrolled(self, key: str, box: Box, scroll: Scroll) -> Iterator[float]:
+    def scrolled(self, key: str, box: Box, scroll: Scroll, ground: Colour = theme.PANEL) -> Iterator[float]:
         """Clip to a box that the wheel scrolls, and give the y of its content's top. Set `scroll.content`."""
 
         def move(by: float) -> None:
@@ -125,7 +125,18 @@ class Ui(Canvas):
         self.region(key, box, scroll=lambda dx, dy: move(-dy * WHEEL_STEP))
         with self.within(box):
             yield box.y - scroll.offset
+        self.fade_ends(box, scroll.offset, scroll.content, ground)
         self.scrollbar(key, box, scroll.offset, scroll.content, move)
+
+    def fade_ends(self, box: Box, offset: float, content: float, ground: Colour = theme.PANEL) -> None:
+        """Fade out the top or bottom of a list where more of it lies beyond."""
+        for edge, is_top, beyond in (
+            (box.cut_top, True, offset),
+            (box.cut_bottom, False, content - offset - box.h),
+        ):
+            if beyond > 6:
+                area = self.pixels(edge(14)[0])
+                self.surface.blit(sprites.fade(area.w, area.h, ground, is_top), area)
 
     def scrollbar(
         self,

@@ -5,18 +5,21 @@ import os
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 
 import btstealth
 from btstealth.errors import InputError, read_text
+from btstealth.guard.guard import Guard
+from btstealth.guard.profile import GuardSpec
 from btstealth.testing.sweeps.plan import to_toml
 from btstealth.testing.writing import relative_path, write_snapshot_test
 from btstealth.tree import NodeError
 from btstealth.world.saves import write_file
 from btstealth.world.world import World
 
+from .live import LiveRun
 from .run import Run
 
 # An input is timed this long after the tick that it followed, so that it comes before the next tick's cues.
@@ -25,16 +28,18 @@ _JUST_AFTER = 1e-4
 
 def save_test(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> tuple[Path, Path]:
     """Write the run as far as it has been watched, under names that are not taken: scenario, then test."""
-    if run.source is None or run.first:
-        raise InputError("only a run that starts at the beginning of a scenario or map file can be saved")
+    if run.first:
+        raise InputError("only a run that was recorded from its first tick can be saved as a scenario")
     inputs = run.inputs(run.last + 1)
     wanted = max(run.seen, inputs[-1][0] + 1 if inputs else 0) if run.seen or inputs else run.planned
     last = run.extend_to(wanted)
     if run.crash and run.crash.tick <= last:
         raise InputError("this run ends in an exception, so its test would fail: fix the node first")
-    names = (folder / f"{run.source.stem}_{number}.toml" for number in itertools.count(1))
+    names = (
+        folder / f"{run.source.stem if run.source else 'run'}_{number}.toml" for number in itertools.count(1)
+    )
     path = next(name for name in names if not os.path.lexists(name))
-    write_file(path, _scenario(run, run.source, last, folder, walls).encode())
+    write_file(path, _scenario(run, last, folder, trees, walls).encode())
     try:
         _check_replay(run.world_at(last), btstealth.load(path, trees=trees))
         return path, write_snapshot_test(path, trees)
@@ -43,34 +48,57 @@ def save_test(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] | 
         raise InputError(f"nothing was saved: {error}") from None
 
 
-def _scenario(run: Run, source: Path, last: int, folder: Path, walls: list[str] | None) -> str:
-    data = tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
-    if "map" in data:
-        data["map"] = relative_path(source.parent / data["map"], folder)
-    if "trees" in data:
-        data["trees"] = [relative_path(source.parent / name, folder) for name in data["trees"]]
+def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> dict[str, Any]:
+    """The scenario that the run was loaded from, and whatever a game added before it began to record."""
+    while isinstance(run, LiveRun) and run.parent:
+        run = run.parent
+    world, source = run.world_at(0), run.source
+    data: dict[str, Any] = {"grid": f"{world.level.to_text()}\n"}
+    loaded = World(world.level.copy())
+    if source and source.is_file():
+        loaded = btstealth.load(source, trees=trees, walls=walls)
+        data = tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+        if "map" in data:
+            data["map"] = relative_path(source.parent / data["map"], folder)
+        if "trees" in data:
+            data["trees"] = [relative_path(source.parent / name, folder) for name in data["trees"]]
+    added: dict[str, list[Any]] = {
+        "lamps": [lamp for tile, lamp in world.lamps.items() if tile not in loaded.lamps],
+        "guards": [_as_written(guard) for name, guard in world.guards.items() if name not in loaded.guards],
+        "intruders": [it.spec for name, it in world.intruders.items() if name not in loaded.intruders],
+    }
+    return data | {key: [*data.get(key, ()), *_plain(tables)] for key, tables in added.items() if tables}
+
+
+def _as_written(guard: Guard) -> GuardSpec:
+    order = {"type": guard.orders[0].name, **guard.orders[0].args}
+    return msgspec.structs.replace(guard.spec, order=order, blackboard=guard.blackboard)
+
+
+def _scenario(run: Run, last: int, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> str:
+    data = _beginning(run, folder, trees, walls)
     rate = run.settings.tick_rate
     data |= {"seed": run.settings.seed, "tick_rate": rate, "seconds": int(last / rate * 1e6) / 1e6}
     data |= {} if walls is None else {"walls": walls}
-    try:
-        events = [
-            {
-                "time": round(tick / rate + _JUST_AFTER, 6),
-                "input": _without_nulls(msgspec.to_builtins(change)),
-            }
-            for tick, change in run.inputs(last)
-        ]
-        data |= {"events": [*events, *data.get("events", ())]} if events else {}
-        return to_toml(data)
-    except TypeError as error:
-        raise InputError(f"something done in this run cannot be written in a scenario: {error}") from None
+    inputs = ((round(tick / rate + _JUST_AFTER, 6), change) for tick, change in run.inputs(last))
+    if events := [{"time": time, "input": _plain(change)} for time, change in inputs]:
+        data["events"] = [*events, *data.get("events", ())]
+    return to_toml(data)
 
 
-def _without_nulls(value: Any) -> Any:
-    """TOML has no null, and a key that is left out reads as one."""
+def _plain(value: Any) -> Any:
+    """As TOML can hold it. It has no null, but a key that is left out reads as one."""
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.to_builtins(value, enc_hook=_refuse)
     if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return value
+        return {str(key): _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, str | int | float) else _refuse(value)
+
+
+def _refuse(value: object) -> NoReturn:
+    raise InputError(f"this run uses a value that a scenario cannot hold: {value!r}")
 
 
 def _check_replay(expected: World, world: World) -> None:
@@ -78,5 +106,5 @@ def _check_replay(expected: World, world: World) -> None:
     if world.state() != expected.state():
         raise InputError(
             "played from its start with the files as they are now, this run comes out differently. "
-            "Go to the start, reload the trees, and play it again."
+            "If trees were reloaded on the way, go to the start, press F5, and play it again."
         )

@@ -22,6 +22,7 @@ class Keyframe:
     # Shared by every keyframe until a tile or the graph changes, so the doors are kept apart.
     level: Level
     doors: dict[Cell, Door]
+    door_version: int
     library: Library
     saved_trees: list[Source]
 
@@ -29,6 +30,7 @@ class Keyframe:
         level = self.level.copy()
         for door, state in self.doors.items():
             level.set_door(door, state)
+        level.door_version = self.door_version
         world = saved_state.rebuild(self.state, level, copy.copy(self.library))
         world.saved_trees = self.saved_trees
         return world
@@ -54,9 +56,8 @@ class Keyframes:
         except UnsaveableError:
             return  # the tick can still be reached from an earlier one
         shared = earlier.level if earlier and earlier.level.version == level.version else level.copy()
-        saved = Keyframe(
-            world.tick, state, shared, level.doors.copy(), copy.copy(world.library), world.saved_trees
-        )
+        doors, library = level.doors.copy(), copy.copy(world.library)
+        saved = Keyframe(world.tick, state, shared, doors, level.door_version, library, world.saved_trees)
         insort(self.kept, saved, key=by_tick)
         while len(self.kept) > MOST_KEYFRAMES or (len(self.kept) > 8 and self._bytes() > MOST_BYTES):
             del self.kept[self._least_missed(world.tick)]

@@ -70,7 +70,10 @@ _outlines: WeakKeyDictionary[Tree, Outline] = WeakKeyDictionary()
 
 def outline_of(tree: Tree, library: Library) -> Outline:
     if tree not in _outlines:
-        docs = {name: kind.doc.split("\n\n")[0].replace("\n", " ") for name, kind in library.nodes.items()}
+        docs = {
+            name: kind.doc.split("\n\n")[0].replace("\n", " ").replace("`", "")
+            for name, kind in library.nodes.items()
+        }
         _outlines[tree] = Outline(tree.outline(), docs | {"tree": tree.description})
     return _outlines[tree]
 
@@ -89,10 +92,7 @@ class Pass:
 
     @cached_property
     def costs(self) -> NDArray[np.float64]:
-        """For each node: calls, seconds with its children, and seconds without them."""
-        nodes, indices = self.outline.nodes, [visit.index for visit in self.visits]
-        seconds = [visit.seconds for visit in self.visits]
-        parents = [parent.index if (parent := nodes[index].parent) else len(nodes) for index in indices]
-        total = np.bincount(indices, seconds, len(nodes))
-        below = np.bincount(parents, seconds, len(nodes) + 1)[:-1]
-        return np.stack([np.bincount(indices, minlength=len(nodes)), total, total - below], axis=1)
+        """For each node: its calls, and their seconds."""
+        indices, count = [visit.index for visit in self.visits], len(self.outline.nodes)
+        seconds = np.bincount(indices, [visit.seconds for visit in self.visits], count)
+        return np.stack([np.bincount(indices, minlength=count), seconds], axis=1)

@@ -22,6 +22,7 @@ class RecordedRun(Run):
         super().__init__("Recording", recording.settings, None, Story())
         self.recording = recording
         self.follow = follow
+        self._rows: object = None
         self._start_reading()
         self.warning = "" if follow else recording.notice or ""
 
@@ -81,7 +82,6 @@ class RecordedRun(Run):
         self.source = Path(recording.source) if recording.source else None
         self.repeatable = True
         self._world, self._watched, self._passes, self._sounds = None, {}, {}, {}
-        self._rows: object = None
         self._read_story(self.first)
 
     def _read_story(self, first: int) -> None:

@@ -54,7 +54,9 @@ class Crash:
             report.stack[:] = [call for call in report.stack if _ENGINE not in Path(call.filename).parents]
             report.stack[:] = report.stack if node.__cause__ else []
             node = NodeError(*node.args)  # without its traceback, which holds the whole world
-        return cls(tick, node.cause if node else str(error), "".join(report.format()).rstrip(), node)
+        # Lines of carets are left out, since they line up only in a terminal.
+        lines = [line for line in "".join(report.format()).splitlines() if line.strip(" ~^")]
+        return cls(tick, node.cause if node else str(error), "\n".join(lines), node)
 
 
 class Run(ABC):
@@ -70,6 +72,7 @@ class Run(ABC):
         self.ends = 0
         # The furthest tick that the user has been to.
         self.seen = 0
+        self.has_branches = False
         self.crash: Crash | None = None
         # Something that the user should know about this run.
         self.warning = ""

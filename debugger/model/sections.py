@@ -12,9 +12,19 @@ from btstealth.world.frames import TreeFrame
 
 from .outline import Node, Outline, Pass
 from .run import Sight
+from .wording import show_fields
 
 Role = Literal["brain", "running", "suspended", "ended"]
 RESULTS = {SUCCESS: "success", FAILURE: "failure", RUNNING: "running"}
+VERBS = {
+    "success": "succeeded",
+    "failure": "failed",
+    "running": "is running",
+    "pending": "has begun",
+    "raised": "raised an exception",
+}
+# Nodes whose fields say nothing about their result.
+_PLAIN = ("sequence", "selector", "subtree")
 
 
 @dataclass(eq=False)
@@ -54,7 +64,7 @@ class Section:
 
     @cached_property
     def costs(self) -> NDArray[np.float64]:
-        return sum((each.costs for each in self.passes), np.zeros((len(self.outline.nodes), 3)))
+        return sum((each.costs for each in self.passes), np.zeros((len(self.outline.nodes), 2)))
 
     def result(self, index: int) -> str | None:
         """What a node gave in this tick."""
@@ -65,6 +75,40 @@ class Section:
         if index in self.lit and not self.now and self.role != "brain":
             return "suspended" if self.role == "suspended" else "running"
         return None
+
+    def tried(self, node: Node) -> list[Node]:
+        return [child for child in node.children if child.index in self.now]
+
+    def deciders(self, node: Node) -> list[Node]:
+        """The deepest nodes whose results made this one's."""
+        tried = self.tried(node)
+        if not tried or (node.type == "timeout" and self.now[node.index].feedback):
+            return [node]
+        result = self.result(node.index)
+        if node.type in ("sequence", "while"):
+            tried = tried if result == "success" else tried[-1:]
+        elif alike := [child for child in tried if self.result(child.index) == result]:
+            tried = alike
+        return [decider for child in tried for decider in self.deciders(child)]
+
+    def outcome(self, node: Node, brief: bool = False) -> str:
+        """What a node that ran in this tick gave, in words."""
+        visit, result = self.now[node.index], self.result(node.index) or ""
+        verb = VERBS[result]
+        if node.category == "condition" and result in ("success", "failure"):
+            verb = "is true" if result == "success" else "is false"
+        if brief:
+            return f"{node.title} {verb}"
+        values = f"({show_fields(visit.fields)})" if visit.fields and node.type not in _PLAIN else ""
+        feedback = f": {visit.feedback}" if visit.feedback and result != "pending" else ""
+        return f"{node.title}{values} {verb}{feedback}"
+
+    def summary(self, node: Node) -> str:
+        """In a few words, what decided a branch in this tick."""
+        if node.index not in self.now or node.index in self.pending:
+            return ""
+        *others, last = self.deciders(node)
+        return self.outcome(last, brief=True) + (f", and {len(others)} more" if others else "")
 
 
 def sections_of(sight: Sight, guard: str, passes: list[Pass], steps: int | None) -> list[Section]:
@@ -81,7 +125,7 @@ def sections_of(sight: Sight, guard: str, passes: list[Pass], steps: int | None)
     by_outline = {section.outline: section for section in sections}
     for section in sections:
         section.tick = tick
-        if section.frame and section.frame.node and steps is None:
+        if section.frame and section.frame.node and (steps is None or section.role == "suspended"):
             section.active = section.outline.nodes[section.frame.node]
     for each in passes:
         if (owner := by_outline.get(each.outline)) is not None:

@@ -135,16 +135,17 @@ class Session:
     def what_if(self, label: str, action: Callable[[World], object]) -> bool:
         """Change the world at this tick. What has been watched is kept: the change starts a new run."""
         run, tick = self.run, max(self.run.first, self.tick - bool(self.crash))
-        is_parent = any(isinstance(other, LiveRun) and other.parent is run for other in self.runs)
-        if not (isinstance(run, LiveRun) and run.parent and run.seen <= tick and not is_parent):
-            run = LiveRun(f"What if {self._what_ifs + 1}", run.world_at(tick), run)
+        if not (isinstance(run, LiveRun) and run.parent and run.seen <= tick and not run.has_branches):
+            world = run.world_at(tick)
+            run = LiveRun(f"What if {self._what_ifs + 1}", world, run)
+            self._files = self._files or copy.copy(world.library)
         self._moment = None
         if not run.edit(tick, label, action):
             return False
         if run is not self.run:
             self._what_ifs += 1
             self.runs.append(run)
-            self.run = run
+            self.run.has_branches, self.run = True, run
         self.go_to(tick)
         return True
 

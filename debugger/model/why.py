@@ -7,18 +7,10 @@ from btstealth.guard.geometry import label
 
 from .moment import Moment
 from .outline import Node
-from .sections import RESULTS, Section
+from .sections import RESULTS, VERBS, Section
 from .wording import show, show_fields
 
 MOST_CAUSES = 8
-_VERBS = {
-    "success": "succeeded",
-    "failure": "failed",
-    "running": "is running",
-    "pending": "has begun",
-    "raised": "raised an exception",
-    "suspended": "is suspended",
-}
 _SKIPPED_BY = {
     "cooldown": "is cooling down",
     "delay": "is still waiting",
@@ -53,8 +45,8 @@ class _Why:
 
     def ran(self, node: Node) -> Iterator[Line]:
         result = self.result(node.index)
-        yield Line(f"In this tick, {self._outcome(node)}.")
-        if result != "pending" and (causes := [it for it in self._deciders(node) if it is not node]):
+        yield Line(f"In this tick, {self.section.outcome(node)}.")
+        if result != "pending" and (causes := [it for it in self.section.deciders(node) if it is not node]):
             yield Line("It is waiting on:" if result == "running" else "That was decided by:")
             yield from self._lines(causes)
         if gates := self._gates(node):
@@ -73,7 +65,7 @@ class _Why:
         if earlier := section.before.get(node.index):
             ticks, result = section.tick - earlier[0], RESULTS.get(earlier[1].status, "raised")
             ago = ticks * self.moment.frame.time / section.tick
-            yield Line(f"It last ran {ago:.2f} s ago, and {_VERBS[result].replace('is ', 'was ')}.")
+            yield Line(f"It last ran {ago:.2f} s ago, and {VERBS[result].replace('is ', 'was ')}.")
 
     def _tree_did_not_run(self, node: Node) -> str:
         section = self.section
@@ -89,7 +81,7 @@ class _Why:
         return f"It has not run: {section.outline.name} has had no turn in this tick."
 
     def _passed_over(self, parent: Node, branch: Node) -> Iterator[Line]:
-        tried, visit = self._tried(parent), self.section.now[parent.index]
+        tried, visit = self.section.tried(parent), self.section.now[parent.index]
         called = _called(parent)
         if not tried or parent.type == "parallel":
             said = _SKIPPED_BY.get(parent.type) or visit.feedback or "did not run it"
@@ -109,28 +101,13 @@ class _Why:
         elif parent.type == "selector":
             yield Line(f"It did not run: {called} took an earlier branch, which comes first.")
             yield from self._lines(
-                [it for it in self._gates(self._deciders(last)[-1]) if it.index > last.index]
+                [it for it in self._gates(self.section.deciders(last)[-1]) if it.index > last.index]
             )
         elif self.result(last.index) == "running":
             yield Line(f"It did not run: {called} has not got that far.")
         else:
             yield Line(f"It did not run: {called} stopped before it.")
-        yield from self._lines(self._deciders(last))
-
-    def _tried(self, node: Node) -> list[Node]:
-        return [child for child in node.children if child.index in self.section.now]
-
-    def _deciders(self, node: Node) -> list[Node]:
-        """The deepest nodes whose results made this one's."""
-        tried = self._tried(node)
-        if not tried or (node.type == "timeout" and self.section.now[node.index].feedback):
-            return [node]
-        result = self.result(node.index)
-        if node.type == "sequence" or node.type == "while":
-            tried = tried if result == "success" else tried[-1:]
-        elif alike := [child for child in tried if self.result(child.index) == result]:
-            tried = alike
-        return [decider for child in tried for decider in self._deciders(child)]
+        yield from self._lines(self.section.deciders(last))
 
     def _gates(self, node: Node) -> list[Node]:
         """What decided, earlier in this tick, that the way led here."""
@@ -138,26 +115,17 @@ class _Why:
             sibling
             for step in reversed(node.lineage())
             if step.parent and step.parent.type != "parallel"
-            for sibling in self._tried(step.parent)
+            for sibling in self.section.tried(step.parent)
             if sibling.index < step.index
         ]
-        return [decider for sibling in earlier for decider in self._deciders(sibling)]
+        return [decider for sibling in earlier for decider in self.section.deciders(sibling)]
 
     def _lines(self, nodes: list[Node]) -> Iterator[Line]:
-        distinct = {self._outcome(node): node for node in nodes}
+        distinct = {self.section.outcome(node): node for node in nodes}
         for text, node in list(distinct.items())[:MOST_CAUSES]:
             yield Line(text, node, self.result(node.index))
         if len(distinct) > MOST_CAUSES:
             yield Line(f"and {len(distinct) - MOST_CAUSES} more.")
-
-    def _outcome(self, node: Node) -> str:
-        visit, result = self.section.now[node.index], self.result(node.index) or ""
-        verb = _VERBS[result]
-        if node.category == "condition" and result in ("success", "failure"):
-            verb = "is true" if result == "success" else "is false"
-        values = f"({show_fields(visit.fields)})" if visit.fields else ""
-        feedback = f": {visit.feedback}" if visit.feedback and result != "pending" else ""
-        return f"{node.title}{values} {verb}{feedback}"
 
     def evidence(self, nodes: list[Node]) -> Iterator[Line]:
         """What the guard has sensed of each intruder that these nodes were asked about."""

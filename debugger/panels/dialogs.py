@@ -61,7 +61,7 @@ def _menu(ui: Ui, desk: Desk, menu: Menu) -> None:
     w, h = max(indent + labels + notes, headings) + 22, min(menu.scroll.content + 10, ui.whole.h - 16)
     box = Box(*menu.at, w, h).moved_into(ui.whole.inset(8, 8))
     ui.card("menu", box, theme.EDGE, theme.RAISED)
-    with ui.scrolled("menu/items", box.inset(1, 5), menu.scroll) as y:
+    with ui.scrolled("menu/items", box.inset(1, 5), menu.scroll, theme.RAISED) as y:
         for index, item in enumerate(items):
             if (row := Box(box.x + 4, y + index * _ITEM, w - 8, _ITEM)).overlaps(ui.clip):
                 _item(ui, desk, item, f"item/{index}/{item.label}", row, indent, labels)

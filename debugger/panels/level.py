@@ -5,7 +5,7 @@ from functools import partial
 
 import pygame
 
-from btstealth.level import Door, tile_at
+from btstealth.level import Door, Tile, tile_at
 
 from .. import actions, what_ifs
 from ..desk import Desk
@@ -18,10 +18,15 @@ from ..model.story import between
 from ..scene.camera import Camera
 from ..scene.painter import Painter, body_radius
 from ..scene.scene import SOUND_SECONDS, Scene
+from ..scene.terrain import RIMS, TILE_COLOURS
 from . import menus
 from .parts import Strip, header, menu_at_pointer
 
 _SPEECH_SECONDS = 1.5
+_TILE_NAMES = {tile: tile.name.lower() for tile in Tile} | {
+    Tile.DARK: "dark floor",
+    Tile.HIDING: "hiding place",
+}
 
 
 def draw_level(ui: Ui, desk: Desk, box: Box) -> None:
@@ -162,11 +167,7 @@ def _mark_spot(ui: Ui, desk: Desk, camera: Camera, spot: Point) -> None:
     moment = desk.session.moment
     ui.plate(camera.box(spot), None, theme.TEXT, 2)
     if desk.view.making_noise:
-        ring = (math.tau * step / 72 for step in range(73))
-        reach, (x, y) = what_ifs.NOISE_RADIUS, spot
-        ui.line(
-            [camera.point((x + reach * math.cos(it), y + reach * math.sin(it))) for it in ring], theme.AMBER
-        )
+        ui.ring(camera.box(spot, 2 * what_ifs.NOISE_RADIUS, 2 * what_ifs.NOISE_RADIUS), theme.AMBER)
     elif moment.guard:
         sight = moment.sightline(spot)
         ui.line(
@@ -189,7 +190,7 @@ def _footer(ui: Ui, desk: Desk, box: Box, spot: Point | None) -> None:
     else:
         tile = tile_at(spot)
         door = moment.frame.doors.get(tile)
-        kind = tile_kind(moment.level, tile).name if door is None else f"{Door(door).name} door"
+        kind = _TILE_NAMES[tile_kind(moment.level, tile)] if door is None else f"{Door(door).name} door"
         box = box.cut_left(ui.text(f"{tile} {kind.lower()}", box, bold=True).w, 14)[1]
         if moment.guard:
             sight = moment.sightline(spot)
@@ -202,16 +203,22 @@ def _footer(ui: Ui, desk: Desk, box: Box, spot: Point | None) -> None:
 
 
 def _legend(ui: Ui, desk: Desk, box: Box) -> None:
-    frame = desk.session.moment.frame
-    orders = dict.fromkeys(guard.orders[-1] for guard in frame.guards.values() if guard.orders)
+    """As much as fits of what the picture holds: orders and people from the left, tiles from the right."""
+    moment = desk.session.moment
+    orders = {guard.orders[-1] for guard in moment.frame.guards.values() if guard.orders}
     keys = [("disc", theme.order_colour(order), order) for order in sorted(orders)]
-    keys += [("diamond", theme.INTRUDER, "intruder"), ("ring", theme.INTRUDER, "last seen")] * bool(
-        frame.intruders
-    )
+    if moment.frame.intruders:
+        keys += [("diamond", theme.INTRUDER, "intruder"), ("ring", theme.INTRUDER, "last seen")]
     for icon, colour, label in keys:
-        if ui.width(label, 11) + 18 > box.w:
+        key, box = box.cut_left(ui.width(label, 11) + 17, 12)
+        if box.w < 0:
             return
-        ui.icon(icon, (box.x + 6, box.centre[1]), colour, 14)
-        box = box.cut_left(ui.text(label, box.cut_left(16)[1], theme.DIM, 11).w + 16, 14)[1]
-    if ui.width(hint := "Point at a tile to ask why it is seen or not", 11) < box.w:
-        ui.text(hint, box, theme.FAINT, 11, align=1)
+        ui.icon(icon, (key.x + 6, key.centre[1]), colour, 14)
+        ui.text(label, key.cut_left(16)[1], theme.DIM, 11)
+    for tile in reversed([tile for tile in desk.terrain.kinds_in(moment.level) if tile >= Tile.GLASS]):
+        key, box = box.cut_right(ui.width(_TILE_NAMES[tile], 11) + 17, 12)
+        if box.w < 0:
+            return
+        swatch = Box.around((key.x + 6, key.centre[1]), 11, 11)
+        ui.plate(swatch, TILE_COLOURS[tile], RIMS.get(tile, theme.EDGE), 1)
+        ui.text(_TILE_NAMES[tile], key.cut_left(16)[1], theme.DIM, 11)

@@ -13,6 +13,9 @@ from ..model.breakpoints import NODE_MOMENTS, Breakpoint
 from ..model.outline import Node
 from ..scene.scene import LAYERS
 
+# The bundled trees that nobody gives as an order.
+_NOT_ORDERS = {"simple", "classic", "hunter", "trail", "unconscious"}
+
 
 def layers(desk: Desk) -> list[Item]:
     shown = desk.view.layers
@@ -74,8 +77,8 @@ def _order_names(desk: Desk) -> list[str]:
         return sorted(
             {span.order for lane in session.run.story.lanes.values() for span in lane if span.order}
         )
-    brains = {"simple", "classic", "hunter", *(guard.spec.brain for guard in world.guards.values())}
-    return sorted(world.library.trees.keys() - brains)
+    brains = {guard.spec.brain for guard in world.guards.values()}
+    return sorted(world.library.trees.keys() - brains - _NOT_ORDERS)
 
 
 def orders(desk: Desk) -> list[Item]:

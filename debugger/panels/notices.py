@@ -23,11 +23,17 @@ def _toast(ui: Ui, desk: Desk, toast: Toast, area: Box) -> None:
     content = len(lines) * LINE_HEIGHT
     w, h = max(map(ui.width, lines)) + 78, min(content + 18, max(40, area.h - 20))
     box = Box(area.centre[0] - w / 2, area.y + 10, w, h)
+    moment, camera = desk.session.moment, desk.camera
+    of_note = [it.pos for it in moment.frame.intruders.values()] + (
+        [moment.guard.pos] if moment.guard else []
+    )
+    if any(box.inset(-20, -30).holds(camera.point(position)) for position in of_note):
+        box = box._replace(y=area.bottom - h - 10)
     ui.card("toast", box, theme.mix(theme.PANEL, toast.colour, 0.6), theme.RAISED)
     ui.icon(toast.icon, (box.x + 19, box.y + 17.5), toast.colour, 15, 1.8)
     scroll = desk.view.scrolls["toast"]
     scroll.content = content
-    with ui.scrolled("toast/text", Box(box.x + 36, box.y + 9, w - 66, h - 18), scroll) as y:
+    with ui.scrolled("toast/text", Box(box.x + 36, box.y + 9, w - 66, h - 18), scroll, theme.RAISED) as y:
         ui.paragraph("\n".join(lines), Box(box.x + 36, y, w - 70, 0))
     close = partial(setattr, desk.view, "toast", None)
     ui.button("toast/close", Box(box.right - 30, box.y + 5, 25, 25), close, "cross", tint=theme.DIM)
@@ -48,7 +54,7 @@ def _traceback(ui: Ui, desk: Desk, crash: Crash, area: Box) -> Box:
     ui.text(where, Box(box.x + 36, box.y + 9, w - 50, 20), theme.RED, 13, True)
     text = Box(box.x + 8, box.y + 34, w - 16, h - 62)
     ui.fill(text, theme.VOID)
-    with ui.scrolled("traceback/text", text, scroll) as y:
+    with ui.scrolled("traceback/text", text, scroll, theme.VOID) as y:
         ui.paragraph(crash.traceback, Box(text.x + 10, y + 6, w - 36, 0))
     advice = "Fix it and save the file, and the run goes on from the tick before. Or step back and look."
     ui.text(advice, Box(box.x + 14, box.bottom - 26, w - 28, 22), theme.DIM, 11)

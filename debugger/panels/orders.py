@@ -1,4 +1,4 @@
-"""The selected guard's brain and order stack, each heading above its own tree."""
+"""The selected guard's order stack and brain, each heading above its own tree."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ _ROLES = {"running": "Running", "suspended": "Suspended", "ended": "Ended"}
 
 def draw_orders(ui: Ui, desk: Desk, box: Box) -> None:
     strip, rest = header(ui, desk, box)
-    sections = desk.session.moment.sections
+    sections = sorted(desk.session.moment.sections, key=lambda section: section.role == "brain")
     _tools(ui, desk, strip)
     if not sections:
         guard = desk.session.guard
@@ -71,14 +71,14 @@ def _heading_height(section: Section) -> float:
 def _share_out(
     desk: Desk, graphs: dict[Section, TreeGraph], room: Box, asked: Section | None
 ) -> dict[Section, float]:
-    """The height of each tree that is open. One is sure of room; the others open if they fit in the rest."""
+    """The height of each tree that is open. One is sure of room; the others open if enough is left."""
     view = desk.view
     wanted = [section for section in graphs if section.key not in view.closed_sections]
     wanted.sort(key=lambda it: (it.key != view.open_section, it is not asked, not it.is_current))
     heights: dict[Section, float] = {}
     for section in wanted:
         height = graphs[section].fold_to_fit(room)
-        if height <= room.h or not heights:
+        if min(height, 2 * _LEAST_GRAPH) <= room.h or not heights:
             heights[section] = min(height, max(room.h, _LEAST_GRAPH))
             room = room.cut_top(heights[section])[1]
     return heights
@@ -115,5 +115,5 @@ def _heading(ui: Ui, desk: Desk, section: Section, box: Box, is_open: bool) -> N
         below = Box(box.x + 30, box.y + 23, box.w - 42, 16)
         priority = ui.text(f"priority {frame.priority}", below, theme.FAINT, 11, align=1)
         ui.text(frame.cause, below.cut_right(priority.w, 12)[1], theme.DIM, 11)
-    elif section.active and not is_open:
-        ui.text(f"ended at {section.active.title}", line, theme.FAINT, 11)
+    else:
+        ui.text(section.summary(section.outline.nodes[0]), line, theme.FAINT, 11)

@@ -57,35 +57,28 @@ def _link(ui: Ui, desk: Desk, section: Section, node: Node, key: str, box: Box) 
 
 
 def draw_timing(ui: Ui, desk: Desk, box: Box) -> float:
-    """The nodes that ran lately, slowest first."""
+    """The nodes that ran lately, slowest first. Branches stand apart, since their time includes tracing."""
     rows = [
-        (own, round(calls), total, section, section.outline.nodes[index])
+        (seconds, round(calls), section, section.outline.nodes[index])
         for section in desk.session.moment.sections
-        for index, (calls, total, own) in enumerate(section.costs.tolist())
+        for index, (calls, seconds) in enumerate(section.costs.tolist())
         if calls and index
     ]
     rows.sort(key=lambda row: -row[0])
-    titles = (
-        f"Last {RECENT_TICKS / desk.session.tick_rate:.3g} s, with tracing on",
-        "calls",
-        "own time",
-        "each call",
-    )
-    _timing_row(ui, box._replace(h=_TIMING_ROW), titles, theme.FAINT)
-    for number, (own, calls, total, section, node) in enumerate(rows, 1):
-        row = Box(box.x, box.y + number * _TIMING_ROW, box.w, _TIMING_ROW)
-        if row.overlaps(ui.clip):
-            hot = _link(ui, desk, section, node, f"timing/{number}", row)
-            bar = Box(row.x - 4, row.y + 2, (row.w - 200) * own / (rows[0][0] or 1), row.h - 4)
-            ui.fill(bar, theme.mix(theme.PANEL, theme.ACCENT, 0.2))
-            cells = (
-                f"{section.outline.name} / {node.title}",
-                str(calls),
-                duration(own),
-                duration(total / calls),
-            )
-            _timing_row(ui, row, cells, theme.ACCENT if hot else theme.TEXT)
-    return (len(rows) + 1) * _TIMING_ROW
+    row, period = box._replace(h=_TIMING_ROW), f"{RECENT_TICKS / desk.session.tick_rate:.3g} s"
+    for title, has_children in ((f"Leaves, in the last {period}", False), ("Branches, with all below", True)):
+        _timing_row(ui, row, (title, "calls", "in all", "each"), theme.FAINT)
+        group = [it for it in rows if bool(it[3].children) == has_children]
+        for seconds, calls, section, node in group:
+            if (row := row._replace(y=row.bottom)).overlaps(ui.clip):
+                hot = _link(ui, desk, section, node, f"timing/{section.key}/{node.index}", row)
+                bar = Box(row.x - 4, row.y + 2, (row.w - 200) * seconds / (group[0][0] or 1), row.h - 4)
+                ui.fill(bar, theme.mix(theme.PANEL, theme.ACCENT, 0.2))
+                name = f"{section.outline.name} / {node.title}"
+                cells = (name, str(calls), duration(seconds), duration(seconds / calls))
+                _timing_row(ui, row, cells, theme.ACCENT if hot else theme.TEXT)
+        row = row._replace(y=row.bottom + 8)
+    return row.y - box.y
 
 
 def _timing_row(ui: Ui, row: Box, cells: tuple[str, str, str, str], colour: theme.Colour) -> None:

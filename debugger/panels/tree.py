@@ -12,7 +12,7 @@ from ..kit.ui import WHEEL_STEP, Ui
 from ..model.outline import Node, Outline
 from ..model.sections import RESULTS, Section
 from ..model.tree_layout import FOLD_TAG, GAP, Layout, Placed, foldings, lay_out
-from ..model.wording import counted, duration, show_fields
+from ..model.wording import counted, duration, show, show_fields
 from . import menus
 from .parts import menu_at_pointer
 
@@ -79,7 +79,7 @@ class TreeGraph:
             box,
             click=partial(setattr, self.desk.view, "node", None),
             drag=lambda drag: move(-drag.step[0], -drag.step[1]),
-            scroll=lambda dx, dy: move(dx * WHEEL_STEP, -dy * WHEEL_STEP),
+            scroll=lambda dx, dy: move(dx * WHEEL_STEP, -dy * 2 * ROW),
         )
         self.left, self.top = box.x + MARGIN - round(state.x), box.y + MARGIN / 2 + ROW / 2 - round(state.y)
         rows = layout.rows[max(0, int(state.y // ROW) - 1) : int((state.y + box.h) // ROW) + 1]
@@ -89,6 +89,7 @@ class TreeGraph:
                 for placed in row:
                     self._node(placed)
                 self._remark(row[-1], box)
+        ui.fade_ends(box, state.y, self.height)
         ui.scrollbar(f"tree/{self.section.key}", box, state.y, self.height, partial(move, 0))
         ui.scrollbar(f"tree/{self.section.key}", box, state.x, width, lambda by: move(by, 0), sideways=True)
 
@@ -152,7 +153,7 @@ class TreeGraph:
             box,
             click=partial(self._select, node),
             menu=menu_at_pointer(ui, self.desk, partial(menus.node_breakpoints, self.desk, node)),
-            tip=f"{node.type}: {node.doc}" if node.doc else node.type,
+            tip=self._tip(node) if box.holds(ui.pointer.at) else "",
             cursor=pygame.SYSTEM_CURSOR_HAND,
         )
         result = self.section.result(node.index)
@@ -220,19 +221,30 @@ class TreeGraph:
             ui.icon("minus", handle.centre, theme.VOID, 9, 2.6)
 
     def _remark(self, placed: Placed, area: Box) -> None:
-        """After a row's last node: its values in this tick, or what it costs."""
+        """After a row's last node: its values, what decided it, or what it costs, as fully as fits."""
         node, box, section = placed.node, self._box(placed), self.section
         x = box.right + 8 + FOLD_TAG * placed.folded
         room, visit = Box(x, box.y, area.right - 12 - x, box.h), section.now.get(node.index)
+        if room.w < 30:
+            return
         if self.desk.view.tab == "Timing":
-            calls, seconds, _ = section.costs[node.index].tolist()
-            words = f"{counted(round(calls), 'call')}, {duration(seconds / calls)} each" if calls else ""
-        elif visit and node.index not in section.pending:
-            words = "  ".join(filter(None, (show_fields(visit.fields), visit.feedback)))
+            calls, seconds = section.costs[node.index].tolist()
+            each = duration(seconds / (calls or 1))
+            forms = [f"{counted(round(calls), 'call')}, {each} each", each] if calls else []
+        elif placed.folded:
+            forms = [summary := section.summary(node), summary.partition(", and ")[0]]
         else:
-            words = show_fields(node.fields)
-        if words and room.w > 40:
-            self.ui.text(words, room, theme.DIM if visit else theme.mix(theme.PANEL, theme.FAINT, 0.8), 11)
+            fields = visit.fields if visit else node.fields
+            feedback = visit.feedback if visit and node.index not in section.pending else ""
+            values = ", ".join(map(show, fields.values()))
+            forms = [f"{show_fields(fields)}  {feedback}".strip(), feedback or values]
+        if words := next((form for form in forms if self.ui.width(form, 11) <= room.w), ""):
+            self.ui.text(words, room, theme.DIM if visit else theme.FAINT, 11)
+
+    def _tip(self, node: Node) -> str:
+        visit = self.section.now.get(node.index)
+        values = show_fields(visit.fields if visit else node.fields)
+        return f"{node.type}({values})\n{node.doc}".strip() if values else f"{node.type}\n{node.doc}".strip()
 
     def _select(self, node: Node) -> None:
         view = self.desk.view

@@ -32,7 +32,7 @@ class Camera(NamedTuple):
         return self.x + position[0] * self.zoom, self.y + position[1] * self.zoom * self.aspect
 
     def points(self, positions: NDArray[np.float64]) -> NDArray[np.float64]:
-        return positions * np.array((self.zoom, self.zoom * self.aspect)) + np.array((self.x, self.y))
+        return np.asarray(positions * (self.zoom, self.zoom * self.aspect) + (self.x, self.y), np.float64)
 
     def position(self, point: Point) -> Point:
         return (point[0] - self.x) / self.zoom, (point[1] - self.y) / (self.zoom * self.aspect)

@@ -50,7 +50,7 @@ def outline(canvas: Canvas, points: NDArray[np.float64], colour: Colour) -> None
 
 
 def heat(
-    canvas: Canvas, camera: Camera, tiles: NDArray[np.int32], weights: NDArray[np.float64], colour: Colour
+    canvas: Canvas, camera: Camera, tiles: NDArray[np.int32], weights: NDArray[np.float64], opacity: float
 ) -> None:
     """Tint each tile by its share of the greatest weight."""
     low, high = camera.position(canvas.clip[:2]), camera.position((canvas.clip.right, canvas.clip.bottom))
@@ -60,6 +60,6 @@ def heat(
     strength, tiles = np.sqrt(weights[shown] / weights.max()), tiles[shown]
     (left, top), (w, h) = tiles.min(0).tolist(), (np.ptp(tiles, axis=0) + 1).tolist()
     alpha = np.zeros((h, w), np.uint8)
-    alpha[tiles[:, 1] - top, tiles[:, 0] - left] = 190 * strength
+    alpha[tiles[:, 1] - top, tiles[:, 0] - left] = 255 * opacity * strength
     area = canvas.pixels(Box(*camera.point((left - 0.5, top - 0.5)), *camera.box((0, 0), w, h)[2:]))
-    canvas.surface.blit(pygame.transform.scale(sprites.tinted(alpha, colour), area.size), area)
+    canvas.surface.blit(pygame.transform.scale(sprites.tinted(alpha, theme.INTRUDER), area.size), area)

@@ -9,7 +9,7 @@ from ..kit.box import Box, Point
 from ..kit.canvas import Canvas
 from ..kit.theme import Colour
 
-_HEIGHT, _WIDEST, _MOST = 16, 220, 40
+_HEIGHT, _WIDEST, _MOST = 16, 300, 40
 
 
 class Caption(NamedTuple):

@@ -1,15 +1,12 @@
 """Draws a scene's layers, from the floor up."""
 
-import math
 from collections.abc import Collection
 
-import numpy as np
-
 from btstealth.guard.geometry import ahead
-from btstealth.level import Door
+from btstealth.level import Door, Tile
 from btstealth.world.frames import GuardFrame
 
-from ..kit import theme
+from ..kit import sprites, theme
 from ..kit.box import Box, Point, clamp
 from ..kit.canvas import Canvas
 from ..kit.theme import Colour
@@ -18,13 +15,14 @@ from . import glow
 from .camera import Camera
 from .labels import Caption, draw_captions
 from .scene import SOUND_SECONDS, Scene
+from .terrain import TILE_COLOURS
 
-_FLOOR = (37, 43, 57)
+_FLOOR = TILE_COLOURS[Tile.FLOOR]
 _LAMPLIGHT = (255, 214, 140)
-_WOOD = (214, 160, 96)
-_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 73)])
+_DOORS = {Door.OPEN: (96, 82, 70), Door.SHUT: (214, 160, 96), Door.LOCKED: theme.RED}
 # With more guards than this, only the selected one's name and memories are drawn.
 _CROWD = 16
+_CLUE_SECONDS = 6
 
 
 def colour_of(guard: GuardFrame) -> Colour:
@@ -53,6 +51,7 @@ class Painter:
             ("routes", self._routes),
             ("noise", self._noise),
             ("evidence", self._evidence),
+            ("memory", self._clues),
             ("memory", self._memory),
             ("", self._characters),
             ("awareness", self._awareness),
@@ -95,9 +94,13 @@ class Painter:
                 )
 
     def _belief(self) -> None:
-        for name, guard in self.scene.world.guards.items() if self.scene.world else ():
-            if self.scene.in_focus(name) and (belief := guard.memory.belief) is not None:
-                glow.heat(self.canvas, self.camera, *belief.chances(), theme.VIOLET)
+        """The selected guard's or, if it is not hunting, those of the others."""
+        guards = self.scene.world.guards if self.scene.world else {}
+        beliefs = {name: it.memory.belief for name, it in guards.items() if it.memory.belief is not None}
+        for name, belief in beliefs.items():
+            if name == self.scene.selected or (self.scene.selected not in beliefs and self._is_of_note(name)):
+                opacity = 0.7 if name == self.scene.selected else 0.7 / len(beliefs) ** 0.5
+                glow.heat(self.canvas, self.camera, *belief.chances(), opacity)
 
     def _sight(self) -> None:
         for name, guard in self.frame.guards.items():
@@ -110,25 +113,26 @@ class Painter:
                 self._beam(guard.pos, 0, 360, guard.near_range, colour, opacity / 2, edge / 2)
 
     def _doors(self) -> None:
-        canvas, camera, walkable = self.canvas, self.camera, self.level.walkable
-        (left, top), (right, bottom) = map(
-            camera.position, (canvas.clip[:2], (canvas.clip.right, canvas.clip.bottom))
-        )
+        camera, clip = self.camera, self.canvas.clip
+        (left, top), (right, bottom) = camera.position(clip[:2]), camera.position((clip.right, clip.bottom))
         for (x, y), state in self.frame.doors.items():
-            if not (left - 1 < x < right + 1 and top - 1 < y < bottom + 1):
-                continue
-            colour = theme.RED if state == Door.LOCKED else _WOOD
-            if camera.zoom < 6:
-                canvas.fill(camera.box((x, y)), theme.mix(_FLOOR, colour, 0.3 if state == Door.OPEN else 1))
-            elif state == Door.OPEN:
-                upright = 0 < x < self.level.width - 1 and walkable[y, x - 1] and walkable[y, x + 1]
-                for side in (-0.42, 0.42):
-                    post = ((x, y + side), 0.6, 0.16) if upright else ((x + side, y), 0.16, 0.6)
-                    canvas.fill(camera.box(*post), colour)
-            else:
-                self._bodies.append(box := camera.box((x, y)))
-                canvas.plate(box, theme.mix(_FLOOR, colour, 0.35), colour, 2)
-                canvas.icon("lock" if state == Door.LOCKED else "door", box.centre, colour, camera.zoom * 0.7)
+            if left - 1 < x < right + 1 and top - 1 < y < bottom + 1:
+                self._door(x, y, state)
+
+    def _door(self, x: int, y: int, state: Door) -> None:
+        canvas, camera, colour = self.canvas, self.camera, _DOORS[state]
+        if camera.zoom < 6:
+            side = max(1, round(camera.zoom * canvas.scale))
+            canvas.stamp(sprites.rounded(side, side, 0, colour, None, 0), camera.point((x, y)))
+        elif state == Door.OPEN:
+            is_upright = self.level.is_walkable((x - 1, y)) and self.level.is_walkable((x + 1, y))
+            for edge in (-0.42, 0.42):
+                post = ((x, y + edge), 0.6, 0.16) if is_upright else ((x + edge, y), 0.16, 0.6)
+                canvas.fill(camera.box(*post), _DOORS[Door.SHUT])
+        else:
+            self._bodies.append(box := camera.box((x, y)))
+            canvas.plate(box, theme.mix(_FLOOR, colour, 0.35), colour, 2)
+            canvas.icon("lock" if state == Door.LOCKED else "door", box.centre, colour, min(box[2:]) * 0.7)
 
     def _routes(self) -> None:
         for name, guard in self.frame.guards.items():
@@ -161,17 +165,19 @@ class Painter:
             if self._shows(sound.at, sound.radius):
                 left = 1 - age / SOUND_SECONDS
                 for share, strength in ((1, 0.5), (1 - left**2, 0.25)):
-                    ring = self.camera.points(_CIRCLE * min(sound.radius * share, 1e4) + sound.at)
-                    self.canvas.line(ring.tolist(), theme.mix(_FLOOR, theme.AMBER, strength * left))
+                    across = 2 * min(sound.radius * share, 1e4)
+                    ring = self.camera.box(sound.at, across, across)
+                    self.canvas.ring(ring, theme.mix(_FLOOR, theme.AMBER, strength * left))
                 colour = theme.mix(_FLOOR, theme.AMBER, round(0.3 + 0.7 * left, 1))
                 self.canvas.icon("sound", self.camera.point(sound.at), colour, self.icon_size)
 
     def _evidence(self) -> None:
         for evidence in self.frame.evidence:
             x, y = self.camera.point(evidence.at)
-            at = x + self.icon_size * 0.7, y - self.icon_size * 0.7
-            self.canvas.disc(at, 7, theme.VOID)
-            self.canvas.icon("warning", at, theme.ORANGE, 11, 1.8)
+            size = clamp(self.camera.zoom * 0.8, 7, 13)
+            at = x + self.camera.zoom * 0.5, y - self.camera.zoom * 0.5
+            self.canvas.disc(at, size * 0.65, theme.VOID)
+            self.canvas.icon("warning", at, theme.ORANGE, size, 1.8)
 
     def _memory(self) -> None:
         for name, guard in self.frame.guards.items():
@@ -187,6 +193,18 @@ class Painter:
                     if chosen:
                         text = f"{target} {self.frame.time - seen.time:.1f} s ago"
                         self._captions.append(Caption(2, text, at, radius + 2, colour))
+
+    def _clues(self) -> None:
+        for name, guard in self.frame.guards.items():
+            clue = guard.clue
+            if (
+                clue
+                and self.scene.in_focus(name)
+                and not guard.sees
+                and self.frame.time - clue.time < _CLUE_SECONDS
+            ):
+                self.canvas.disc(self.camera.point(clue.pos), 7, theme.VOID, theme.AMBER)
+                self.canvas.icon("question", self.camera.point(clue.pos), theme.AMBER, 10, 2)
 
     def _arrow(self, at: Point, angle: float, start: float, end: float, colour: Colour) -> None:
         neck = ahead(at, angle, end - 6)
@@ -235,20 +253,21 @@ class Painter:
                 self.canvas.line(arc, theme.RED if guard.sees else theme.AMBER, 2)
 
     def _names(self) -> None:
+        scene, add = self.scene, self._captions.append
         for name, guard in self.frame.guards.items():
-            if self._is_of_note(name):
-                chosen, at = name == self.scene.selected, self.camera.point(guard.pos)
-                clearance = body_radius(self.camera, guard.radius) + (8 if chosen or guard.awareness else 3)
-                self._captions.append(
-                    Caption(0 if chosen else 3, name, at, clearance, theme.TEXT if chosen else theme.DIM)
+            if not (scene.names_say_more or self._is_of_note(name)):
+                continue
+            chosen, at = name == scene.selected, self.camera.point(guard.pos)
+            clearance = body_radius(self.camera, guard.radius) + (8 if chosen or guard.awareness else 3)
+            text = f"{name}: {guard.active}" if scene.names_say_more else name
+            add(
+                Caption(
+                    0 if chosen else 3, text, at, clearance, theme.TEXT if scene.in_focus(name) else theme.DIM
                 )
-                if name in self.scene.speech:
-                    self._captions.append(
-                        Caption(4, f"“{self.scene.speech[name]}”", at, clearance, colour_of(guard))
-                    )
+            )
+            if name in scene.speech:
+                add(Caption(4, f"“{scene.speech[name]}”", at, clearance, colour_of(guard)))
         for name, intruder in self.frame.intruders.items():
             clearance = body_radius(self.camera, intruder.radius) + 4
             text = f"{name}, caught" if intruder.caught else name
-            self._captions.append(
-                Caption(1, text, self.camera.point(intruder.pos), clearance, theme.INTRUDER)
-            )
+            add(Caption(1, text, self.camera.point(intruder.pos), clearance, theme.INTRUDER))

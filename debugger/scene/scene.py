@@ -24,9 +24,9 @@ class Layer(NamedTuple):
 LAYERS = {
     "sight": Layer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
     "routes": Layer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
-    "memory": Layer("Memory", "ring", theme.INTRUDER, "last seen: where, heading and age"),
+    "memory": Layer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
     "awareness": Layer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
-    "belief": Layer("Belief", "heat", theme.VIOLET, "where a hunter thinks its target is"),
+    "belief": Layer("Belief", "heat", theme.INTRUDER, "where a hunter thinks its target is"),
     "noise": Layer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
     "light": Layer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
     "evidence": Layer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
@@ -48,6 +48,8 @@ class Scene:
     # Recent sounds, each with its age in seconds.
     sounds: list[tuple[float, Sound]] = field(default_factory=list)
     speech: dict[str, str] = field(default_factory=dict)
+    # Whether each guard's name is followed by its active node, where no panel shows that.
+    names_say_more: bool = False
 
     def in_focus(self, guard: str) -> bool:
         return self.selected in (None, guard)

@@ -19,15 +19,16 @@ TILE_COLOURS = {
     Tile.DARK: (24, 25, 44),
     Tile.HIDING: (62, 52, 88),
 }
-_RIMS = {Tile.WALL: (98, 110, 140), Tile.GLASS: (104, 186, 214), Tile.FOLIAGE: (72, 140, 100)}
-_RIMS |= {Tile.HIDING: (138, 116, 196)}
-_RIM, _GRID = len(Tile), 2 * len(Tile)
+RIMS = {Tile.WALL: (98, 110, 140), Tile.GLASS: (104, 186, 214), Tile.FOLIAGE: (72, 140, 100)}
+RIMS |= {Tile.HIDING: (138, 116, 196)}
+_RIM, _GRID, _FAINT_RIM = len(Tile), 2 * len(Tile), 3 * len(Tile)
 _PALETTE = [
     *(TILE_COLOURS[tile] for tile in Tile),
-    *(_RIMS.get(tile, TILE_COLOURS[tile]) for tile in Tile),
-    *(theme.mix(TILE_COLOURS[tile], theme.WHITE, 0.0 if tile in _RIMS else 0.03) for tile in Tile),
+    *(RIMS.get(tile, TILE_COLOURS[tile]) for tile in Tile),
+    *(theme.mix(TILE_COLOURS[tile], theme.WHITE, 0.0 if tile in RIMS else 0.03) for tile in Tile),
+    theme.EDGE,
 ]
-_HAS_RIM = np.array([tile in _RIMS for tile in Tile])
+_HAS_RIM = np.array([tile in RIMS for tile in Tile])
 _SMALLEST_DETAILED_TILE = 5
 # Beyond these, building the graph would stall the window, and drawing it would show only a wash of colour.
 MOST_GRAPH_TILES = 150_000
@@ -39,6 +40,7 @@ class Terrain:
 
     def __init__(self) -> None:
         self._picture: tuple[object, pygame.Surface] | None = None
+        self._kinds: tuple[object, list[Tile]] | None = None
         self._edges: tuple[object, NDArray[np.float64]] | None = None
 
     def draw_tiles(self, canvas: Canvas, camera: Camera, level: Level, with_graph: bool) -> None:
@@ -51,6 +53,11 @@ class Terrain:
             if with_graph:
                 self.draw_graph(canvas, camera, level)
             self._picture = key, canvas.surface.subsurface(area.clip(canvas.surface.get_rect())).copy()
+
+    def kinds_in(self, level: Level) -> list[Tile]:
+        if self._kinds is None or self._kinds[0] != (level, level.version):
+            self._kinds = (level, level.version), [tile for tile in Tile if (level.tiles == tile.value).any()]
+        return self._kinds[1]
 
     def draw_graph(self, canvas: Canvas, camera: Camera, level: Level) -> None:
         key = (level.version, level.tiles.tobytes())
@@ -74,7 +81,7 @@ def _edges_of(level: Level) -> NDArray[np.float64]:
     if np.count_nonzero(level.walkable) > MOST_GRAPH_TILES:
         return np.empty((0, 2, 2))
     graph = level.copy().graph
-    where = {node: node if at is None else at for node, at in graph.nodes(data="pos")}
+    where = {node: data.get("pos", node) for node, data in graph.nodes(data=True)}
     return np.array([(where[a], where[b]) for a, b in graph.edges], np.float64).reshape(-1, 2, 2)
 
 
@@ -89,9 +96,19 @@ def _tiles(canvas: Canvas, camera: Camera, level: Level, area: pygame.Rect) -> p
     if size >= _SMALLEST_DETAILED_TILE:
         kinds = _in_thirds(kinds[rows[0] - 1 : rows[-1] + 2, columns[0] - 1 : columns[-1] + 2])
         rows, columns = (rows - rows[0]) * 3 + down, (columns - columns[0]) * 3 + across
-    picture = pygame.image.frombytes(kinds.take(columns, 1).take(rows, 0).tobytes(), area.size, "P")
+    pixels = kinds.take(columns, 1).take(rows, 0)
+    if size < _SMALLEST_DETAILED_TILE:
+        _outline_walls(pixels)
+    picture = pygame.image.frombytes(pixels.tobytes(), area.size, "P")
     picture.set_palette(_PALETTE)
     return picture
+
+
+def _outline_walls(pixels: NDArray[np.uint8]) -> None:
+    """For tiles too small to have rims: pick out the pixels of wall that touch anything else."""
+    is_open = pixels != Tile.WALL.value
+    touches = is_open[:-2, 1:-1] | is_open[2:, 1:-1] | is_open[1:-1, :-2] | is_open[1:-1, 2:]
+    pixels[1:-1, 1:-1][touches & ~is_open[1:-1, 1:-1]] = _FAINT_RIM
 
 
 def _under_pixels(
@@ -99,9 +116,7 @@ def _under_pixels(
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Along one axis: each pixel's tile in a level padded by three, and which third of it the pixel shows."""
     tiles, into = np.divmod(np.arange(first, end) + 0.5 - origin + size / 2, size)
-    return np.clip(tiles, -2, count + 1).astype(np.intp) + 3, (into >= rim) + (into >= size - rim).astype(
-        np.intp
-    )
+    return np.clip(tiles, -2, count + 1).astype(np.intp) + 3, np.digitize(into, (rim, max(rim, size - rim)))
 
 
 def _in_thirds(padded: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -5,11 +5,10 @@ import itertools
 
 import pygame
 import pytest
-
 from btstealth.debugger import opening
 from btstealth.debugger.app import Debugger
 
-# The guard patrols the corridor. The thief walks into its view at about 2 s, and runs for the far room.
+# The guard patrols the corridor. The thief walks into its view at about 1.5 s, runs, and is caught.
 CORRIDOR = """
 grid = '''
 ##################

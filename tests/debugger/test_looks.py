@@ -1,0 +1,149 @@
+import itertools
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from btstealth.debugger.commands import COMMANDS
+from btstealth.debugger.kit import theme
+from btstealth.debugger.overlay import Overlay
+from btstealth.debugger.scene.scene import LAYERS
+
+import btstealth
+
+
+def pixels(user):
+    return pygame.surfarray.array3d(user.surface.subsurface(user.ui.pixels(user.view.level_box)))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (3840, 2160), (1280, 1400)])
+def test_no_text_overlaps_or_is_shortened_in_any_panel(debug, size):
+    user = debug("museum", size)
+    user.session.look_ahead(10)
+    for seconds, guard, clicks in (
+        (12, "gallery", ["tab/Memory"]),
+        (28, "gallery", ["tab/Timing"]),
+        (45, "relief", ["layers"]),
+        (36, "relief", ["keys"]),
+    ):
+        user.view.menu = None
+        user.session.select(guard)
+        user.go_to(seconds)
+        user.click(*clicks)
+        assert user.overlapping_text() == []
+        assert [words for words, _ in user.ui.texts if words.endswith("…")] == []
+
+
+def test_every_button_has_a_tooltip_and_every_key_is_listed(user):
+    buttons = [region for region in user.ui.regions if region.key in COMMANDS]
+    assert len(buttons) > 15
+    assert all(region.tip for region in buttons)
+    user.point_at("next_decision")
+    user.wait(0.6)
+    assert "Next decision in the log Shift+Right" in user.text()
+    user.press("?")
+    assert all(f"{it.keys[0]} {it.title}" in user.text("key_list") for it in COMMANDS.values())
+
+
+def test_each_status_has_a_shape_of_its_own():
+    assert len({icon for icon, _ in theme.STATUSES.values()}) == len(theme.STATUSES)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_each_layer_draws_something_and_toggles(debug, layer):
+    user = debug("hunt" if layer == "belief" else "museum")
+    user.go_to(3 if layer == "belief" else 12)
+    before = pixels(user)
+    user.click("layers", LAYERS[layer].title)
+    user.press("Escape")
+    user.point_at("play")
+    assert (pixels(user) != before).any()
+
+
+def test_the_level_pans_zooms_about_the_pointer_follows_and_fits(user):
+    start = user.pixel((3, 2))
+    user.wheel((3, 2), 3)
+    assert user.pixel((3, 2)) == pytest.approx(start, abs=1)
+    assert user.pixel((4, 2))[0] - start[0] > 70
+    user.drag((3, 2), by=(40, 30))
+    assert user.pixel((3, 2)) == pytest.approx((start[0] + 40, start[1] + 30), abs=1)
+    user.press("f", "Page Down")
+    assert user.pixel("character/hall") == pytest.approx(user.view.level_box.centre, abs=1)
+    user.click("fit")
+    assert user.pixel((3, 2)) == start
+
+
+def test_guards_are_selected_on_the_level_and_from_the_list(user):
+    user.click("character/post")
+    assert user.session.guard == "post"
+    user.click("guards", "hall")
+    assert user.session.guard == "hall"
+
+
+def test_branches_fold_and_unfold(user):
+    user.go_to(1)
+    handle = user.node("patrol", "leg").replace("node/", "fold/")
+    user.click(handle)
+    assert "look_around" not in user.text("tree/patrol")
+    user.click(handle)
+    assert "look_around" in user.text("tree/patrol")
+
+
+def test_panels_and_text_can_be_resized(user):
+    width = user.view.level_box.w
+    user.drag("split/side", by=(-100, 0))
+    assert user.view.level_box.w == pytest.approx(width - 100, abs=2)
+    user.press("ctrl+=")
+    assert user.ui.scale > 1
+
+
+def test_odd_names_and_an_empty_level_are_drawn(debug):
+    name = json.dumps("a\u0000b\n\t" + "\u5b88\u885b" * 80)
+    Path("odd.toml").write_text(f'grid = "....."\n[[guards]]\nname = {name}\nat = [1, 0]\n')
+    user = debug("odd.toml")
+    user.press("Page Down")
+    assert user.overlapping_text() == []
+    Path("empty.txt").write_text("...\n")
+    user = debug("empty.txt")
+    user.press("Right", "Down", "Tab", "i", "b", "f")
+    assert "This level has no guards." in user.text()
+
+
+def test_random_use_never_breaks_it(debug):
+    user, rng = debug(), random.Random(1)
+    keys = [it.keys[0] for name, it in COMMANDS.items() if name not in ("save_test", "larger", "keys")]
+    for size in itertools.islice(itertools.cycle([(1280, 720), (500, 300)]), 60):
+        user.resize(size)
+        key = rng.choice([region.key for region in user.ui.regions if region.key != "save_test"])
+        rng.choice([user.click, user.click, user.right_click, lambda it: user.drag(it, by=(30, -20))])(key)
+        user.press(rng.choice(keys).replace("Shift", "shift").replace("Ctrl", "ctrl"))
+        user.wait(0.1)
+    assert len(user.session.runs) > 1
+    assert not any(run.warning or run.crash for run in user.session.runs)
+
+
+@pytest.mark.parametrize(("camera", "zoom"), [((0, 0), 1), (pygame.Rect(300, 100, 9, 9), 2)])
+def test_the_overlay_draws_cones_where_the_game_has_them_and_changes_nothing(debug, camera, zoom):
+    world, twin = btstealth.load("corridor.toml"), btstealth.load("corridor.toml")
+    overlay, screen = Overlay(world, layers=LAYERS.keys() - {"graph"}), pygame.Surface((640, 360), depth=32)
+    overlay.draw(screen, camera, zoom)
+
+    def is_painted(position):
+        x, y = (np.array(world.level.to_pixels(position)) - tuple(camera)[:2]) * zoom
+        return any(screen.get_at((int(x), int(y)))[:3])
+
+    assert is_painted((13, 5.2))
+    assert not is_painted((13, 4))
+    overlay.layers.add("graph")
+    for _ in range(20):
+        world.step(6)
+        twin.step(6)
+        overlay.draw(screen, camera, zoom)
+        assert world.state() == twin.state()
+
+
+def test_the_overlay_refuses_a_misspelt_layer(debug):
+    with pytest.raises(btstealth.InputError, match="did you mean 'sight'"):
+        Overlay(btstealth.load("corridor.toml"), layers=["sihgt"])
