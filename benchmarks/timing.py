@@ -14,11 +14,15 @@ def best_of(call: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
+def _shown(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def table(rows: Iterable[Mapping[str, object]]) -> str:
     """Rows with the same keys as a Markdown table."""
     rows = list(rows)
-    cells = [
-        [f"{value:.3g}" if isinstance(value, float) else str(value) for value in row.values()] for row in rows
-    ]
+    cells = [[_shown(value) for value in row.values()] for row in rows]
     lines = [list(rows[0]), ["---"] * len(rows[0]), *cells]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

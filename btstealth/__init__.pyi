@@ -8,11 +8,16 @@ from .formats.levels import load_level as load_level
 from .formats.scenario import load as load
 from .guard import events as events
 from .guard.events import Event as Event
+from .guard.evidence import Evidence as Evidence
 from .guard.guard import Guard as Guard
+from .guard.lamps import Lamp as Lamp
+from .guard.profile import Difficulty as Difficulty
 from .guard.profile import Profile as Profile
+from .guard.sighting import Sighting as Sighting
 from .level import Door as Door
 from .level import Level as Level
 from .level import Tile as Tile
+from .level import tile_at as tile_at
 from .tree import FAILURE as FAILURE
 from .tree import INVALID as INVALID
 from .tree import RUNNING as RUNNING

@@ -53,8 +53,10 @@ def cooldown(child: Spec | Leaf, *, seconds: float, after: Literal['any', 'succe
 
     With `after` set to \"success\", a child that failed or was aborted may run again at once."""
 
-def deal_with_evidence(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Close the matter of any evidence at a position, so that nobody reacts to it again. A door is shut."""
+def deal_with_evidence(at: Position, patience: float = 3.0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Close the matter of any evidence at a position, so that nobody reacts to it again.
+
+    A door is shut, if its doorway clears within `patience`."""
 
 def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Waits for `seconds`, then runs its child."""
@@ -222,11 +224,11 @@ def replace_order(order: str, args: builtins.dict[str, Any] | None = None, outco
 def retry(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child again each time it fails, for `times` tries in all or for ever."""
 
-def say(text: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Say something, as a `said` event for the game to voice."""
+def say(text: str, again_after: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
 
 def scan_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
-    """For this tick, face a glimpse, or else any likely ground that is in sight but not yet looked at."""
+    """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
 
 def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
@@ -249,6 +251,9 @@ def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = Non
 
 def set(key: str, value: Any, *, name: str | None = None, comment: str = ...) -> Spec:
     """Puts `value` on a blackboard, and succeeds. `key` is `name`, `guard.name` or `squad.name`."""
+
+def stare_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
+    """For this tick, turn towards a position, whichever way the running order wants to face."""
 
 def stay_wary(seconds: float = 60.0, *, name: str | None = None, comment: str = ...) -> Spec:
     """Notice things sooner for a while, as after a sighting."""

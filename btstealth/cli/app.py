@@ -1,5 +1,6 @@
 """The `btstealth` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import sys
 import traceback
 
@@ -26,6 +27,9 @@ for command in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show must not end the run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except InputError as error:

@@ -15,6 +15,7 @@ from btstealth.errors import Fault, InputError, did_you_mean, read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
+from btstealth.guard.geometry import label
 from btstealth.guard.lamps import Lamp
 from btstealth.guard.library import as_sources, guard_library
 from btstealth.guard.profile import Difficulty, GuardSpec
@@ -22,7 +23,7 @@ from btstealth.level import Level
 from btstealth.tree import DataOnly, Library, Source
 from btstealth.world import checks
 from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
-from btstealth.world.world import World
+from btstealth.world.world import MAX_GUARDS, World
 
 BUNDLED = Path(str(files("btstealth.maps")))
 
@@ -109,13 +110,14 @@ class _Reader:
         sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
         library = self._attempt("", guard_library, sources)
         world: World | None = None
+        entries = [
+            (key, f"{key}[{index}]", it) for key, table in tables.items() for index, it in enumerate(table)
+        ]
         if found is not None and library is not None:
             level, drawn = found
             world = self._attempt("", self._make_world, level, library, drawn | data)
-            tables = {key: [*tables.get(key, ()), *drawn.get(key, ())] for key in _TABLES}
-        shared = {"difficulty": head.difficulty}
-        tables["guards"] = [shared | it if isinstance(it, dict) else it for it in tables.get("guards", ())]
-        self._populate(world, tables)
+            entries += [(key, _drawn_place(key, it), it) for key in _TABLES for it in drawn.get(key, ())]
+        self._populate(world, entries, head.difficulty)
         if self.faults or world is None:
             raise InputError(*self.faults)
         return world
@@ -134,7 +136,10 @@ class _Reader:
             level, trees=library, **{key: data[key] for key in Settings.__struct_fields__ if key in data}
         )
 
-    def _populate(self, world: World | None, tables: dict[str, list[Any]]) -> None:
+    def _populate(self, world: World | None, entries: list[tuple[str, str, Any]], difficulty: str) -> None:
+        """Add each entry, given as its table, its place and its fields."""
+        if (count := sum(key == "guards" for key, _, _ in entries)) > MAX_GUARDS:
+            raise InputError(Fault(f"it has {count:,} guards; the limit is {MAX_GUARDS:,}", self.path))
         adders: dict[str, tuple[Any, Callable[[World, Any, int], Iterable[Fault]]]] = {
             "links": (Link, _add_link),
             "lamps": (Lamp, _add_lamp),
@@ -143,10 +148,12 @@ class _Reader:
             "events": (Cue, _add_cue),
         }
         for key, (kind, add) in adders.items():
-            for index, entry in enumerate(tables.get(key, ())):
-                spec = self._attempt(f"{key}[{index}]", checks.convert, entry, kind)
+            for number, (_, place, fields) in enumerate((it for it in entries if it[0] == key), 1):
+                if key == "guards" and isinstance(fields, dict):
+                    fields = {"difficulty": difficulty} | fields
+                spec = self._attempt(place, checks.convert, fields, kind)
                 if spec is not None and world is not None:
-                    self._attempt(f"{key}[{index}]", _raise_any, add(world, spec, index + 1))
+                    self._attempt(place, _raise_any, add(world, spec, number))
         if world is not None:
             world.cues.sort(key=lambda cue: cue.time)
             world.level_version = world.level.version
@@ -162,6 +169,12 @@ class _Reader:
                     fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
                 self.faults.append(fault)
             return None
+
+
+def _drawn_place(table: str, fields: dict[str, Any]) -> str:
+    """How to find an object in a Tiled map."""
+    name = repr(fields["name"]) if "name" in fields else f"at {label(fields['at'])}"
+    return f"the map's {table.removesuffix('s')} {name}"
 
 
 def _raise_any(faults: Iterable[Fault]) -> None:

@@ -47,7 +47,7 @@ def _lay(chars: Bytes, drawing: Drawing, sheet: Sheet, role: str) -> None:
     for thing in sheet.things:
         if role_of(thing, sheet) == role:
             # Games keep exits to other maps in a layer of "doors", and those must not breach the wall.
-            breaches = replaces_walls and names.own_role(thing) is not None
+            breaches = role == "glass" or (replaces_walls and names.own_role(thing) is not None)
             for x, y in drawing.tiles_under(thing):
                 if breaches or chars[y, x] != _WALL:
                     chars[y, x] = ord(_char(role, sheet.lineage[-1].values() | thing.values) or ".")

@@ -27,9 +27,10 @@ class Body(ctypes.Structure):
     radius: float
     turn_speed: float
     speed: float
-    # Position when the tick began, and velocity over the tick before.
+    # Position and facing when the tick began, and velocity over the tick before.
     from_x: float
     from_y: float
+    from_facing: float
     vx: float
     vy: float
     # The velocity it moves at, or for a driven body would like to.

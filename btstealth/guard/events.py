@@ -56,6 +56,7 @@ class Lost(Event, kw_only=True, tag="lost"):
 
 class Heard(Event, kw_only=True, tag="heard"):
     at: Cell
+    what: str
     loudness: float
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from btstealth.guard.events import Event, Logged, Said
-from btstealth.guard.geometry import Point, as_angle, as_point
+from btstealth.guard.geometry import Point, as_angle, as_point, turn_between
 from btstealth.guard.memory import Memory
 from btstealth.guard.mind import Mind
 from btstealth.guard.motion import Motion
@@ -37,7 +37,7 @@ class Guard:
         )
         self.senses = Senses(self, stage)
         self.motion = Motion(self, stage, spec.at, row)
-        self.motion.body.facing = spec.facing % 360
+        self.motion.body.facing = self.motion.body.from_facing = spec.facing % 360
         self.fit(spec)
         self._cause = (-1, "")
         self.orders = OrderStack(self)
@@ -73,7 +73,7 @@ class Guard:
 
     @facing.setter
     def facing(self, angle: float) -> None:
-        self.motion.body.facing = as_angle(angle)
+        self.motion.body.facing = self.motion.body.from_facing = as_angle(angle)
         self._stage.note_input("turn_guard", name=self.name, facing=self.facing)
 
     @property
@@ -118,18 +118,23 @@ class Guard:
         """Where to draw the guard, given `world.blend`."""
         return self.motion.drawn_at(blend)
 
-    def cone(self) -> list[Point]:
-        """The outline of its flashlight cone, clipped exactly as it sees."""
-        outline = self.level.view_polygon(
-            self.position, self.facing, self.spec.view_angle, self.motion.body.reach
-        )
-        return [(x, y) for x, y in outline.tolist()]
+    def drawn_facing(self, blend: float) -> float:
+        """Which way to draw it facing, given `world.blend`."""
+        body = self.motion.body
+        return (body.from_facing + turn_between(body.from_facing, body.facing) * blend) % 360
 
-    def circle(self) -> list[Point]:
+    def cone(self, blend: float = 1, reach: float | None = None) -> list[Point]:
+        """The outline of its cone, clipped exactly as it sees; or only of the part within `reach`."""
+        reach = self.motion.body.reach if reach is None else reach
+        return self._outline(blend, self.spec.view_angle, reach)
+
+    def circle(self, blend: float = 1) -> list[Point]:
         """The outline of what it notices all round."""
-        return [
-            (x, y) for x, y in self.level.view_polygon(self.position, 0, 360, self.spec.near_range).tolist()
-        ]
+        return self._outline(blend, 360, self.spec.near_range)
+
+    def _outline(self, blend: float, angle: float, reach: float) -> list[Point]:
+        outline = self.level.view_polygon(self.drawn_at(blend), self.drawn_facing(blend), angle, reach)
+        return [(x, y) for x, y in outline.tolist()]
 
     def can_see(self, spot: Sequence[float]) -> bool:
         """Whether a position is in its circle or cone."""

@@ -44,6 +44,8 @@ class Knowledge(Struct, omit_defaults=True):
     locked_doors: dict[Cell, float] = {}
     awareness: dict[str, float] = {}
     wary_until: float = 0.0
+    # Lines that it has said lately, and when it may repeat them.
+    not_again_until: dict[str, float] = {}
     clue: Clue | None = None
     trail: Trail | None = None
     belief: Belief | None = None

@@ -15,7 +15,7 @@ from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.stage import Stage
 from btstealth.guard.steering import DRIVEN_TOLERANCE
 from btstealth.guard.walker import Walker
-from btstealth.level import Cell, Route, body_clear
+from btstealth.level import Cell, Route, body_clear, body_fits
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status
 
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ class Motion(Walker):
         self.trip: Trip | None = None
         self.result: Result | None = None
         self.pace = Pace()
+        self._stares_until = -1
         self.jam: traffic.Jam | None = None
         self.aside: traffic.Aside | None = None
 
@@ -85,8 +86,13 @@ class Motion(Walker):
         return self._set_out(as_point(to), run)
 
     def face(self, angle: float) -> None:
-        if self.aside is None or not self.course.points:
+        if self._stares_until < self.clock.tick and (self.aside is None or not self.course.points):
             self.body.look, self.body.look_until = angle, self.clock.tick
+
+    def stare(self, angle: float) -> None:
+        """Face this way, and ignore whatever else is asked for in this tick."""
+        self.body.look = angle
+        self.body.look_until = self._stares_until = self.clock.tick
 
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
@@ -107,6 +113,12 @@ class Motion(Walker):
         """Be solid again, beside anyone who has stepped over the guard meanwhile."""
         self.body.ghost = False
         if not self.fits_at(self.where, GUARD):
+            self.place(self._free_floor_near(self.where))
+
+    def get_out_of_walls(self) -> None:
+        """Move to the nearest free floor if a wall has been built on any part of the guard."""
+        body = self.body
+        if not body_fits(self.stage.level.solid, body.x, body.y, body.radius - 1e-5):
             self.place(self._free_floor_near(self.where))
 
     def _free_floor_near(self, spot: Point) -> Point:

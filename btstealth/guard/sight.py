@@ -106,7 +106,7 @@ def scan(
     for row in range(len(bodies)):
         body = bodies[row]
         body.vx, body.vy = (body.x - body.from_x) / dt, (body.y - body.from_y) / dt
-        body.from_x, body.from_y = body.x, body.y
+        body.from_x, body.from_y, body.from_facing = body.x, body.y, body.facing
         if body.kind == INTRUDER:
             intruders.append(row)
     views = []

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from btstealth.world.world import World
 
 # Inputs that are a call of the world's method of the same name.
-_WORLD_METHODS = ("noise", "remove", "knock_out", "revive", "add_evidence", "add_lamp")
+_WORLD_METHODS = ("noise", "remove", "knock_out", "revive", "add_evidence", "remove_evidence", "add_lamp")
 KINDS = (
     *_WORLD_METHODS,
     *("add_guard", "add_intruder", "tune_guard", "level", "place", "release"),

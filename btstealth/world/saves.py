@@ -64,6 +64,8 @@ def write_file(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that a failure part way leaves the earlier one whole."""
     path = path.resolve()
     try:
+        if path.exists() and not path.is_file():
+            raise InputError(Fault("cannot be written: it is not an ordinary file", path))
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
             draft = Path(folder, "draft")
             with draft.open("wb") as file:

@@ -67,8 +67,7 @@ def _play(world: World, cue: Cue) -> None:
 def _adjust_to_level(world: World) -> None:
     world.level_version = world.level.version
     for guard in world.guards.values():
-        if not world.level.is_walkable(guard.position):
-            guard.motion.place(guard.position)
+        guard.motion.get_out_of_walls()
         guard.motion.replan()
 
 

@@ -10,19 +10,20 @@ import msgspec
 
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.guard.bodies import GUARD, Bodies
-from btstealth.guard.events import Event, Reloaded, event_types
-from btstealth.guard.evidence import BODY, Evidence
+from btstealth.guard.events import Event, event_types
+from btstealth.guard.evidence import BODY, OPEN_DOOR, Evidence
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.guard import Guard
 from btstealth.guard.hearing import make_noise
 from btstealth.guard.lamps import Lamp
 from btstealth.guard.library import guard_library
 from btstealth.guard.profile import GuardSpec
+from btstealth.guard.senses import WARY_SECONDS
 from btstealth.guard.sight import is_lit
 from btstealth.guard.stage import Stage
-from btstealth.level import Cell, Door, Level
+from btstealth.level import Cell, Door, Level, tile_at
 from btstealth.tree import Library, Source
-from btstealth.world import checks, inputs, ticking, trace
+from btstealth.world import checks, inputs, reloading, ticking, trace
 from btstealth.world.intruder import Intruder
 from btstealth.world.specs import Cue, IntruderSpec, NoiseSpec, Settings
 from btstealth.world.warming import warm_up
@@ -60,7 +61,7 @@ class World:
         self.sounds: list[tuple[Point, float, str]] = []
         self.before_tick: list[Callable[[], None]] = []
         # Called after every tick, before the game's callbacks.
-        self.observers: list[Callable[[], None]] = []
+        self.observers: list[Callable[[], object]] = []
         # The most game time that one `update` makes up, so that a long pause does not become a long freeze.
         self.max_catch_up = 1.0
         self.unspent = 0.0
@@ -109,14 +110,14 @@ class World:
             raise RuntimeError("a node cannot step the world that it is running in")
         events: list[Event] = []
         for _ in range(math.ceil(checks.amount(n, "the number of ticks"))):
-            for observer in self.before_tick:
-                observer()
+            for prepare in self.before_tick:
+                prepare()
             ticking.tick(self)
             self.sounds, self.stage.sounds = self.stage.sounds, []
             self.events = happened = self.stage.events
             self.stage.events = []
             events += happened
-            for observer in self.observers:
+            for observer in tuple(self.observers):
                 observer()
             for event in happened if self._callbacks else ():
                 for kind, callback in tuple(self._callbacks):
@@ -135,6 +136,11 @@ class World:
         entry = (event_types()[kind] if isinstance(kind, str) else kind, callback)
         self._callbacks.append(entry)
         return lambda: self._callbacks.remove(entry)
+
+    def on_tick(self, callback: Callable[[], object]) -> Callable[[], None]:
+        """Call back after every tick, when `sounds` and `events` are its. Returns what unsubscribes."""
+        self.observers.append(callback)
+        return lambda: self.observers.remove(callback)
 
     def state(self) -> dict[str, Any]:
         """The trace line for the last tick, as plain data."""
@@ -227,6 +233,7 @@ class World:
             self.stage.note_input("revive", name=name)
             self._drop_body(name)
             guard.motion.stand_up()
+            guard.memory.known.wary_until = self.time + WARY_SECONDS
             guard.orders.replace("return", {}, "success", "came round")
 
     def add_evidence(self, at: Sequence[float], what: str) -> None:
@@ -234,6 +241,23 @@ class World:
         spot = as_point(at)
         self.stage.note_input("add_evidence", at=spot, what=str(what))
         self.stage.scene.evidence.append(Evidence(str(what), spot))
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """What no guard has dealt with yet."""
+        return list(self.stage.scene.evidence)
+
+    def remove_evidence(self, at: Sequence[float]) -> None:
+        """Clear away the evidence on a tile, as when the player mops up. A door must be shut instead."""
+        scene, tile = self.stage.scene, tile_at(at)
+        self.stage.note_input("remove_evidence", at=tile)
+        scene.evidence = [
+            each for each in scene.evidence if tile_at(each.at) != tile or each.what == OPEN_DOOR
+        ]
+
+    def is_occupied(self, at: Sequence[float]) -> bool:
+        """Whether anyone who is on their feet reaches into a tile, such as a doorway about to be shut."""
+        return self.bodies.overlapping(tile_at(at), 0.5) is not None
 
     @property
     def lamps(self) -> Mapping[Cell, Lamp]:
@@ -276,22 +300,7 @@ class World:
 
     def reload(self) -> bool:
         """Apply any tree files that have changed. A `reloaded` event says so, or why the old trees stay."""
-        library = self.library
-        old = library.trees, library.nodes
-        library.sources = [source for source in library.sources if source is not self.saved_trees]
-        try:
-            if not library.reload():
-                return False
-            for guard in self.guards.values():
-                guard.root.check_reload(library)
-        except InputError as error:
-            library.trees, library.nodes = old
-            self.stage.events.append(Reloaded(reason=f"kept the old trees: {error}", ok=False))
-            return False
-        for guard in self.guards.values():
-            guard.root.reload(library)
-        self.stage.events.append(Reloaded(reason="reloaded the trees", ok=True))
-        return True
+        return reloading.reload(self)
 
     def save(self, path: str | Path) -> None:
         """Write everything to a file for `btstealth.restore`. A failure leaves an earlier file whole."""

@@ -364,3 +364,40 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
     first = play(random.Random(1))
     assert any("chase" in line["guards"]["hall"]["orders"] for line in first)
     assert first == play(random.Random(2))
+
+
+def test_a_guard_who_is_looking_around_keeps_its_eyes_on_a_glimpse():
+    world = hunter_world(room(9, 9), (5, 5), notice_time=3)
+    world.guards["hall"].orders.push("investigate", at=(5, 6))
+    world.add_intruder("thief", (7, 5))
+    world.guards["hall"].memory.known.awareness["thief"] = 0.4
+    assert Run(world, 2.3).events("spotted")
+
+
+def test_a_door_is_shut_once_its_doorway_clears():
+    world = hunter_world("#...+....#\n#...#....#", (1, 0))
+    world.open((4, 0))
+    guard = world.guards["hall"]
+    Run(world, 9, until=lambda _: guard.active.endswith("step out") and guard.position[0] < 3.35)
+    world.add_guard("loiterer", (4.2, 0), brain="classic")
+    assert not Run(world, 2).events("door_closed")
+    assert world.is_occupied((4, 0))
+    world.remove("loiterer")
+    assert Run(world, 1).events("door_closed")
+
+
+def test_evidence_that_the_player_clears_away_is_never_found():
+    world = hunter_world(room(12, 1), (1, 1), order=patrol((12, 1)))
+    world.add_evidence((12.2, 1), "blood")
+    assert [evidence.what for evidence in world.evidence] == ["blood"]
+    world.remove_evidence((12, 1))
+    assert not Run(world, 8).events("evidence_found")
+
+
+def test_a_target_that_keeps_ducking_out_of_sight_is_not_shouted_at_each_time():
+    world, said = hunter_world(room(60, 1), (1, 1), (7, 1), notice_time=0), []
+    world.on("said", lambda event: said.append(event.text))
+    for _ in range(5):
+        vanish_along(world, (world.guards["hall"].position[0] + 1.4, 1))
+        world.step(40)
+    assert said == ["Stop right there!", "You can't have gone far."]

@@ -130,8 +130,9 @@ def test_a_removed_edge_or_a_new_wall_changes_the_route_under_way():
         assert run.each("pos")[-1] == [7, 3]
 
 
-def test_a_wall_built_on_a_guard_puts_it_beside_the_wall():
-    world = world_of(room(3, 3), (2, 2))
+@pytest.mark.parametrize("at", [(2, 2), (1.4, 2), (2.6, 2.6)])
+def test_a_wall_built_on_a_guard_puts_it_beside_the_wall(at):
+    world = world_of(room(3, 3), at)
     world.level.set_tile((2, 2), "#")
     world.step()
     assert_bodies_are_sound(world)

@@ -392,3 +392,14 @@ def test_guards_patrol_and_chase_on_real_game_levels(name, post):
         events += world.step()
         assert world.level.is_walkable(world.guards["g"].position)
     assert {"spotted", "caught"} <= {event.kind for event in events}
+
+
+def test_a_plain_rectangle_in_a_layer_of_glass_replaces_the_wall(tmx):
+    pane = item('id="1" x="32" y="16" width="16" height="16"')
+    assert load_level(tmx(layer("walls") + objects("Glass", pane))).to_text() == "#...\n..=.\n...."
+
+
+def test_a_fault_in_a_drawn_guard_names_its_object(tmx):
+    guard = item('id="1" name="Finch" class="guard" x="8" y="8"', "<point/>")
+    with pytest.raises(InputError, match=r"the map's guard 'Finch'\.at: \(0, 0\) is in a wall"):
+        btstealth.load(tmx(layer("walls") + objects("cast", guard)))

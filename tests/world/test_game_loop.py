@@ -212,3 +212,21 @@ for world in worlds:
     for guard in world.fork().guards.values():
         guard.cone(), guard.can_see((1, 1))
 """)
+
+
+def test_the_facing_and_cone_are_drawn_between_ticks_too():
+    world = world_of(room(9, 9), (5, 5), facing=355, order={"type": "stand", "facing": 90})
+    guard = world.guards["hall"]
+    world.step()
+    assert [guard.drawn_facing(blend) for blend in (0, 0.5, 1)] == pytest.approx([355, 1, 7])
+    assert max(math.dist(point, (5, 5)) for point in guard.cone(0.5, reach=2)) == pytest.approx(2)
+    assert guard.cone(0) != guard.cone(1) == guard.cone()
+
+
+def test_a_tick_callback_gets_every_sound_once_at_any_frame_rate():
+    world, sounds = world_of(room(3, 3)), []
+    world.on_tick(lambda: sounds.extend(world.sounds))
+    world.noise((1, 1), 4, "a coin")
+    for dt in (0.01, 0.2, 0.01):
+        world.update(dt)
+    assert sounds == [((1, 1), 4, "a coin")]

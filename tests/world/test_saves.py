@@ -130,6 +130,11 @@ def test_state_that_cannot_be_saved_is_named_and_the_earlier_file_is_kept(tmp_pa
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (earlier, [path])
 
 
+def test_only_an_ordinary_file_is_replaced(tmp_path):
+    with pytest.raises(btstealth.InputError, match="not an ordinary file"):
+        world_of(room(3, 3), (1, 1)).save(tmp_path)
+
+
 def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     path = tmp_path / "quick.save"
     path.write_bytes(b"earlier")

@@ -1,3 +1,4 @@
+import io
 import json
 import random
 
@@ -183,3 +184,17 @@ patrol = btstealth.define_tree("patrol", boom(), params={"route": list})
     assert status == 2
     assert "guard 'Zoë', tick 1, node patrol/boom: ZeroDivisionError" in error
     assert "boom.py:4" in error
+
+
+def test_too_many_guards_are_refused_before_any_is_made(write):
+    with pytest.raises(btstealth.InputError, match="20,001 guards; the limit is 20,000"):
+        btstealth.load(write('grid = "."\nguards = [' + "{ at = [0, 0] }," * 20_001 + "]"))
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(write, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    monkeypatch.setattr("sys.argv", ["btstealth", "run", str(write(CLEAN))])
+    with pytest.raises(SystemExit, match="0"):
+        main()
+    assert rb"Zo\xeb" in terminal.buffer.getvalue()

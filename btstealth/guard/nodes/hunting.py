@@ -79,11 +79,9 @@ def has_belief(guard: Guard) -> bool:
 
 @action
 def scan_likeliest(guard: Guard) -> Status:
-    """For this tick, face a glimpse, or else any likely ground that is in sight but not yet looked at."""
+    """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
     belief = guard.memory.known.belief
-    if guard.senses.glimpse is not None:
-        guard.motion.face(bearing(guard.position, guard.senses.glimpse))
-    elif belief is not None and belief.look is not None:
+    if belief is not None and belief.look is not None:
         guard.motion.face(belief.look)
     return SUCCESS
 

@@ -5,11 +5,12 @@ import msgspec
 from btstealth.guard import doors, squad
 from btstealth.guard.events import EvidenceFound, Glimpsed, Heard, Told
 from btstealth.guard.evidence import OPEN_DOOR, note_door_used
-from btstealth.guard.geometry import label
+from btstealth.guard.geometry import bearing, label
 from btstealth.guard.guard import Guard
+from btstealth.guard.nodes.moving import ARMS_LENGTH
 from btstealth.guard.senses import WARY_SECONDS
 from btstealth.level import tile_at
-from btstealth.tree import FAILURE, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # A glimpse that follows another within this many seconds is the same one.
 SAME_GLIMPSE = 1.5
@@ -58,6 +59,14 @@ class Glimpses(Leaf):
         return SUCCESS
 
 
+@action
+def stare_at(guard: Guard, at: Position) -> Status:
+    """For this tick, turn towards a position, whichever way the running order wants to face."""
+    if at != guard.position:
+        guard.motion.stare(bearing(guard.position, at))
+    return SUCCESS
+
+
 class HearsNoise(Leaf):
     """Whether the guard hears a noise this tick, at least this loud on a scale to 1. Writes down where."""
 
@@ -76,7 +85,7 @@ class HearsNoise(Leaf):
             and known.clue.is_noise
             and guard.now - known.clue.time <= SAME_GLIMPSE
         ):
-            guard.emit(Heard, reason, at=tile_at(noise.at), loudness=round(loudness, 3))
+            guard.emit(Heard, reason, at=tile_at(noise.at), what=noise.what, loudness=round(loudness, 3))
         known.note_clue(noise.at, guard.now, is_noise=True)
         guard.because(reason)
         self.write(self.into, noise.at)
@@ -146,13 +155,26 @@ def take_evidence(guard: Guard) -> Status:
     return SUCCESS
 
 
-@action
-def deal_with_evidence(guard: Guard, at: Position) -> Status:
-    """Close the matter of any evidence at a position, so that nobody reacts to it again. A door is shut."""
-    stage = guard.motion.stage
-    for evidence in [each for each in stage.scene.evidence if each.at == at]:
-        stage.scene.evidence.remove(evidence)
-        if evidence.what == OPEN_DOOR and tile_at(at) in guard.level.doors:
-            note_door_used(stage, tile_at(at))
-            doors.close_door(guard, tile_at(at), lock=False)
-    return SUCCESS
+class DealWithEvidence(Leaf):
+    """Close the matter of any evidence at a position, so that nobody reacts to it again.
+
+    A door is shut, if its doorway clears within `patience`.
+    """
+
+    at: Position
+    patience: Seconds = 3.0
+
+    def enter(self, guard: Guard) -> None:
+        self.began = self.start_timer()
+
+    def step(self, guard: Guard) -> Status:
+        stage, door = guard.motion.stage, tile_at(self.at)
+        for evidence in [each for each in stage.scene.evidence if each.at == self.at]:
+            if evidence.what == OPEN_DOOR and door in guard.level.doors:
+                in_reach = guard.distance_to(door) <= ARMS_LENGTH
+                shut = in_reach and doors.close_door(guard, door, lock=False)
+                if in_reach and not shut and not self.has_elapsed(self.began, self.patience):
+                    return RUNNING
+                note_door_used(stage, door)
+            stage.scene.evidence.remove(evidence)
+        return SUCCESS

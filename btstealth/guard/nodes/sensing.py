@@ -142,9 +142,14 @@ def catch(guard: Guard, target: str) -> Status:
 
 
 @action
-def say(guard: Guard, text: str) -> Status:
-    """Say something, as a `said` event for the game to voice."""
-    guard.say(text)
+def say(guard: Guard, text: str, again_after: Seconds = 0) -> Status:
+    """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
+    known = guard.memory.known
+    if guard.now >= known.not_again_until.get(text, 0):
+        guard.say(text)
+        if again_after:
+            recent = {line: until for line, until in known.not_again_until.items() if until > guard.now}
+            known.not_again_until = recent | {text: guard.now + again_after}
     return SUCCESS
 
 

@@ -1,0 +1,30 @@
+"""Hot reload: moving every guard to edited trees, or none of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from btstealth.errors import InputError
+from btstealth.guard.events import Reloaded
+
+if TYPE_CHECKING:
+    from btstealth.world.world import World
+
+
+def reload(world: World) -> bool:
+    library = world.library
+    old = library.trees, library.nodes
+    library.sources = [source for source in library.sources if source is not world.saved_trees]
+    try:
+        if not library.reload():
+            return False
+        for guard in world.guards.values():
+            guard.root.check_reload(library)
+    except InputError as error:
+        library.trees, library.nodes = old
+        world.stage.events.append(Reloaded(reason=f"kept the old trees: {error}", ok=False))
+        return False
+    for guard in world.guards.values():
+        guard.root.reload(library)
+    world.stage.events.append(Reloaded(reason="reloaded the trees", ok=True))
+    return True

@@ -1,0 +1,46 @@
+"""The README and the guard pages: examples run, tables are complete, and links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import btstealth
+from btstealth.formats.scenario import bundled_scenarios
+from btstealth.guard.library import guard_library
+from btstealth.world.inputs import KINDS
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/guards.md", "docs/saves.md", "docs/scenarios.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"^```(python|toml)\n(.*?)^```$", text_of(page), re.DOTALL | re.MULTILINE)
+    assert blocks
+    for language, code in blocks:
+        if language == "python":
+            exec(compile(code, page, "exec"), {})
+        else:
+            Path("example.toml").write_text(code)
+            assert btstealth.load("example.toml").step(300)
+
+
+def test_the_tables_name_everything():
+    guards, scenarios = text_of("docs/guards.md"), text_of("docs/scenarios.md")
+    assert not [name for name in btstealth.Profile.__struct_fields__ if f"`{name}`" not in guards]
+    assert not [name for name in [*bundled_scenarios(), *KINDS] if f"`{name}`" not in scenarios]
+    for name, priorities in re.findall(
+        r"^\| `(\w+)[^|]*\| (\d+) \| [a-z]", guards.split("## Profile")[0], re.MULTILINE
+    ):
+        assert guard_library().trees[name].priority == int(priorities)
+
+
+def test_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([^):#]+)[#)]", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
