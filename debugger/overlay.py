@@ -32,7 +32,7 @@ class Overlay:
         self._terrain = Terrain()
         self._sounds: deque[tuple[float, Sound]] = deque(maxlen=64)
         self._check_layers()
-        world.observers.append(self._listen)
+        world.on_tick(self._listen)
 
     def draw(self, surface: pygame.Surface, camera: Sequence[float] = (0, 0), zoom: float = 1) -> None:
         """`camera` is the level's pixel at the surface's top left corner; a `pygame.Rect` will do."""
@@ -47,6 +47,7 @@ class Overlay:
         frame = take_frame(world, [self.selected] if self.selected else [])
         for name, guard in frame.guards.items():
             guard.pos = world.guards[name].drawn_at(world.blend)
+            guard.facing = world.guards[name].drawn_facing(world.blend)
         ages = ((world.time - made, sound) for made, sound in self._sounds)
         sounds = [(age, sound) for age, sound in ages if age < SOUND_SECONDS]
         if "graph" in self.layers:

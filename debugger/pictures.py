@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import numpy as np
 import pygame
 from PIL import Image
 
@@ -46,14 +47,26 @@ def _frames(desk: Desk, size: tuple[int, int], seconds: float) -> list[Image.Ima
         raise InputError(
             f"a GIF of this size lasts at most {most // GIF_FRAMES_A_SECOND} s: lower --seconds or --size"
         )
-    frames = []
-    session.play()
-    for number in range(count):
-        tick = start + round(number / GIF_FRAMES_A_SECOND * session.tick_rate)
+    ticks = [start + round(number / GIF_FRAMES_A_SECOND * session.tick_rate) for number in range(count)]
+    last = session.run.extend_to(ticks[-1])
+    ticks = list(dict.fromkeys(min(tick, last) for tick in ticks))
+
+    def at(tick: int) -> Image.Image:
         session.go_to(tick)
-        frames.append(
-            picture(debugger, size).quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-        )
-        if session.tick < tick:
-            break
-    return frames
+        return picture(debugger, size)
+
+    session.play()
+    palette = _palette([at(tick) for tick in ticks[:: 1 + len(ticks) // 8]])
+    session.go_to(start)
+    session.play()
+    return [at(tick).quantize(palette=palette, dither=Image.Dither.NONE) for tick in ticks]
+
+
+def _palette(samples: list[Image.Image]) -> Image.Image:
+    """One palette for all frames, so that each holds only what has changed. A rare colour counts as well."""
+    counts = [sample.getcolors(sample.width * sample.height) or [] for sample in samples]
+    colours = [colour for each in counts for count, colour in each for _ in range(round(count**0.4))]
+    blends = Image.fromarray(np.array([colours], np.uint8)).quantize(243, kmeans=2)
+    backgrounds = [colour for _, colour in sorted(counts[0], reverse=True)[:12]]
+    blends.putpalette([*np.ravel(backgrounds).tolist(), *(blends.getpalette() or ())])
+    return blends

@@ -35,7 +35,8 @@ def explain(moment: Moment, section: Section, node: Node) -> list[Line]:
     """The first line is the answer, and the rest are its grounds."""
     why = _Why(moment, section)
     lines = list(why.ran(node) if node.index in section.now else why.did_not_run(node))
-    return lines + list(why.evidence([node, *(line.node for line in lines if line.node)]))
+    way = list(why.way_to(node)) if node.index in section.now else []
+    return [*lines, *why.evidence([node, *(line.node for line in lines + way if line.node)]), *way]
 
 
 class _Why:
@@ -49,6 +50,8 @@ class _Why:
         if result != "pending" and (causes := [it for it in self.section.deciders(node) if it is not node]):
             yield Line("It is waiting on:" if result == "running" else "That was decided by:")
             yield from self._lines(causes)
+
+    def way_to(self, node: Node) -> Iterator[Line]:
         if gates := self._gates(node):
             yield Line("The way here was decided by, latest first:")
             yield from self._lines(gates[::-1])

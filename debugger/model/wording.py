@@ -18,7 +18,7 @@ def show(value: Any) -> str:
         return f"({items})" if is_position(value) else f"[{items}]"
     if isinstance(value, dict):
         return f"{{{show_fields(value)}}}"
-    return str(value)
+    return str(value) or '""'
 
 
 def show_fields(fields: Mapping[str, Any]) -> str:

@@ -209,6 +209,8 @@ def _legend(ui: Ui, desk: Desk, box: Box) -> None:
     keys = [("disc", theme.order_colour(order), order) for order in sorted(orders)]
     if moment.frame.intruders:
         keys += [("diamond", theme.INTRUDER, "intruder"), ("ring", theme.INTRUDER, "last seen")]
+    keys += [("heat", theme.INTRUDER, "belief")] if "hunt" in orders else []
+    keys += [("warning", theme.ORANGE, "evidence")] if moment.frame.evidence else []
     for icon, colour, label in keys:
         key, box = box.cut_left(ui.width(label, 11) + 17, 12)
         if box.w < 0:

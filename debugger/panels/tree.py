@@ -103,7 +103,7 @@ class TreeGraph:
             y, spare = placed.row * ROW + MARGIN / 2, min(3 * ROW, (box.h - ROW) / 2)
             state.y = clamp(state.y, y + ROW + spare - box.h, y - spare) // ROW * ROW
             beyond = placed.x + placed.w + 2 * MARGIN - box.w
-            state.x = min(beyond + 60, placed.x) if beyond > 0 else 0
+            state.x = clamp(beyond, 0, placed.x)
 
     def _box(self, placed: Placed) -> Box:
         return Box(self.left + placed.x, self.top + placed.row * ROW - NODE / 2, placed.w, NODE)
@@ -236,9 +236,11 @@ class TreeGraph:
         else:
             fields = visit.fields if visit else node.fields
             feedback = visit.feedback if visit and node.index not in section.pending else ""
-            values = ", ".join(map(show, fields.values()))
-            forms = [f"{show_fields(fields)}  {feedback}".strip(), feedback or values]
-        if words := next((form for form in forms if self.ui.width(form, 11) <= room.w), ""):
+            items = list(fields.items())
+            forms = [f"{show_fields(fields)}  {feedback}".strip(), feedback]
+            forms += [f"{show_fields(dict(items[:count]))}, …" for count in range(len(items) - 1, 0, -1)]
+            forms += [show(items[0][1])] if len(items) == 1 else []
+        if words := next((form for form in forms if form and self.ui.width(form, 11) <= room.w), ""):
             self.ui.text(words, room, theme.DIM if visit else theme.FAINT, 11)
 
     def _tip(self, node: Node) -> str:

@@ -23,6 +23,8 @@ _DOORS = {Door.OPEN: (96, 82, 70), Door.SHUT: (214, 160, 96), Door.LOCKED: theme
 # With more guards than this, only the selected one's name and memories are drawn.
 _CROWD = 16
 _CLUE_SECONDS = 6
+# The corners of the mark that shows a guard's facing: an angle from it, and a share of the radius.
+_DART = ((0, 0.8), (142, 0.66), (180, 0.18), (218, 0.66))
 
 
 def colour_of(guard: GuardFrame) -> Colour:
@@ -196,13 +198,8 @@ class Painter:
 
     def _clues(self) -> None:
         for name, guard in self.frame.guards.items():
-            clue = guard.clue
-            if (
-                clue
-                and self.scene.in_focus(name)
-                and not guard.sees
-                and self.frame.time - clue.time < _CLUE_SECONDS
-            ):
+            stale = max([self.frame.time - _CLUE_SECONDS, *(seen.time for seen in guard.memory.values())])
+            if (clue := guard.clue) and clue.time > stale and self.scene.in_focus(name):
                 self.canvas.disc(self.camera.point(clue.pos), 7, theme.VOID, theme.AMBER)
                 self.canvas.icon("question", self.camera.point(clue.pos), theme.AMBER, 10, 2)
 
@@ -225,11 +222,9 @@ class Painter:
             if guard.down:
                 canvas.icon("cross", at, theme.VOID, radius * 1.8, 2.4)
             elif radius > 5:
-                nose = [
-                    ahead(at, guard.facing + turn, radius * far)
-                    for turn, far in ((0, 0.7), (130, 0.55), (-130, 0.55))
-                ]
-                canvas.polygon(nose, theme.VOID)
+                canvas.polygon(
+                    [ahead(at, guard.facing + turn, radius * far) for turn, far in _DART], theme.VOID
+                )
         for intruder in self.frame.intruders.values():
             at, radius = camera.point(intruder.pos), body_radius(camera, intruder.radius)
             if self._claim(at, radius):

@@ -33,7 +33,7 @@ def test_no_text_overlaps_or_is_shortened_in_any_panel(debug, size):
         user.go_to(seconds)
         user.click(*clicks)
         assert user.overlapping_text() == []
-        assert [words for words, _ in user.ui.texts if words.endswith("…")] == []
+        assert [region.tip for region in user.ui.regions if region.key == "shortened"] == []
 
 
 def test_every_button_has_a_tooltip_and_every_key_is_listed(user):
