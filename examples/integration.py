@@ -13,7 +13,7 @@ import btstealth  # +
 MAP = Path(__file__).with_name("yard.tmx")
 START, SPEED = (80, 80), 110
 
-pygame.init()
+pygame.display.init()
 screen = pygame.display.set_mode((800, 560))
 clock = pygame.time.Clock()
 walls = [
@@ -51,7 +51,8 @@ while running:
     camera = player - screen.get_rect().center
     screen.fill((24, 28, 36))
     for guard in world.guards.values():  # +
-        pygame.draw.polygon(screen, (74, 68, 44), [level.to_pixels(p) - camera for p in guard.cone()])  # +
+        cone = [level.to_pixels(corner) - camera for corner in guard.cone(world.blend)]  # +
+        pygame.draw.polygon(screen, (74, 68, 44), cone)  # +
         pygame.draw.circle(screen, "tomato", level.to_pixels(guard.drawn_at(world.blend)) - camera, 10)  # +
     for wall in walls:
         pygame.draw.rect(screen, "slategray", wall.move(-camera))

@@ -9,10 +9,10 @@ from pygame import Vector2
 
 import btstealth
 
-from .game import KEY, RADIUS, THIEF, Game
+from .game import KEY, THIEF, Game
 from .props import Cell, Point
 
-REACH = 1.5
+REACH = 1.6
 
 
 class Action(NamedTuple):
@@ -23,10 +23,9 @@ class Action(NamedTuple):
 
 def use(game: Game) -> Action | None:
     """The nearest door or lamp."""
-    world = game.world
     actions = [
-        Action("Switch off" if lamp.on else "Switch on", at, partial(world.switch_lamp, at, not lamp.on))
-        for at, lamp in world.lamps.items()
+        Action("Switch off" if lamp.on else "Switch on", at, partial(game.switch, at))
+        for at, lamp in game.world.lamps.items()
         if _in_reach(game, at)
     ]
     doors = (_door_action(game, door) for door in game.level.doors if _in_reach(game, door))
@@ -42,9 +41,8 @@ def knock_out(game: Game) -> Action | None:
 
     actions = [
         Action("Knock out", guard.position, partial(strike, guard.name))
-        for guard in game.world.guards.values()
-        if not guard.knocked_out
-        and THIEF not in guard.sees
+        for guard in game.awake
+        if THIEF not in guard.sees
         and _in_reach(game, guard.position)
         and Vector2(1, 0).rotate(guard.facing).dot(Vector2(game.thief.position) - guard.position) < 0
     ]
@@ -57,10 +55,7 @@ def _door_action(game: Game, door: Cell) -> Action | None:
         return Action("Needs the vault key", door, lambda: None)
     if state != btstealth.Door.OPEN:
         return Action("Open", door, partial(world.open, door))
-    bodies = [game.thief.position, *(guard.position for guard in world.guards.values())]
-    if any(max(abs(x - door[0]), abs(y - door[1])) < 0.5 + RADIUS for x, y in bodies):
-        return None
-    return Action("Shut", door, partial(world.close, door))
+    return None if world.is_occupied(door) else Action("Shut", door, partial(world.close, door))
 
 
 def _in_reach(game: Game, at: Point) -> bool:

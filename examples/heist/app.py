@@ -26,7 +26,6 @@ class App:
         self.running = self.paused = True
         self.debugging = False
         self.held: set[int] = set()
-        self.notice, self.notice_left = "", 0.0
         self._begin(Game.new())
 
     @property
@@ -66,6 +65,7 @@ class App:
     def _begin(self, game: Game) -> None:
         """A restored world is a new object, so whatever listened to the old one is made again."""
         self.game = game
+        self.notice, self.notice_left = "", 0.0
         self.view = View(game, self.screen.get_size())
         self.overlay = btstealth.Overlay(game.world)
 

@@ -8,14 +8,16 @@ from pygame import Vector2
 
 import btstealth
 
-from .physics import landing, slide, tile_at
-from .props import MAP, Point, Prop, props
+from .physics import landing, slide
+from .props import MAP, Cell, Point, Prop, props
 
 THIEF, KEY, DIAMOND = "thief", "vault key", "diamond"
 WALK_SPEED, RUN_SPEED, RADIUS = 2.7, 4.8, 0.3
 THROW_RANGE, FLIGHT_SECONDS = 6.0, 0.45
-COIN_NOISE, BELL_NOISE = 7.0, 20.0
+BELL, BELL_NOISE, COIN_NOISE = "the alarm bell", 26.0, 7.0
 PICKING_RANGE = 0.7
+# The thief stops this far from a guard, which is just too far to be felt.
+ELBOW_ROOM = 1.05
 
 
 class Coin(Struct):
@@ -39,6 +41,7 @@ class Game:
         self.thief = world.intruders[THIEF]
         self.moving = False
         world.on(btstealth.events.OrderPushed, self._count_alarm)
+        world.on(btstealth.events.Heard, self._answer_bell)
 
     @classmethod
     def new(cls) -> "Game":
@@ -66,6 +69,10 @@ class Game:
         return next(each for each in self.loot if each.name == wanted)
 
     @property
+    def awake(self) -> list[btstealth.Guard]:
+        return [guard for guard in self.world.guards.values() if not guard.knocked_out]
+
+    @property
     def seen(self) -> bool:
         return any(THIEF in guard.sees for guard in self.world.guards.values())
 
@@ -75,7 +82,7 @@ class Game:
 
     @property
     def hidden(self) -> bool:
-        x, y = tile_at(self.thief.position)
+        x, y = btstealth.tile_at(self.thief.position)
         return self.level.tiles[y, x] in (btstealth.Tile.HIDING, btstealth.Tile.FOLIAGE) and not self.seen
 
     def update(self, dt: float, heading: Vector2, run: bool = False) -> None:
@@ -98,22 +105,34 @@ class Game:
             self.progress.coins -= 1
             self.progress.flying.append(Coin(self.thief.position, self.aim(throw), self.world.time))
 
+    def switch(self, lamp: Cell) -> None:
+        """Switch a lamp. The nearest guard who can see it comes to find out why."""
+        self.world.switch_lamp(lamp, not self.world.lamps[lamp].on)
+        witnesses = [each for each in self.awake if each.can_see(lamp)]
+        if witnesses:
+            min(witnesses, key=lambda guard: guard.distance_to(lamp)).orders.push("investigate", at=lamp)
+
     def _move(self, heading: Vector2, distance: float) -> None:
         self.progress.facing = heading.as_polar()[1]
         x, y = self.thief.position + heading * (RADIUS + 0.1)
-        door = tile_at((x, y))
+        door = btstealth.tile_at((x, y))
         state = self.level.doors.get(door)
         if state == btstealth.Door.SHUT or (state == btstealth.Door.LOCKED and KEY in self.progress.taken):
             self.world.open(door)
-        # Running needs no code of ours: the world hears footsteps from how fast the thief moves.
-        self.thief.position = slide(self.level, self.thief.position, heading * distance, RADIUS)
+        start = self.thief.position
+        end = slide(self.level, start, heading * distance, RADIUS)
+        if not any(
+            guard.distance_to(end) < min(ELBOW_ROOM, guard.distance_to(start)) for guard in self.awake
+        ):
+            # Running needs no code of ours: the world makes footsteps from how fast the thief moves.
+            self.thief.position = end
 
     def _pick_up(self) -> None:
         for loot in self.loot:
             if math.dist(loot.at, self.thief.position) < PICKING_RANGE:
                 self.progress.taken.append(loot.name)
                 if loot.name == DIAMOND:
-                    self.world.noise(loot.at, BELL_NOISE, "the alarm bell")
+                    self.world.noise(loot.at, BELL_NOISE, BELL)
 
     def _land_coins(self) -> None:
         flying = self.progress.flying
@@ -126,6 +145,10 @@ class Game:
         for guard in guards:
             if guard.knocked_out and any(other.distance_to(guard.position) < 1.5 for other in searchers):
                 self.world.revive(guard.name)
+
+    def _answer_bell(self, event: btstealth.events.Heard) -> None:
+        if event.what == BELL and event.guard:
+            self.world.guards[event.guard].orders.push("search", at=event.at)
 
     def _count_alarm(self, event: btstealth.events.OrderPushed) -> None:
         self.progress.alarms += event.order == "chase"

@@ -1,12 +1,12 @@
 """Darkness, lamps and the guards' cones, drawn from the same shapes that the guards see by."""
 
 import pygame
-from pygame import Surface, Vector2
+from pygame import Surface
 
 import btstealth
 
 from .camera import Camera
-from .props import TILE, Point
+from .props import TILE
 from .scenery import paint_floor
 from .style import Colour, shade
 
@@ -24,29 +24,24 @@ class Lighting:
         self._lit_for: object = None
         self._light = self._lit_floor = self._floor
 
-    def draw(
-        self, screen: Surface, camera: Camera, eyes: list[tuple[btstealth.Guard, float, Colour]]
-    ) -> None:
-        """Draw the floor, and a cone for each guard, facing and colour."""
+    def draw(self, screen: Surface, camera: Camera, eyes: list[tuple[btstealth.Guard, Colour]]) -> None:
+        """Draw the floor, and a cone for each guard in its colour."""
         if self._lit_for != (state := (self._level.door_version, list(self._world.lamps.values()))):
             self._lit_for = state
             self._relight()
         screen.blit(self._lit_floor, (0, 0), camera.box)
         self._beams.fill((0, 0, 0))
         # A guard sees far where there is light, and in the dark only as far as its flashlight.
-        for guard, facing, colour in eyes:
-            self._cone(camera, guard, facing, guard.profile.view_range, shade(colour, 0.3))
+        for guard, colour in eyes:
+            self._cone(camera, guard, guard.profile.view_range, shade(colour, 0.3))
         self._beams.blit(self._light, (0, 0), camera.box, pygame.BLEND_MULT)
-        for guard, facing, colour in eyes:
-            self._cone(camera, guard, facing, guard.profile.flashlight, shade(colour, 0.42))
+        for guard, colour in eyes:
+            self._cone(camera, guard, guard.profile.flashlight, shade(colour, 0.42))
         screen.blit(self._beams, (0, 0), special_flags=pygame.BLEND_ADD)
 
-    def _cone(
-        self, camera: Camera, guard: btstealth.Guard, facing: float, reach: float, tint: Colour
-    ) -> None:
-        at = guard.drawn_at(self._world.blend)
+    def _cone(self, camera: Camera, guard: btstealth.Guard, reach: float, tint: Colour) -> None:
         for band in range(CONE_BANDS):
-            outline = self._outline(at, facing, guard.profile.view_angle, reach * (1 - band / CONE_BANDS))
+            outline = guard.cone(self._world.blend, reach * (1 - band / CONE_BANDS))
             corners = [camera.to_screen(corner) for corner in outline]
             pygame.draw.polygon(self._beams, shade(tint, 0.75 + 0.08 * band), corners)
 
@@ -58,14 +53,11 @@ class Lighting:
         for band in range(LAMP_BANDS):
             inwards = band / LAMP_BANDS
             for lamp in lamps:
-                outline = self._outline(lamp.at, 0, 360, lamp.radius * (1 - inwards))
-                corners = [(Vector2(corner) + Vector2(0.5)) * GRAIN for corner in outline]
+                outline = level.view_polygon(lamp.at, 0, 360, lamp.radius * (1 - inwards))
+                corners = ((outline + 0.5) * GRAIN).tolist()
                 pygame.draw.polygon(light, shade(LAMPLIGHT, 0.68 + 0.4 * inwards), corners)
         for y, x in zip(*(level.tiles == btstealth.Tile.FLOOR).nonzero(), strict=True):
             light.fill(shade(INDOORS, 0.85), (x * GRAIN, y * GRAIN, GRAIN, GRAIN))
         self._light = pygame.transform.smoothscale(light, (level.width * TILE, level.height * TILE))
         self._lit_floor = self._floor.copy()
         self._lit_floor.blit(self._light, (0, 0), special_flags=pygame.BLEND_MULT)
-
-    def _outline(self, at: Point, facing: float, angle: float, reach: float) -> list[Point]:
-        return [(x, y) for x, y in self._level.view_polygon(at, facing, angle, reach).tolist()]

@@ -6,17 +6,13 @@ from pygame import Vector2
 
 import btstealth
 
-from .props import Cell, Point
-
-
-def tile_at(at: Point) -> Cell:
-    return math.floor(at[0] + 0.5), math.floor(at[1] + 0.5)
+from .props import Point
 
 
 def slide(level: btstealth.Level, at: Point, step: Vector2, radius: float) -> Point:
     """Move a round body by a step shorter than its radius, sliding along whatever is solid."""
     body = at + step
-    column, row = tile_at((body.x, body.y))
+    column, row = btstealth.tile_at((body.x, body.y))
     around = [(column + x, row + y) for x in (0, -1, 1) for y in (0, -1, 1)]
     # Nearest first, so that the joins in a flat wall do not catch.
     for x, y in sorted(around, key=body.distance_to):
@@ -32,7 +28,7 @@ def landing(level: btstealth.Level, start: Point, throw: Vector2) -> Point:
     spot, steps = start, math.ceil(throw.length() / 0.2)
     for step in range(1, steps + 1):
         x, y = start + throw * step / steps
-        column, row = tile_at((x, y))
+        column, row = btstealth.tile_at((x, y))
         if level.solid[row, column]:
             break
         spot = x, y

@@ -22,7 +22,9 @@ def shade(colour: Colour, by: float) -> Colour:
 
 @lru_cache(maxsize=256)
 def lettering(text: str, size: int, colour: Colour) -> pygame.Surface:
-    return pygame.font.Font(None, size).render(text, True, colour)
+    # The built-in font is spaced badly at small sizes.
+    large = pygame.font.Font(None, size * 3).render(text, True, colour)
+    return pygame.transform.smoothscale(large, (large.get_width() // 3, large.get_height() // 3))
 
 
 def write(screen: pygame.Surface, text: str, size: int, colour: Colour, **anchor: object) -> pygame.Rect:

@@ -34,10 +34,8 @@ class View:
         self._time = 0.0
         self._speech: dict[str | None, tuple[float, str]] = {}
         self._rings: list[tuple[float, Point, float]] = []
-        self._facings: dict[str, float] = {}
         self.world.on(btstealth.events.Said, self._note_speech)
-        self.world.observers.append(self._note_sounds)
-        self.world.before_tick.append(self._note_facings)
+        self.world.on_tick(self._note_sounds)
 
     def update(self, dt: float) -> None:
         self._time += dt
@@ -45,10 +43,8 @@ class View:
         self.camera.follow(self.game.thief.position, dt)
 
     def draw(self, screen: Surface) -> None:
-        awake = [guard for guard in self.world.guards.values() if not guard.knocked_out]
-        self._lighting.draw(
-            screen, self.camera, [(each, self._facing(each), _mood(each)[0]) for each in awake]
-        )
+        awake = self.game.awake
+        self._lighting.draw(screen, self.camera, [(guard, _mood(guard)[0]) for guard in awake])
         screen.blit(self._fixtures, (0, 0), self.camera.box)
         self._draw_things(screen)
         self._draw_people(screen)
@@ -76,7 +72,9 @@ class View:
             if guard.knocked_out:
                 figures.sleeper(screen, at, self._time)
             else:
-                figures.person(screen, at, self._facing(guard), True, gait * any(guard.intent))
+                figures.person(
+                    screen, at, guard.drawn_facing(self.world.blend), True, gait * any(guard.intent)
+                )
         at = self.camera.to_screen(game.thief.position)
         figures.person(
             screen, at, game.progress.facing, False, gait * game.moving, 120 if game.hidden else 255
@@ -114,13 +112,6 @@ class View:
                 # On the far side of the thing, so as not to cover the thief.
                 side = Vector2(0, 36 if place(action.at).y > thief.y else -36)
                 tag(screen, f"{key}: {action.label}", TEAL, INK, center=place(action.at) + side)
-
-    def _facing(self, guard: btstealth.Guard) -> float:
-        before = self._facings.get(guard.name, guard.facing)
-        return before + ((guard.facing - before + 180) % 360 - 180) * self.world.blend
-
-    def _note_facings(self) -> None:
-        self._facings = {name: guard.facing for name, guard in self.world.guards.items()}
 
     def _note_speech(self, event: btstealth.events.Said) -> None:
         self._speech[event.guard] = self._time, event.text
