@@ -67,6 +67,6 @@ def _palette(samples: list[Image.Image]) -> Image.Image:
     counts = [sample.getcolors(sample.width * sample.height) or [] for sample in samples]
     colours = [colour for each in counts for count, colour in each for _ in range(round(count**0.4))]
     blends = Image.fromarray(np.array([colours], np.uint8)).quantize(243, kmeans=2)
-    backgrounds = [colour for _, colour in sorted(counts[0], reverse=True)[:12]]
-    blends.putpalette([*np.ravel(backgrounds).tolist(), *(blends.getpalette() or ())])
+    backgrounds = np.array([colour for _, colour in sorted(counts[0], reverse=True)[:12]])
+    blends.putpalette([*backgrounds.ravel().tolist(), *(blends.getpalette() or ())])
     return blends

@@ -104,9 +104,13 @@ def test_an_event_mark_goes_to_its_event(user):
     assert {"spotted", "caught", "lost"} & {event.kind for event in user.session.moment.frame.events}
 
 
+def state_of(world):
+    return world.state(), world.level.door_version
+
+
 def test_debugging_never_changes_a_runs_trace(debug):
     world = btstealth.load("museum")
-    trace = [world.state()] + [(world.step(), world.state())[1] for _ in range(1500)]
+    trace = [state_of(world)] + [(world.step(), state_of(world))[1] for _ in range(1500)]
     user, rng = debug("museum"), random.Random(1)
     user.press("Right")
     user.right_click(user.node("patrol", "look_around"))
@@ -115,7 +119,7 @@ def test_debugging_never_changes_a_runs_trace(debug):
         user.go_to(rng.uniform(0, 48))
         user.press(*rng.choices(["Left", "Right", "Up", "Down", "Tab", "Space"], k=2))
         user.wait(0.1)
-        assert user.session.moment.world.state() == trace[user.session.tick]
+        assert state_of(user.session.moment.world) == trace[user.session.tick]
     assert not user.session.run.warning
 
 
