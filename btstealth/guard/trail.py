@@ -130,7 +130,7 @@ def _turn_off(
         return
 
     def promise(way: Opening) -> tuple[float, ...]:
-        hidden = not _was_in_view(guard, survey, trail.waypoint, way)
+        hidden = sum(not _in_sight(guard, survey, trail.waypoint, tile) for tile in (way.first, way.inside))
         steps = round(math.dist(here, way.mouth) / 2)
         swerve = round(abs(turn_between(trail.heading, bearing(here, way.inside))) / 20)
         return (

@@ -118,24 +118,34 @@ def test_it_presses_on_when_the_way_ahead_was_out_of_sight_too():
     assert (7, 3) not in tiles
 
 
-@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("flip", [False, True])
-def test_where_the_way_ahead_is_a_wall_it_takes_the_arm_it_could_not_see_into(seed, flip):
+def test_where_the_way_ahead_is_a_wall_it_takes_the_way_out_that_it_could_not_see_into(flip):
     grid = """
-    #############
-    #######.....#
-    #######.###.#
-    #######.#####
-    #######.#####
-    #.......#####
-    ####....#####
-    #####...#####
-    #######.....#
-    #######.#####
-    #############
-    """.replace(" ", "")
-    _, tiles = lose(grid, (3.9, 5), (4, 5), at=(1, 5), flip=flip, seed=seed)
-    assert (7, 1) in tiles
+##################
+#...............##
+#.........#####.##
+#.........########
+#.........########
+#.........########
+#...............##
+#.........#####.##
+##################
+"""
+    _, tiles = lose(grid, (3.9, 4), (4, 4), at=(1, 4), flip=flip)
+    assert (15, 1) in tiles
+    assert (11, 6) not in tiles
+
+
+@pytest.mark.parametrize(("stub", "taken"), [(".", True), ("#", False)])
+def test_the_previous_waypoint_is_the_last_junction_passed(stub, taken):
+    grid = f"""
+############.....#########
+#######{stub}####.#############
+#######{stub}####.#############
+#.........................
+"""
+    _, tiles = lose(grid, (2.9, 3), (3, 3), at=(1, 3))
+    assert ((12, 1) in tiles) is taken
 
 
 def test_it_does_the_same_whichever_way_the_unseen_intruder_turns():
@@ -185,6 +195,14 @@ def test_a_search_visits_reachable_spots_in_its_radius_and_looks_around_at_each(
     assert len({round(guard["facing"] / 90) % 4 for guard in first_stop}) >= 3
     assert run.events("order_pushed", order="return")[0]["time"] == pytest.approx(40, abs=0.1)
     assert not run.events("blocked")
+
+
+def test_the_way_to_a_far_search_does_not_use_up_its_time():
+    world = world_of(room(40, 1), (1, 1), search_time=5, search_radius=3)
+    world.guards["hall"].orders.push("search", at=(36, 1))
+    run = Run(world, 15)
+    assert run.events("order_ended", order="search")[0]["time"] == pytest.approx(32 / 4 + 5, abs=0.1)
+    assert run.tiles("search/try a spot/look_around")
 
 
 def test_searches_differ_by_seed_and_repeat_with_it():

@@ -104,3 +104,11 @@ def test_forty_guards_all_arrive_on_the_multi_agent_sets(name):
     rows = (MOVING_AI / f"{name}-random-1.scen").read_text().splitlines()[1:41]
     trips = [tuple(itertools.pairwise(map(int, row.split()[4:8])))[::2] for row in rows]
     assert not walk_crowd(btstealth.load(MOVING_AI / f"{name}.map"), trips, 200, check_every=10)
+
+
+def test_a_short_way_round_is_better_than_disturbing_someone():
+    world = world_of("####...####\n####.#.####\n#.........#", (1, 2), order=walk((9, 2)))
+    world.add_guard("idler", (5, 2), brain="classic")
+    run = Run(world, 9)
+    assert run.each("pos")[-1] == [9, 2]
+    assert not run.events("gave_way")

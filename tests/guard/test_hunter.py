@@ -260,15 +260,19 @@ def test_a_squad_cannot_alarm_itself_for_ever_and_gives_up_one_by_one():
     assert all(guard.orders.names == ["stand"] for guard in world.guards.values())
 
 
-def test_hunters_split_the_ground():
-    world = hunter_world(room(41, 41), (19, 20), (22, 21), radio=True)
-    mate = world.add_guard("mate", (19, 22), radio=True)
-    lose_in(world, (22, 21))
-    gaps = []
-    for _ in range(10):
-        world.step(30)
-        gaps.append(mate.distance_to(world.guards["hall"].position))
-    assert sum(gaps[3:]) / 7 > 10
+def test_hunters_in_contact_split_the_ground():
+    def share_of_time_with_one_goal(**contact):
+        world = hunter_world(room(41, 41), (19, 20), (22, 20), **contact)
+        mate = world.add_guard("mate", (18, 20), **contact)
+        lose_in(world, (22, 20), (22.15, 20))
+        goals = []
+        for _ in range(20):
+            world.step(10)
+            beliefs = [guard.memory.belief for guard in (mate, world.guards["hall"])]
+            goals += [math.dist(*(belief.spot(belief.goal) for belief in beliefs))] if all(beliefs) else []
+        return sum(gap < 8 for gap in goals[6:]) / len(goals[6:])
+
+    assert share_of_time_with_one_goal(radio=True) < 0.1 < share_of_time_with_one_goal(shout_range=0)
 
 
 @pytest.mark.parametrize("radio", [False, True])
@@ -401,3 +405,52 @@ def test_a_target_that_keeps_ducking_out_of_sight_is_not_shouted_at_each_time():
         vanish_along(world, (world.guards["hall"].position[0] + 1.4, 1))
         world.step(40)
     assert said == ["Stop right there!", "You can't have gone far."]
+
+
+def test_a_door_seen_shut_or_wrongly_open_changes_the_odds_behind_it():
+    def chance_in_the_north_room(door, opened=False):
+        grid = f"#.......#\n#.......#\n####{door}####\n.........\n####/####\n#.......#\n#.......#"
+        world = hunter_world(grid, (0, 3), (4, 3))
+        world.guards["hall"].driven = True
+        lose_in(world, (4, 3))
+        if opened:
+            world.open((4, 2))
+        world.step(90)
+        tiles, chances = world.guards["hall"].memory.belief.chances()
+        return chances[tiles[:, 1] < 2].sum() / chances[tiles[:, 1] > 4].sum()
+
+    odds = [chance_in_the_north_room("+"), chance_in_the_north_room("/"), chance_in_the_north_room("+", True)]
+    assert 1.25 * odds[0] < odds[1] < odds[2] / 2
+
+
+def test_a_shout_is_passed_on_once_and_no_farther():
+    world = hunter_world(room(60, 1), (5, 1), (1, 1), facing=180, notice_time=0)
+    line = [world.add_guard(f"at {x}", (x, 1)) for x in (15, 25, 35)]
+    vanish_along(world, (1, 1))
+    world.step(10)
+    assert [guard.orders.top.name for guard in line] == ["hunt", "hunt", "stand"]
+
+
+def test_a_noise_during_a_hunt_moves_the_belief_there():
+    world = hunter_world(ROOMS, (1, 4), (8, 4))
+    lose_in(world, (8, 4), (8.15, 4))
+    world.step(90)
+    world.noise((2, 7), 30)
+    world.step(5)
+    guard = world.guards["hall"]
+    assert (guard.orders.top.name, guard.memory.belief.origin) == ("hunt", (2, 7))
+
+
+def test_a_harder_hunter_hears_farther_runs_longer_and_gives_up_later():
+    def measure(difficulty):
+        world = hunter_world(room(90, 9), (1, 5), (4, 5), difficulty=difficulty, search_time=12)
+        lose_in(world, (4, 5), (4.1, 5))
+        world.step(20)
+        x, y = world.guards["hall"].tile
+        world.noise((x + 2, y), 9)
+        run = Run(world, 45)
+        running = sum(speed > 3 for speed in run.speeds("hunt"))
+        return run.events("heard")[0]["loudness"], running, run.events("order_ended", order="hunt")[0]["time"]
+
+    for measures in zip(*map(measure, TEMPERS), strict=True):
+        assert list(measures) == sorted(set(measures))

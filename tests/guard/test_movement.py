@@ -90,7 +90,8 @@ def test_with_no_way_round_a_locked_door_a_patrol_says_so_and_goes_on():
 
 def test_two_far_apart_locked_doors_do_not_send_a_guard_back_and_forth():
     grid = "\n".join(["." * 30, "L" + "#" * 28 + "L", "." * 30])
-    assert Run(world_of(grid, (0, 0), order=walk((1, 2))), 20).events("order_ended", outcome="failure")
+    world = world_of(grid, (0, 0), order=walk((1, 2)), walk_speed=0.4, tick_rate=5)
+    assert Run(world, 90).events("order_ended", outcome="failure")
 
 
 def test_a_door_is_tried_again_once_the_belief_is_old():
@@ -192,3 +193,18 @@ def test_a_long_patrol_does_not_drift_between_tick_rates():
         return world.guards["hall"].position
 
     assert math.dist(place_after_two_minutes(10), place_after_two_minutes(144)) <= 2 * 0.2
+
+
+def test_a_mass_of_routes_is_spread_over_ticks_by_game_time_with_runners_first():
+    def started_after(seconds, tick_rate):
+        world = world_of(room(200, 150), tick_rate=tick_rate)
+        for y in range(1, 150):
+            world.add_guard(f"g{y}", (1, y), brain="classic", order=walk((200, y)))
+        world.add_guard("runner", (1, 150), brain="classic", order={"type": "search", "at": (200, 150)})
+        world.step(world.ticks_in(seconds))
+        return [name for name, guard in world.guards.items() if guard.route]
+
+    first = started_after(0.03, 30)
+    assert "runner" in first and 5 < len(first) < 40
+    assert abs(len(started_after(0.2, 10)) - len(started_after(0.2, 60))) <= 2
+    assert len(started_after(0.5, 30)) == 150

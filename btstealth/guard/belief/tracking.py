@@ -12,7 +12,7 @@ from btstealth.guard.belief import choosing, ground, spreading
 from btstealth.guard.belief.ground import NOWHERE
 from btstealth.guard.belief.spreading import FLEEING, STEP_SECONDS
 from btstealth.guard.belief.state import Belief
-from btstealth.guard.geometry import Point, ahead, bearing
+from btstealth.guard.geometry import Point, ahead
 from btstealth.guard.senses import GLIMPSE
 from btstealth.level import Cell, Door, Tile, tile_at
 from btstealth.level.tiles import Floats, Ints
@@ -144,10 +144,10 @@ def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
     level, here, view_range = guard.level, guard.position, guard.profile.view_range
     for unread in belief.unread_doors:
         node, door, cost = unread
-        if (distance := math.dist(here, door)) > view_range or cost + 2 > reach:
+        if math.dist(here, door) > view_range or cost + 2 > reach:
             continue
-        # The face of the door, since a shut one hides its own middle.
-        if guard.clarity(ahead(door, bearing(door, here), min(0.75, distance))):
+        # The floor at the foot of the door, since a shut one hides its own middle.
+        if any(guard.clarity(ahead(door, side, 0.7)) for side in (0, 90, 180, 270)):
             belief.unread_doors = [other for other in belief.unread_doors if other is not unread]
             _, costs, ways, *_ = belief.ground
             if level.doors.get(door, Door.OPEN) != Door.OPEN:
