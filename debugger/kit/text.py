@@ -1,5 +1,6 @@
 """Text in pixels: the bundled fonts, measuring, shortening and wrapping."""
 
+import unicodedata
 from bisect import bisect_right
 from functools import lru_cache
 from pathlib import Path
@@ -22,16 +23,21 @@ def _font(size: int, bold: bool) -> pygame.font.Font:
     return pygame.font.Font(_FONTS / ("Inter-SemiBold.ttf" if bold else "Inter-Regular.ttf"), size)
 
 
+def _drawable(text: str) -> str:
+    """The font has accented letters, but no separate accents."""
+    return printable(unicodedata.normalize("NFC", text[:_LONGEST_LINE]))
+
+
 @lru_cache(maxsize=8192)
 def width(text: str, size: int, bold: bool) -> int:
-    return _font(size, bold).size(printable(text[:_LONGEST_LINE]))[0]
+    return _font(size, bold).size(_drawable(text))[0]
 
 
 @lru_cache(maxsize=1500)
 def image(text: str, size: int, bold: bool, colour: Colour) -> pygame.Surface:
     if not width(text, size, bold):
         return pygame.Surface((0, 0))
-    return _font(size, bold).render(printable(text[:_LONGEST_LINE]), True, colour)
+    return _font(size, bold).render(_drawable(text), True, colour)
 
 
 def _fitting(text: str, room: int, size: int, bold: bool, ending: str = "") -> int:

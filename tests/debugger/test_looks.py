@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 import pytest
 from btstealth.debugger.commands import COMMANDS
-from btstealth.debugger.kit import theme
+from btstealth.debugger.kit import text, theme
 from btstealth.debugger.overlay import Overlay
 from btstealth.debugger.scene.scene import LAYERS
 
@@ -109,6 +109,11 @@ def test_odd_names_and_an_empty_level_are_drawn(debug):
     user = debug("empty.txt")
     user.press("Right", "Down", "Tab", "i", "b", "f")
     assert "This level has no guards." in user.text()
+
+
+def test_an_accent_looks_the_same_however_it_is_stored():
+    whole, apart = (text.image(name, 12, False, theme.TEXT) for name in ("Zo\u00eb", "Zoe\u0308"))
+    assert pygame.image.tobytes(whole, "RGBA") == pygame.image.tobytes(apart, "RGBA")
 
 
 def test_random_use_never_breaks_it(debug):
