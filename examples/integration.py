@@ -37,8 +37,10 @@ while running:
             world.noise(thief.position, radius=10)  # +
 
     keys = pygame.key.get_pressed()
-    for step in (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT], 0), (0, keys[pygame.K_DOWN] - keys[pygame.K_UP]):
-        moved = player + pygame.Vector2(step) * SPEED * dt
+    way = pygame.Vector2(keys[pygame.K_RIGHT] - keys[pygame.K_LEFT], keys[pygame.K_DOWN] - keys[pygame.K_UP])
+    way *= SPEED * dt / max(way.length(), 1)
+    for step in (way.x, 0), (0, way.y):
+        moved = player + step
         if pygame.Rect(moved.x - 10, moved.y - 10, 20, 20).collidelist(walls) < 0:
             player = moved
 

@@ -16,7 +16,7 @@ def main() -> None:
     pygame.font.init()
     pygame.display.set_caption("Heist")
     app = App(pygame.display.set_mode((1280, 720)), Path(__file__).with_name("quick.save"))
-    # What has been loaded so far lasts for the whole game, so the collector need not keep visiting it.
+    # Imports leave many long-lived objects. A collection that visited them all would drop frames.
     gc.collect()
     gc.freeze()
     clock = pygame.time.Clock()

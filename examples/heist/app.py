@@ -46,7 +46,7 @@ class App:
     def update(self, dt: float) -> None:
         self.notice_left -= dt
         if self.playing:
-            heading = sum((way for keys, way in HEADINGS.items() if self._holds(*keys)), Vector2())
+            heading = sum((Vector2(way) for keys, way in HEADINGS.items() if self._holds(*keys)), Vector2())
             self.game.update(dt, heading, run=self._holds(pygame.K_LSHIFT, pygame.K_RSHIFT))
             self.view.update(dt)
 

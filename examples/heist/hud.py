@@ -5,7 +5,7 @@ from pygame import Rect, Surface
 
 from .game import DIAMOND, KEY, Game
 from .props import props
-from .style import GOLD, GREY, INK, ORANGE, PAPER, RED, TEAL, Colour, tag, write
+from .style import GOLD, GREY, INK, ORANGE, PAPER, RED, STATUS_HEIGHT, TEAL, Colour, tag, write
 
 GOALS = {KEY: "Find the vault key", DIAMOND: "Steal the diamond", "van": "Get back to the van"}
 KEYS = {
@@ -21,7 +21,7 @@ KEYS = {
 
 def draw_status(screen: Surface, game: Game) -> None:
     width = screen.get_width()
-    screen.fill(INK, (0, 0, width, 34))
+    screen.fill(INK, (0, 0, width, STATUS_HEIGHT))
     write(screen, GOALS[game.goal.name], 26, TEAL, midleft=(16, 18))
     cover, colour = _cover(game)
     write(screen, cover, 26, colour, center=(width / 2, 18))

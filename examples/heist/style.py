@@ -13,6 +13,7 @@ GOLD = (255, 206, 92)
 ORANGE = (255, 150, 60)
 RED = (255, 84, 76)
 TEAL = (92, 228, 212)
+STATUS_HEIGHT = 34
 
 
 def shade(colour: Colour, by: float) -> Colour:
@@ -34,8 +35,9 @@ def write(screen: pygame.Surface, text: str, size: int, colour: Colour, **anchor
 
 
 def tag(screen: pygame.Surface, text: str, ink: Colour, paper: Colour, **anchor: object) -> pygame.Rect:
-    """Draw text on a rounded plate, kept on the screen."""
+    """Draw text on a rounded plate, kept on the screen and below the status bar."""
     box = lettering(text, 22, ink).get_rect(**anchor).inflate(16, 10).clamp(screen.get_rect())
+    box.top = max(box.top, STATUS_HEIGHT)
     pygame.draw.rect(screen, paper, box, border_radius=8)
     write(screen, text, 22, ink, center=box.center)
     return box

@@ -77,7 +77,7 @@ class View:
                 )
         at = self.camera.to_screen(game.thief.position)
         figures.person(
-            screen, at, game.progress.facing, False, gait * game.moving, 120 if game.hidden else 255
+            screen, at, game.progress.facing, False, gait * game.moving, 170 if game.hidden else 255
         )
 
     def _draw_noises(self, screen: Surface) -> None:
@@ -96,7 +96,8 @@ class View:
         if mark or amount:
             figures.awareness(screen, at - (0, 32), amount, mark, colour)
         said, text = self._speech.get(guard.name, (0, ""))
-        if text and self._time - said < SPEECH_SECONDS:
+        in_earshot = screen.get_rect().inflate(6 * TILE, 6 * TILE).collidepoint(at)
+        if text and in_earshot and self._time - said < SPEECH_SECONDS:
             tag(screen, text, INK, PAPER, midbottom=at - (0, 54))
 
     def _draw_hints(self, screen: Surface) -> None:
