@@ -8,7 +8,7 @@ from pygame import Vector2
 
 import btstealth
 
-from .physics import landing, slide
+from .physics import landing, skirt, slide
 from .props import MAP, Cell, Point, Prop, props
 
 THIEF, KEY, DIAMOND = "thief", "vault key", "diamond"
@@ -119,13 +119,11 @@ class Game:
         state = self.level.doors.get(door)
         if state == btstealth.Door.SHUT or (state == btstealth.Door.LOCKED and KEY in self.progress.taken):
             self.world.open(door)
-        start = self.thief.position
-        end = slide(self.level, start, heading * distance, RADIUS)
-        if not any(
-            guard.distance_to(end) < min(ELBOW_ROOM, guard.distance_to(start)) for guard in self.awake
-        ):
-            # Running needs no code of ours: the world makes footsteps from how fast the thief moves.
-            self.thief.position = end
+        start, step = self.thief.position, heading * distance
+        for guard in self.awake:
+            step = skirt(start, step, guard.position, ELBOW_ROOM)
+        # Running needs no code of ours: the world makes footsteps from how fast the thief moves.
+        self.thief.position = slide(self.level, start, step, RADIUS)
 
     def _pick_up(self) -> None:
         for loot in self.loot:

@@ -23,6 +23,14 @@ def slide(level: btstealth.Level, at: Point, step: Vector2, radius: float) -> Po
     return body.x, body.y
 
 
+def skirt(at: Point, step: Vector2, other: Point, room: float) -> Vector2:
+    """Take from a step whatever part of it leads towards someone who would then be within `room`."""
+    towards = Vector2(other) - at
+    if step.distance_to(towards) >= room or step.dot(towards) <= 0:
+        return step
+    return step - step.project(towards)
+
+
 def landing(level: btstealth.Level, start: Point, throw: Vector2) -> Point:
     """Where something thrown comes down: at the end of the throw, or short of the first solid tile."""
     spot, steps = start, math.ceil(throw.length() / 0.2)

@@ -51,7 +51,8 @@ class View:
         self._draw_noises(screen)
         for guard in awake:
             self._draw_thoughts(screen, guard)
-        self._draw_hints(screen)
+        if self.game.outcome is None:
+            self._draw_hints(screen)
 
     def _draw_things(self, screen: Surface) -> None:
         level, place = self.game.level, self.camera.to_screen

@@ -213,6 +213,12 @@ def test_a_guard_is_knocked_out_from_behind_only_and_woken_when_found(app):
     assert not esk.knocked_out
 
 
+def test_walking_into_a_guard_s_back_stops_short_of_being_felt(app):
+    app.game.thief.position = (24, 8)
+    hold(app, 0.9, pygame.K_w)
+    assert (app.game.thief.position[1], app.game.seen) == (pytest.approx(6.1, abs=0.06), False)
+
+
 def test_lifting_the_diamond_starts_a_search(app):
     app.game.thief.position = (41, 4)
     hold(app, 0.5)
