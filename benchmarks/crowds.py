@@ -12,21 +12,27 @@ from pathlib import Path
 
 import tree_tick
 from generated_levels import main_floor, offices
-from timing import table
+from timing import best_of, table
 
 import btstealth
 from btstealth import Level, World
 
 BUSY = 100
 TICKS = 600
+# Makes the one check that a quiet hunter makes, but never joins a chase, so that about a hundred are busy.
+BYSTANDER = {"name": "bystander", "root": {"type": "senses_anything"}}
 
 
-def patrolling(level: Level, guards: int, seed: int = 0) -> World:
+def patrolling(level: Level, guards: int, others: str = "hunter") -> World:
     """Guards on rounds of three nearby waypoints. The first hundred are a squad with radios."""
-    rng, world = random.Random(seed), World(level.copy())
+    rng, world = random.Random(0), World(level.copy(), trees=[BYSTANDER])
     for number, at in enumerate(rng.sample(main_floor(level), guards)):
         near = level.reachable(at, 20)[0].tolist()
-        radio = {"radio": True, "squad": "response", "catch_range": 0} if number < BUSY else {"hearing": 0}
+        radio = (
+            {"radio": True, "squad": "response", "catch_range": 0}
+            if number < BUSY
+            else {"hearing": 0, "brain": others}
+        )
         world.add_guard(
             f"guard{number}", at, order={"type": "patrol", "route": rng.choices(near, k=3)}, **radio
         )
@@ -43,29 +49,30 @@ def alarm(world: World) -> Callable[[], None]:
 
 
 def chases(world: World) -> Callable[[], None]:
-    """A hundred intruders appear in the same tick, each running from one guard. The caught start again."""
-    rng, level, guards, runners = random.Random(1), world.level, list(world.guards.values()), {}
+    """A hundred intruders appear in the same tick, each just ahead of a guard, and run across the level.
 
-    def in_front_of(guard: btstealth.Guard) -> list[int]:
-        tiles = level.reachable(guard.position, 5)[0].tolist()
-        return next((tile for tile in tiles[::-1] if guard.can_see(tile)), tiles[-1])
+    A guard who has finished with its intruder is given another.
+    """
+    rng, level, guards = random.Random(1), world.level, list(world.guards.values())
+    floor = main_floor(level)
 
+    def send_runners() -> None:
+        for guard in guards[:BUSY] if world.tick % 3 == 0 else ():
+            if guard.orders.top.name not in ("chase", "hunt"):
+                name, goal = f"runner from {guard.name}", max(rng.sample(floor, 4), key=guard.distance_to)
+                way = level.path(guard.tile, goal).nodes[:6]
+                start = next(tile for tile in way[::-1] if level.line_of_sight(guard.position, tile))
+                if guard.distance_to(start) < 3:
+                    continue
+                if name in world.intruders:
+                    world.remove(name)
+                world.add_intruder(name, start, script=[{"run": goal}], run_speed=4)
+
+    eager = {"notice_time": 0, "view_angle": 360, "catch_range": 0.7}
     for guard in guards[:BUSY]:
-        world.tune_guard(guard.name, radio=False, shout_range=0, notice_time=0, catch_range=0.7, hearing=0)
-        script = [
-            {"run": spot} for spot in rng.choices(level.reachable(guard.position, 25)[0].tolist(), k=30)
-        ]
-        runners[guard] = world.add_intruder(f"runner from {guard.name}", in_front_of(guard), script=script)
-    for guard in guards[BUSY:]:
-        world.tune_guard(guard.name, view_range=0, near_range=0)
-
-    def release_the_caught() -> None:
-        for guard, runner in runners.items():
-            if runner.caught:
-                runner.release()
-                runner.place(in_front_of(guard))
-
-    return release_the_caught
+        world.tune_guard(guard.name, radio=False, shout_range=0, hearing=0, **eager)
+    send_runners()
+    return send_runners
 
 
 def frames(world: World, start: Callable[[World], Callable[[], None]] | None) -> tuple[list[float], float]:
@@ -77,7 +84,7 @@ def frames(world: World, start: Callable[[World], Callable[[], None]] | None) ->
         world.step()
         times.append(time.perf_counter() - started)
         between_ticks()
-        if tick % 30 == 29:
+        if tick % 7 == 6:
             busy.append(sum(guard.orders.top.name in ("chase", "hunt") for guard in world.guards.values()))
     return times, statistics.fmean(busy)
 
@@ -87,7 +94,7 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     for what, start in [("patrolling", None), ("mass alarm", alarm), ("mass chase", chases)]:
         stock = min(tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3))
         gc.collect()
-        times, busy = frames(patrolling(level, 1000), start)
+        times, busy = frames(patrolling(level, 1000, "bystander" if start is chases else "hunter"), start)
         each, median = statistics.fmean(times) * 1e3, statistics.median(times)
         rows.append(
             {
@@ -107,9 +114,8 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
 def cost(level: Level, guards: int, ticks: int) -> tuple[float, int]:
     """Seconds to run, and the bytes that the world holds afterwards."""
     world = patrolling(level, guards)
-    started = time.perf_counter()
-    world.step(ticks)
-    seconds = time.perf_counter() - started
+    # The quickest of several runs, since a shared machine is sometimes slow for seconds on end.
+    seconds = best_of(lambda: world.step(ticks))
     gc.collect()
     tracemalloc.start()
     world = patrolling(level, guards)

@@ -13,7 +13,7 @@ def at_fork(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail splits here."""
 
 def at_hiding_place(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard has come within arm's length of a hiding place that it was making for."""
+    """Whether the guard has come within arm's length of a hiding place that is worth opening."""
 
 def aware_of(target: str, at_least: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
@@ -164,6 +164,9 @@ def move_to(to: Position, run: bool = False, within: float = 0, *, name: str | N
 
     Fails, with a `blocked` event, when there is no way there."""
 
+def move_to_target(target: str, run: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Go to where a target was last seen, following it while it is in sight. Fails if there is no way."""
+
 def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down where the guard stands."""
 
@@ -180,6 +183,9 @@ def open_door(at: Position, *, name: str | None = None, comment: str = ...) -> S
 
 def open_hiding_place(at: Position, seconds: float = 0.6, *, name: str | None = None, comment: str = ...) -> Spec:
     """Open a hiding place within arm's length and look in for a moment, which shows anyone inside."""
+
+def order_has(argument: str, value: Any, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the top order was given this value for an argument."""
 
 def order_is(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether this order is on top of the stack."""

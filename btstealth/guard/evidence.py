@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 from msgspec import Struct
 
 from btstealth.guard.geometry import Point
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from btstealth.guard.stage import Stage
 
 BODY, OPEN_DOOR = "a body", "an open door"
+_OPEN = Door.OPEN
 
 
 class Evidence(Struct):
@@ -47,17 +49,16 @@ def show_evidence(stage: Stage) -> None:
     scene, level, bodies = stage.scene, stage.level, stage.bodies
     if scene.door_version != level.door_version:
         _review_doors(stage)
-    for evidence in scene.evidence:
-        if not _is_being_seen_to(stage, evidence):
-            for row in onlookers(bodies.table, *stage.optics(), *evidence.at):
-                bodies.owners[row].guard.senses.behold(evidence)
+    unclaimed = [it for it in scene.evidence if it.claimed_by is None or not _is_being_seen_to(stage, it)]
+    if unclaimed:
+        spots = np.array([evidence.at for evidence in unclaimed], np.float64)
+        for row, index in onlookers(bodies.table, *stage.optics(), spots):
+            bodies.owners[row].guard.senses.behold(unclaimed[index])
 
 
 def _is_being_seen_to(stage: Stage, evidence: Evidence) -> bool:
     """A claim lapses when its guard is called away."""
-    if evidence.claimed_by is None:
-        return False
-    claimant = getattr(stage.bodies.owners.get(evidence.claimed_by), "guard", None)
+    claimant = getattr(stage.bodies.owners.get(evidence.claimed_by or 0), "guard", None)
     if claimant is not None and evidence.at in claimant.orders.top.args.values():
         return True
     evidence.claimed_by = None
@@ -69,7 +70,7 @@ def _review_doors(stage: Stage) -> None:
     scene.door_version = stage.level.door_version
     scene.meant_open = [door for door in scene.meant_open if doors.get(door) == Door.OPEN]
     meant_open = set(scene.meant_open)
-    wrong = {door: None for door, state in doors.items() if state == Door.OPEN and door not in meant_open}
+    wrong = {door: None for door, state in doors.items() if state is _OPEN and door not in meant_open}
     noted = {evidence.at for evidence in scene.evidence if evidence.what == OPEN_DOOR}
     scene.evidence = [each for each in scene.evidence if each.what != OPEN_DOOR or each.at in wrong]
     scene.evidence += [Evidence(OPEN_DOOR, (float(x), float(y))) for x, y in wrong if (x, y) not in noted]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from btstealth.errors import InputError
-from btstealth.level import subkernel, tile_at
+from btstealth.level import Position, subkernel, tile_at
 
 Point = tuple[float, float]
 
 
-def as_point(value: Sequence[float], what: str = "a position") -> Point:
+def as_point(value: Position, what: str = "a position") -> Point:
     """Two finite floats from whatever pair the game passed in."""
     try:
         x, y = value

@@ -1,7 +1,6 @@
 """A guard, as the game and the nodes of its trees see it."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from btstealth.guard.events import Event, Logged, Said
@@ -14,7 +13,7 @@ from btstealth.guard.profile import GuardSpec, Profile
 from btstealth.guard.senses import Senses
 from btstealth.guard.sight import FAINTEST, UNSEEN, view_of
 from btstealth.guard.stage import Stage
-from btstealth.level import Cell, tile_at
+from btstealth.level import Cell, Position, tile_at
 from btstealth.tree import Context, Random, Status
 
 
@@ -62,7 +61,7 @@ class Guard:
         return body.x, body.y
 
     @position.setter
-    def position(self, value: Sequence[float]) -> None:
+    def position(self, value: Position) -> None:
         spot = as_point(value, f"the position of {self.name}")
         self._stage.note_input("move_guard", name=self.name, at=spot)
         self.motion.place(spot)
@@ -136,23 +135,23 @@ class Guard:
         outline = self.level.view_polygon(self.drawn_at(blend), self.drawn_facing(blend), angle, reach)
         return [(x, y) for x, y in outline.tolist()]
 
-    def can_see(self, spot: Sequence[float]) -> bool:
+    def can_see(self, spot: Position) -> bool:
         """Whether a position is in its circle or cone."""
         return self._view_of(spot)[0] != UNSEEN
 
-    def clarity(self, spot: Sequence[float]) -> float:
+    def clarity(self, spot: Position) -> float:
         """How fast it would notice someone walking there: 1 is `notice_time`, and 0 is never."""
         clarity = self._view_of(spot)[1]
         return clarity if clarity >= FAINTEST else 0.0
 
-    def _view_of(self, spot: Sequence[float]) -> tuple[int, float]:
+    def _view_of(self, spot: Position) -> tuple[int, float]:
         stage = self._stage
         return view_of(stage.bodies.table, self.motion.row, *stage.optics(), float(spot[0]), float(spot[1]))
 
-    def distance_to(self, spot: Sequence[float]) -> float:
+    def distance_to(self, spot: Position) -> float:
         return math.dist(self.position, spot)
 
-    def move_to(self, to: Sequence[float], run: bool = False) -> Status:
+    def move_to(self, to: Position, run: bool = False) -> Status:
         """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
         return self.motion.move_to((to[0], to[1]), run)
 

@@ -15,7 +15,7 @@ from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.stage import Stage
 from btstealth.guard.steering import DRIVEN_TOLERANCE
 from btstealth.guard.walker import Walker
-from btstealth.level import Cell, Route, body_clear, body_fits
+from btstealth.level import Cell, Position, Route, body_clear, body_fits
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Motion(Walker):
     def travelling(self) -> bool:
         return self.trip is not None and self.clock.tick - self.trip.asked <= 1
 
-    def move_to(self, to: Sequence[float], run: bool = False) -> Status:
+    def move_to(self, to: Position, run: bool = False) -> Status:
         trip, tick = self.trip, self.clock.tick
         if trip is not None and to == trip.goal and run == trip.run and tick - trip.asked <= 1:
             trip.asked = self.body.move_until = tick

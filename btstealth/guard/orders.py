@@ -112,8 +112,12 @@ class OrderStack(Composite):
         if expires_in is not None:
             expires = self._clock.now + expires_in
         top = self.children[-1] if self.children else None
-        checked = tree.check_args(args)
-        if top is not None and top.name == name and checked == top.args:
+        is_top = top is not None and top.name == name
+        # A brain repeats itself every tick, mostly with arguments that need no checking again.
+        checked = (
+            top.args if top and is_top and tree.defaults | dict(args) == top.args else tree.check_args(args)
+        )
+        if top is not None and is_top and checked == top.args:
             top.expires = expires
             return True
         if not force and self._refuses(tree, checked, top):

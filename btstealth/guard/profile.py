@@ -25,15 +25,17 @@ class Temper(NamedTuple):
     # How much longer than `search_time` it hunts, and for how many seconds of that it runs.
     patience: float
     running_seconds: float
+    # The chance that it thinks of any one hiding place.
+    thoroughness: float
 
 
 Difficulty = Literal["forgiving", "easy", "normal", "hard", "relentless"]
 TEMPERS: dict[Difficulty, Temper] = {
-    "forgiving": Temper(0.4, 0.5, 0.5, 0.0),
-    "easy": Temper(0.7, 0.75, 0.9, 5.0),
-    "normal": Temper(1.0, 1.0, 1.5, 12.0),
-    "hard": Temper(1.5, 1.25, 2.25, 25.0),
-    "relentless": Temper(2.5, 1.5, 3.5, math.inf),
+    "forgiving": Temper(0.4, 0.5, 0.5, 0.0, 0.35),
+    "easy": Temper(0.7, 0.75, 0.9, 5.0, 0.65),
+    "normal": Temper(1.0, 1.0, 1.5, 12.0, 1.0),
+    "hard": Temper(1.5, 1.25, 2.25, 25.0, 1.0),
+    "relentless": Temper(2.5, 1.5, 3.5, math.inf, 1.0),
 }
 
 

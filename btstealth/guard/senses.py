@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from btstealth.guard.events import Caught, Lost, Spotted
-from btstealth.guard.evidence import Evidence
+from btstealth.guard.evidence import BODY, Evidence
 from btstealth.guard.geometry import Point, bearing, compass, label
 from btstealth.guard.hearing import Noise, Report
 from btstealth.guard.sight import FAINTEST, FAR, TOUCHING
@@ -31,6 +31,7 @@ WARY, WARY_SECONDS = 1.5, 60.0
 # A longer move in one tick is the game placing its player, which shows nothing to someone who just looked.
 LONGEST_STRIDE = 1.5
 CONTACT_GAP = 0.1
+_HIDING = int(Tile.HIDING)
 
 
 class Senses:
@@ -60,8 +61,9 @@ class Senses:
         made_out = [
             target.name for target, view, clarity in views if self._behold_target(target, view, clarity)
         ]
-        self._let_fade(made_out)
-        holding = any(not sighting.lost for sighting in known.targets.values())
+        if len(made_out) < len(known.awareness):
+            self._drain_awareness(made_out)
+        holding = self._note_losses()
         guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range * holding)
         self.stirred = bool(self._in_view)
         return holding or self.stirred or bool(known.awareness)
@@ -77,10 +79,9 @@ class Senses:
         self._stir()
 
     def behold(self, evidence: Evidence) -> None:
-        """Keep the nearest evidence in view this tick."""
-        distance_to = self._guard.distance_to
-        if self.evidence is None or distance_to(evidence.at) < distance_to(self.evidence.at):
-            self.evidence = evidence
+        """Keep the most pressing evidence in view this tick: a body, or else the nearest."""
+        seen = [evidence, self.evidence] if self.evidence else [evidence]
+        self.evidence = min(seen, key=lambda each: (each.what != BODY, self._guard.distance_to(each.at)))
         self._stir()
 
     def recognise_everyone(self) -> bool:
@@ -136,7 +137,10 @@ class Senses:
         guard, known, name = self._guard, self._guard.memory.known, target.name
         sighting = known.targets.get(name)
         held = sighting is not None and not sighting.lost
-        if not held and view != TOUCHING and (view == FAR or self._is_hiding(target)):
+        x, y = tile = tile_at(target.where)
+        if known.has_open(tile, guard.now):
+            view = TOUCHING
+        elif not held and view != TOUCHING and (view == FAR or guard.level.tiles[y, x] == _HIDING):
             return False
         if target.body.ghost:
             self._note_caught(name)
@@ -155,12 +159,6 @@ class Senses:
         elif awareness >= GLIMPSE:
             self.glimpse = target.where
         return True
-
-    def _is_hiding(self, target: Walker) -> bool:
-        guard, (x, y) = self._guard, tile_at(target.where)
-        return bool(guard.level.tiles[y, x] == Tile.HIDING.value) and not guard.memory.known.has_open(
-            (x, y), guard.now
-        )
 
     def _speed_seen(self, target: Walker, watched: bool = False) -> float:
         speed = math.hypot(target.body.vx, target.body.vy)
@@ -194,18 +192,24 @@ class Senses:
             guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range)
             guard.emit(Spotted, f"saw {name} at {label(at)}", target=name, at=tile_at(at))
 
-    def _let_fade(self, made_out: list[str]) -> None:
-        guard, known = self._guard, self._guard.memory.known
-        for name in [name for name in known.awareness if name not in made_out]:
-            known.awareness[name] -= self._stage.clock.dt / DRAIN_SECONDS
-            if known.awareness[name] <= 0:
-                del known.awareness[name]
-        for name, sighting in known.targets.items():
-            # The tick after the last sighting is the first on which a brain could have kept hold of it.
-            if (
-                not sighting.lost
-                and guard.now - sighting.time >= max(GRACE, 1.5 * self._stage.clock.dt) - 1e-9
-            ):
+    def _drain_awareness(self, made_out: list[str]) -> None:
+        awareness = self._guard.memory.known.awareness
+        for name in [name for name in awareness if name not in made_out]:
+            awareness[name] -= self._stage.clock.dt / DRAIN_SECONDS
+            if awareness[name] <= 0:
+                del awareness[name]
+
+    def _note_losses(self) -> bool:
+        """Give up targets that have been out of sight too long. Returns whether any is still held."""
+        guard, clock, holding = self._guard, self._stage.clock, False
+        for name, sighting in guard.memory.known.targets.items():
+            if sighting.lost:
+                continue
+            # At a slow tick rate, a brain still gets the tick after a sighting to keep hold of it.
+            if clock.now - sighting.time < max(GRACE, 1.5 * clock.dt) - 1e-9:
+                holding = True
+            else:
                 sighting.lost = True
                 reason = f"lost {name} at {label(sighting.pos)}, heading {compass(sighting.heading)}"
                 guard.emit(Lost, reason, target=name, at=tile_at(sighting.pos))
+        return holding

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from btstealth.guard.bodies import GUARD, INTRUDER, Table
 from btstealth.guard.geometry import length, turn_between
 from btstealth.guard.steering import LONGEST_STEP
@@ -84,17 +86,20 @@ def view_of(
 
 @kernel
 def onlookers(
-    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float
-) -> list[int]:
-    """The rows of the guards who can make out a position."""
-    rows = []
+    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, spots: Floats
+) -> list[tuple[int, int]]:
+    """Each guard's row with the index of each spot that it can make out."""
+    found = []
     for row in range(len(bodies)):
         eye = bodies[row]
-        if eye.kind == GUARD and not eye.ghost and abs(eye.x - x) <= max(eye.view_range, eye.near_range):
-            view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, x, y)
-            if view == IN_RANGE and clarity >= FAINTEST:
-                rows.append(row)
-    return rows
+        eye_x, eye_y, limit = eye.x, eye.y, max(eye.view_range, eye.near_range)
+        for index in range(len(spots) if eye.kind == GUARD and not eye.ghost else 0):
+            x, y = spots[index, 0], spots[index, 1]
+            if max(abs(x - eye_x), abs(y - eye_y)) <= limit:
+                view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, x, y)
+                if view == IN_RANGE and clarity >= FAINTEST:
+                    found.append((row, index))
+    return found
 
 
 @kernel
@@ -102,23 +107,27 @@ def scan(
     bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, dt: float
 ) -> list[tuple[int, int, int, float]]:
     """Start a tick: measure velocities, then list each view: guard row, intruder row, kind and clarity."""
-    intruders = []
+    # Their positions are copied side by side, since every guard runs through them all.
+    xs, ys = np.empty(len(bodies)), np.empty(len(bodies))
+    intruders, count = np.empty(len(bodies), np.int64), 0
     for row in range(len(bodies)):
         body = bodies[row]
         body.vx, body.vy = (body.x - body.from_x) / dt, (body.y - body.from_y) / dt
         body.from_x, body.from_y, body.from_facing = body.x, body.y, body.facing
         if body.kind == INTRUDER:
-            intruders.append(row)
+            intruders[count], xs[count], ys[count] = row, body.x, body.y
+            count += 1
     views = []
     for row in range(len(bodies)):
         eye = bodies[row]
         if eye.kind != GUARD or eye.ghost:
             continue
-        limit = max(eye.reach, eye.near_range, TOUCH_RANGE)
-        for target in intruders:
-            other = bodies[target]
-            if abs(other.x - eye.x) > limit or abs(other.y - eye.y) > limit:
+        eye_x, eye_y, limit = eye.x, eye.y, max(eye.reach, eye.near_range, TOUCH_RANGE)
+        for index in range(count):
+            if max(abs(xs[index] - eye_x), abs(ys[index] - eye_y)) > limit:
                 continue
+            target = intruders[index]
+            other = bodies[target]
             view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, other.x, other.y)
             gap = length(other.x - eye.x, other.y - eye.y) - eye.radius - other.radius
             if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, other.x, other.y):

@@ -1,9 +1,10 @@
 """What a level is made of, and how big one may be."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 from btstealth.errors import Fault, InputError
 
 Cell = tuple[int, int]
-Position = Sequence[float]
 Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Bits = NDArray[np.int8]  # signed, because numba turns a mix of signed and unsigned into floats
@@ -20,6 +20,13 @@ Floats = NDArray[np.float64]
 
 MAX_SIDE = 4096
 MAX_WALKABLE = 1_000_000
+
+
+class Position(Protocol):
+    """An x and a y: a tuple, a list, a numpy array or a `pygame.Vector2`."""
+
+    def __getitem__(self, index: int, /) -> float: ...
+    def __iter__(self) -> Iterator[float]: ...
 
 
 class Tile(IntEnum):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -83,6 +84,10 @@ class Tree:
     cooldown: float = 0.0
     params: dict[str, Field] = field(default_factory=dict)
     root: Blueprint = field(default=None, repr=False)  # type: ignore[assignment]
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: param.default for name, param in self.params.items() if not param.required}
 
     def check_args(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` converted to the parameters' types, with defaults filled in."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -11,7 +11,7 @@ import msgspec
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.guard.geometry import Point, label
 from btstealth.guard.profile import GuardSpec
-from btstealth.level import Cell, Door, Level, tile_at
+from btstealth.level import Cell, Door, Level, Position, tile_at
 from btstealth.tree import Library
 from btstealth.world import inputs
 from btstealth.world.specs import Cue, IntruderSpec
@@ -47,7 +47,7 @@ def amount(value: float, what: str) -> float:
     raise InputError(f"{what} must be a finite number, 0 or more, not {value!r}")
 
 
-def door_state(level: Level, door: Sequence[float]) -> Door:
+def door_state(level: Level, door: Position) -> Door:
     if faults := list(door_faults(level, tile_at(door), "")):
         raise InputError(*faults)
     return level.doors[tile_at(door)]

@@ -1,7 +1,6 @@
 """An intruder: the game's player, or a stand-in that follows a script."""
 
 import math
-from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -11,7 +10,7 @@ from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.hearing import make_noise
 from btstealth.guard.stage import Stage
 from btstealth.guard.walker import Walker
-from btstealth.level import Cell, Door, tile_at
+from btstealth.level import Cell, Door, Position, tile_at
 from btstealth.world.specs import IntruderSpec
 
 RETRY_SECONDS = 0.5
@@ -45,7 +44,7 @@ class Intruder(Walker):
         return self.where
 
     @position.setter
-    def position(self, value: Sequence[float]) -> None:
+    def position(self, value: Position) -> None:
         self.place(value, keep_script=False)
 
     @property
@@ -56,7 +55,7 @@ class Intruder(Walker):
     def scripted(self) -> bool:
         return self.progress.step < len(self.spec.script) and not self.caught
 
-    def place(self, at: Sequence[float], keep_script: bool = True) -> None:
+    def place(self, at: Position, keep_script: bool = True) -> None:
         """Put the intruder somewhere; by default its script carries on from there."""
         spot = as_point(at, f"the position of {self.name}")
         if self.caught or (spot == self.where and not self.scripted):

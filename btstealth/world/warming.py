@@ -38,7 +38,7 @@ def warm_up() -> None:
         bodies.overlapping((0.0, 0.0), 0.0)
         sight.scan(table, *optics, 1.0)
         sight.view_of(table, 0, *optics, 0.0, 0.0)
-        sight.onlookers(table, *optics, 0.0, 0.0)
+        sight.onlookers(table, *optics, np.empty((0, 2)))
         sight.is_lit(level.tiles, level.opaque, optics[3], 0.0, 0.0)
         squad.in_contact(table, 0, level.solid)
         openings.Survey(level, (0, 0), 1).openings()

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -21,7 +21,7 @@ from btstealth.guard.profile import GuardSpec
 from btstealth.guard.senses import WARY_SECONDS
 from btstealth.guard.sight import is_lit
 from btstealth.guard.stage import Stage
-from btstealth.level import Cell, Door, Level, tile_at
+from btstealth.level import Cell, Door, Level, Position, tile_at
 from btstealth.tree import Library, Source
 from btstealth.world import checks, inputs, reloading, ticking, trace
 from btstealth.world.intruder import Intruder
@@ -146,7 +146,7 @@ class World:
         """The trace line for the last tick, as plain data."""
         return trace.trace_line(self)
 
-    def add_guard(self, name: str, at: Sequence[float], **fields: Any) -> Guard:
+    def add_guard(self, name: str, at: Position, **fields: Any) -> Guard:
         """Add a guard. `fields` are a scenario's: `facing`, `brain`, `order`, profile values and so on."""
         spec = checks.convert({"name": name, "at": as_point(at), **fields}, GuardSpec)
         faults = [*self._name_faults(name), *checks.guard_faults(self.level, self.library, spec)]
@@ -168,7 +168,7 @@ class World:
         guard.orders.give(tree.name, args, "standing order")
         return guard
 
-    def add_intruder(self, name: str, at: Sequence[float], **fields: Any) -> Intruder:
+    def add_intruder(self, name: str, at: Position, **fields: Any) -> Intruder:
         """Add an intruder. `fields` are those of a scenario's intruder: `script`, `radius` and speeds."""
         spec = checks.convert({"name": name, "at": as_point(at), **fields}, IntruderSpec)
         if faults := list(self._name_faults(name)):
@@ -211,7 +211,7 @@ class World:
         guard.fit(checks.convert(msgspec.structs.asdict(guard.spec) | values, GuardSpec))
         self.stage.note_input("tune_guard", name=name, values=values)
 
-    def noise(self, at: Sequence[float], radius: float, what: str = "a noise") -> None:
+    def noise(self, at: Position, radius: float, what: str = "a noise") -> None:
         """Make a sound that carries `radius` tiles over open floor. `what` names it in the log."""
         spec = checks.convert({"at": as_point(at), "radius": checks.amount(radius, "radius")}, NoiseSpec)
         self.stage.note_input("noise", at=spec.at, radius=spec.radius, what=what)
@@ -236,7 +236,7 @@ class World:
             guard.memory.known.wary_until = self.time + WARY_SECONDS
             guard.orders.replace("return", {}, "success", "came round")
 
-    def add_evidence(self, at: Sequence[float], what: str) -> None:
+    def add_evidence(self, at: Position, what: str) -> None:
         """Leave something, such as "blood", for the first hunter who sees it to look into."""
         spot = as_point(at)
         self.stage.note_input("add_evidence", at=spot, what=str(what))
@@ -247,7 +247,7 @@ class World:
         """What no guard has dealt with yet."""
         return list(self.stage.scene.evidence)
 
-    def remove_evidence(self, at: Sequence[float]) -> None:
+    def remove_evidence(self, at: Position) -> None:
         """Clear away the evidence on a tile, as when the player mops up. A door must be shut instead."""
         scene, tile = self.stage.scene, tile_at(at)
         self.stage.note_input("remove_evidence", at=tile)
@@ -255,7 +255,7 @@ class World:
             each for each in scene.evidence if tile_at(each.at) != tile or each.what == OPEN_DOOR
         ]
 
-    def is_occupied(self, at: Sequence[float]) -> bool:
+    def is_occupied(self, at: Position) -> bool:
         """Whether anyone who is on their feet reaches into a tile, such as a doorway about to be shut."""
         return self.bodies.overlapping(tile_at(at), 0.5) is not None
 
@@ -263,34 +263,34 @@ class World:
     def lamps(self) -> Mapping[Cell, Lamp]:
         return self.stage.lamps
 
-    def add_lamp(self, at: Sequence[float], radius: float = 4, on: bool = True) -> None:
+    def add_lamp(self, at: Position, radius: float = 4, on: bool = True) -> None:
         """Light the dark floor within `radius` that the lamp has a line of sight to."""
         lamp = checks.convert({"at": as_point(at), "radius": radius, "on": on}, Lamp)
         self.stage.note_input("add_lamp", at=lamp.at, radius=lamp.radius, on=lamp.on)
         self.stage.lamps.put(lamp)
 
-    def switch_lamp(self, at: Sequence[float], on: bool) -> None:
+    def switch_lamp(self, at: Position, on: bool) -> None:
         if (lamp := self.stage.lamps.at(as_point(at))) is None:
             raise InputError(f"there is no lamp at {tuple(at)}")
         self.add_lamp(lamp.at, lamp.radius, bool(on))
 
-    def is_lit(self, at: Sequence[float]) -> bool:
+    def is_lit(self, at: Position) -> bool:
         """False on dark floor that no lamp lights."""
         level, spot = self.level, as_point(at)
         return not level.is_walkable(spot) or is_lit(level.tiles, level.opaque, self.stage.lamps.lit, *spot)
 
-    def lock(self, door: Sequence[float]) -> None:
+    def lock(self, door: Position) -> None:
         """Shut and lock a door."""
         self.level.set_door(door, Door.LOCKED)
 
-    def unlock(self, door: Sequence[float]) -> None:
+    def unlock(self, door: Position) -> None:
         """Unlock a door, leaving it shut."""
         self.level.set_door(door, min(checks.door_state(self.level, door), Door.SHUT))
 
-    def open(self, door: Sequence[float]) -> None:
+    def open(self, door: Position) -> None:
         self.level.set_door(door, Door.OPEN)
 
-    def close(self, door: Sequence[float]) -> None:
+    def close(self, door: Position) -> None:
         """Shut a door. A locked one stays locked."""
         self.level.set_door(door, max(checks.door_state(self.level, door), Door.SHUT))
 

@@ -166,10 +166,11 @@ class Painter:
         for age, sound in self.scene.sounds:
             if self._shows(sound.at, sound.radius):
                 left = 1 - age / SOUND_SECONDS
-                for share, strength in ((1, 0.5), (1 - left**2, 0.25)):
+                for share, strength in ((1, 0.3), (1 - left**2, 0.1)):
                     across = 2 * min(sound.radius * share, 1e4)
                     ring = self.camera.box(sound.at, across, across)
-                    self.canvas.ring(ring, theme.mix(_FLOOR, theme.AMBER, strength * left))
+                    # Never as faint as the floor, which is another colour under a game's own picture.
+                    self.canvas.ring(ring, theme.mix(_FLOOR, theme.AMBER, 0.3 + strength * left))
                 colour = theme.mix(_FLOOR, theme.AMBER, round(0.3 + 0.7 * left, 1))
                 self.canvas.icon("sound", self.camera.point(sound.at), colour, self.icon_size)
 

@@ -454,3 +454,38 @@ def test_a_harder_hunter_hears_farther_runs_longer_and_gives_up_later():
 
     for measures in zip(*map(measure, TEMPERS), strict=True):
         assert list(measures) == sorted(set(measures))
+
+
+@pytest.mark.parametrize(("difficulty", "least", "most"), [("forgiving", 2, 12), ("normal", 20, 20)])
+def test_an_easier_hunter_overlooks_some_hiding_places(difficulty, least, most):
+    def is_found(seed):
+        world = hunter_world(
+            "#.......#\n######H##", (1, 0), (5, 0), seed=seed, difficulty=difficulty, tick_rate=10
+        )
+        lose_in(world, (5, 0))
+        world.step(6)
+        world.intruders["thief"].position = (6, 1)
+        world.step(100)
+        return world.intruders["thief"].caught
+
+    assert least <= sum(map(is_found, range(20))) <= most
+
+
+def test_opening_a_hiding_place_shows_whoever_is_in_it_at_once():
+    world = hunter_world("#.......H#", (1, 0), (4, 0))
+    lose_in(world, (4, 0))
+    world.tune_guard("hall", notice_time=30)
+    world.step(16)
+    world.intruders["thief"].position = (8, 0)
+    run = Run(world, 6)
+    assert run.events("spotted")[0]["time"] - run.events("hiding_place_opened")[0]["time"] < 0.05
+
+
+def test_a_body_interrupts_lesser_evidence_but_not_another_body():
+    world = hunter_world(room(12, 3), (1, 2))
+    world.add_evidence((5, 2), "blood")
+    for name, y in [("first", 1), ("second", 3)]:
+        world.add_guard(name, (11, y))
+        world.knock_out(name)
+    found = Run(world, 5).events("evidence_found")
+    assert [event["what"] for event in found] == ["blood", "a body"]

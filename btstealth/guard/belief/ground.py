@@ -124,11 +124,10 @@ def chart(
 ) -> tuple[bytes, bytes, bytes, list[tuple[int, int]]]:
     """The tiles, costs, appeal and links round a sighting, as `Belief` stores them."""
     start = level.nearest_walkable(origin)
-    # Open ground fills the patch within a short way, and is the dearest to flood too far.
-    for farthest in (FARTHEST / 2, FARTHEST):
-        tiles, costs = level.reachable(start, farthest, closed)
-        if len(tiles) >= MOST_NODES:
-            break
+    # A short flood shows how open the ground is, and so how far the patch needs to go.
+    tiles, costs = level.reachable(start, FARTHEST / 4, closed)
+    farthest = FARTHEST / 4 * 1.2 * math.sqrt(MOST_NODES / max(len(tiles), 1))
+    tiles, costs = level.reachable(start, min(farthest, FARTHEST), closed)
     tiles, costs = tiles[:MOST_NODES].copy(), costs[:MOST_NODES].copy()
     ways, orphans = _connect(tiles, costs)
     links = []
@@ -152,7 +151,7 @@ def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, in
         raise ValueError("the ground of a belief does not add up")
     ways = _connect(node_tiles, node_costs)[0]
     _add_links(ways, links)
-    stops /= math.fsum(stops.tolist())
+    stops /= np.cumsum(stops)[-1]  # added in order, so alike on every machine
     return Ground(node_tiles, node_costs, ways, stops, *_share_out(node_costs, ways, stops))
 
 

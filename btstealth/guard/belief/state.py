@@ -30,6 +30,9 @@ class Belief(Struct, dict=True):
     chosen_at: int = -1
     # The doors whose state has yet to be taken into account: node, tile and cost.
     unread_doors: list[tuple[int, Cell, float]] = []
+    # The nodes of hiding places that the guard has thought of, and of those that it has not.
+    hiding_places: list[tuple[int, Cell]] = []
+    overlooked: list[int] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
 

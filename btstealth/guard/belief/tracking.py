@@ -16,6 +16,7 @@ from btstealth.guard.geometry import Point, ahead
 from btstealth.guard.senses import GLIMPSE
 from btstealth.level import Cell, Door, Tile, tile_at
 from btstealth.level.tiles import Floats, Ints
+from btstealth.tree import Random
 
 if TYPE_CHECKING:
     from btstealth.guard.guard import Guard
@@ -85,6 +86,16 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     return belief.spot(node), float(passes_at[node])
 
 
+def hiding_place_at_hand(guard: Guard, belief: Belief, reach: float) -> Point | None:
+    """A hiding place within reach that is likelier than the average tile to hold the target."""
+    here = guard.position
+    for node, tile in belief.hiding_places:
+        in_reach = math.dist(here, tile) <= reach and guard.level.line_of_sight(here, tile)
+        if in_reach and (node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3):
+            return belief.spot(node)
+    return None
+
+
 def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
     """Drop the mass round a tile that has been opened, or that cannot be got at."""
     tiles = belief.ground.tiles
@@ -112,8 +123,17 @@ def _begin(
     belief = Belief(target, origin, time, speed, tiles, costs, appeal, links, bytearray(3 * len(appeal)))
     belief.mass[FLEEING, 0] = 1
     nodes = belief.ground.tiles
-    for node in np.flatnonzero(guard.level.tiles[nodes[:, 1], nodes[:, 0]] == Tile.DOOR.value).tolist():
+    kinds = guard.level.tiles[nodes[:, 1], nodes[:, 0]]
+    for node in np.flatnonzero(kinds == Tile.DOOR.value).tolist():
         belief.unread_doors.append((node, tile_at(belief.spot(node)), belief.ground.costs.item(node)))
+    for node in np.flatnonzero(kinds == Tile.HIDING.value).tolist():
+        tile = tile_at(belief.spot(node))
+        # Drawn once for each sighting, not for each guard or clue, or numbers alone would find every place.
+        draw = Random(guard.motion.stage.seed, f"{tile} {guard.memory[target].time:.0f}").random()
+        if draw < guard.profile.temper.thoroughness:
+            belief.hiding_places.append((node, tile))
+        else:
+            belief.overlooked.append(node)
     return belief
 
 
@@ -125,6 +145,8 @@ def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
     for hop in range(hops):
         reach = stride * (belief.steps - 1 + (hop + 1) / hops) + 1.5
         spreading.spread(belief.mass, costs, ways, stops, passes, per_parent, stride / hops, reach)
+    if belief.overlooked:
+        belief.mass[:, belief.overlooked] = 0
     if not is_current:
         return
     stage = guard.motion.stage

@@ -2,12 +2,11 @@
 
 from btstealth.guard import squad
 from btstealth.guard.belief import tracking
-from btstealth.guard.belief.ground import NOWHERE
 from btstealth.guard.events import HidingPlaceOpened
 from btstealth.guard.geometry import bearing
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
-from btstealth.level import Tile, tile_at
+from btstealth.level import tile_at
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Seconds between one hunter of a squad giving up and the next, and how many turns there are.
@@ -19,7 +18,7 @@ COVER_ON = 1.5
 @condition
 def hunt_is_on(guard: Guard, target: str) -> bool:
     """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
-    sighting, profile = guard.memory.get(target), guard.profile
+    sighting, profile = guard.memory.known.targets.get(target), guard.profile
     if sighting is None or sighting.caught:
         return False
     turn = guard.motion.row % GIVE_UP_TURNS
@@ -47,7 +46,7 @@ class KeepBelief(Leaf):
 @condition
 def has_company(guard: Guard, target: str) -> bool:
     """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     if sighting is None:
         return False
     mine = guard.distance_to(sighting.pos)
@@ -99,21 +98,13 @@ def go_to_likeliest(guard: Guard) -> Status:
 
 
 class AtHidingPlace(Leaf):
-    """Whether the guard has come within arm's length of a hiding place that it was making for."""
+    """Whether the guard has come within arm's length of a hiding place that is worth opening."""
 
     into: Key
 
     def step(self, guard: Guard) -> Status:
         belief = guard.memory.known.belief
-        if belief is None or belief.goal == NOWHERE:
-            return FAILURE
-        spot = belief.spot(belief.goal)
-        if (
-            guard.distance_to(spot) > ARMS_LENGTH
-            or guard.level.tiles[tile_at(spot)[::-1]] != Tile.HIDING.value
-        ):
-            return FAILURE
-        if not guard.level.line_of_sight(guard.position, spot):
+        if belief is None or (spot := tracking.hiding_place_at_hand(guard, belief, ARMS_LENGTH)) is None:
             return FAILURE
         self.write(self.into, spot)
         return SUCCESS

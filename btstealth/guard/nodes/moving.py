@@ -34,6 +34,13 @@ class MoveTo(Leaf):
         return guard.motion.move_to(self.to, self.run)
 
 
+@action
+def move_to_target(guard: Guard, target: str, run: bool = False) -> Status:
+    """Go to where a target was last seen, following it while it is in sight. Fails if there is no way."""
+    sighting = guard.memory.known.targets.get(target)
+    return FAILURE if sighting is None else guard.motion.move_to(sighting.pos, run)
+
+
 @condition
 def is_at(guard: Guard, at: Position, within: float = 0) -> bool:
     """Whether the guard stands at a position, or no farther from it than `within`."""

@@ -74,6 +74,12 @@ def would_accept(guard: Guard, order: TreeName) -> bool:
 
 
 @condition
+def order_has(guard: Guard, argument: str, value: Any) -> bool:
+    """Whether the top order was given this value for an argument."""
+    return bool(guard.orders.top.args.get(argument) == value)
+
+
+@condition
 def order_is_near(guard: Guard, at: Position, within: float = 3) -> bool:
     """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
     top = guard.orders.top

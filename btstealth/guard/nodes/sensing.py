@@ -46,10 +46,10 @@ class ChooseTarget(Leaf):
     def step(self, guard: Guard) -> Status:
         if not guard.senses.sees:
             return FAILURE
-        memory, target = guard.memory, guard.orders.top.args.get("target")
-        if not (isinstance(target, str) and target in memory and not memory[target].lost):
-            target = min(guard.senses.sees, key=lambda name: guard.distance_to(memory[name].pos))
-        guard.because(f"saw {target} at {label(memory[target].pos)}")
+        known, target = guard.memory.known.targets, guard.orders.top.args.get("target")
+        if not (isinstance(target, str) and target in known and not known[target].lost):
+            target = min(guard.senses.sees, key=lambda name: guard.distance_to(known[name].pos))
+        guard.because(f"saw {target} at {label(known[target].pos)}")
         self.write(self.into, target)
         return SUCCESS
 
@@ -61,7 +61,7 @@ class LastSeen(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        sighting = guard.memory.get(self.target)
+        sighting = guard.memory.known.targets.get(self.target)
         if sighting is None:
             return FAILURE
         self.write(self.into, sighting.pos)
@@ -71,7 +71,7 @@ class LastSeen(Leaf):
 @condition
 def seen_within(guard: Guard, target: str, seconds: Seconds | None = None) -> bool:
     """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     limit = guard.profile.chase_time if seconds is None else seconds
     return sighting is not None and (guard.now - sighting.time < limit - 1e-9 or target in guard.senses.sees)
 
@@ -79,14 +79,14 @@ def seen_within(guard: Guard, target: str, seconds: Seconds | None = None) -> bo
 @condition
 def known_caught(guard: Guard, target: str) -> bool:
     """Whether the guard knows that a target has been caught."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     return sighting is not None and sighting.caught
 
 
 @condition
 def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
     """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     if sighting is None or sighting.unreachable_at is None:
         return False
     if guard.now - sighting.unreachable_at >= seconds - 1e-9:
@@ -117,7 +117,7 @@ def forget(guard: Guard, target: str) -> Status:
 @action
 def keep_eyes_on(guard: Guard, target: str) -> Status:
     """Face where a target was last seen for this tick, even while walking another way."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     if sighting is None:
         return FAILURE
     if sighting.pos != guard.position:
@@ -128,7 +128,7 @@ def keep_eyes_on(guard: Guard, target: str) -> Status:
 @action
 def watch(guard: Guard, target: str) -> Status:
     """Stand and keep facing where a target was last seen."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     if sighting is None:
         return FAILURE
     guard.face(bearing(guard.position, sighting.pos))
