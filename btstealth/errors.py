@@ -20,7 +20,7 @@ class Fault:
     def __str__(self) -> str:
         position = ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
         parts = (position, "warning" if self.warning else None, self.place, self.cause)
-        return ": ".join(part for part in parts if part)
+        return printable(": ".join(part for part in parts if part))
 
 
 class InputError(ValueError):
@@ -47,5 +47,15 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise InputError(Fault(f"cannot be read: {error.strerror}", path)) from None
     except UnicodeDecodeError as error:
+        if error.object.startswith(b"btstealth "):
+            kind = error.object[10:].partition(b"\n")[0][:20].decode("ascii", "replace")
+            raise InputError(Fault(f"is a {kind}, which cannot be used here", path)) from None
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(Fault("is not UTF-8 text; save it as UTF-8", path, line)) from None
+    except ValueError:
+        raise InputError(Fault(f"{str(path)!r} is not a usable file name")) from None
+
+
+def printable(text: str) -> str:
+    """Users' text with line breaks and terminal escapes made visible."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -58,11 +58,18 @@ def _faults_of(load: Callable[[], "btstealth.Library"]) -> list[Fault]:
 
 def _levels_in(path: Path) -> list[Path]:
     """The scenarios and maps: a file that is not a tree, or what plainly is one in a folder."""
+    from btstealth.tree.sources import files_under
+
     if path.is_dir():
-        scenarios = (it for it in path.glob("*.toml") if _has(it, r"(?m)^\s*(grid|map)\s*="))
-        return sorted([*scenarios, *(it for it in path.iterdir() if it.suffix in (".map", ".tmx", ".tmj"))])
-    suffix = path.suffix.lower()
-    is_tree = suffix == ".py" or (suffix == ".json" and not _has(path, r'"tilewidth"\s*:'))
+        signs = {".toml": r"(?m)^\s*(grid|map)\s*=", ".json": r'\A(?=[\s\S]*"layers")[\s\S]*"tilewidth"'}
+        found = files_under(path, (".toml", ".json", ".map", ".tmx", ".tmj"))
+        return [
+            file
+            for file in found
+            if (suffix := file.suffix.lower()) not in signs or _has(file, signs[suffix])
+        ]
+    ending = path.suffix.lower()
+    is_tree = ending == ".py" or (ending == ".json" and not _has(path, r'"tilewidth"\s*:'))
     return [] if is_tree else [path]
 
 

@@ -1,5 +1,6 @@
 """Scenarios: a TOML file, or a map alone, as a world ready to run."""
 
+import contextlib
 import os
 import re
 import tomllib
@@ -95,17 +96,12 @@ class _Reader:
         except (ValueError, RecursionError) as error:
             cause, _, place = str(error).partition(" (at line ")
             numbers = map(int, re.findall(r"\d+", place)[:2])
-            line, column = next(numbers, None), next(numbers, None)
+            line, column = next(numbers, self.text.rstrip().count("\n") + 1), next(numbers, None)
             raise InputError(Fault(f"not valid TOML: {cause}", self.path, line, column)) from None
 
     def build(self, data: dict[str, Any], trees: Source | Iterable[Source]) -> World:
         tables = {key: data.pop(key) for key in _TABLES if isinstance(data.get(key), list)}
-        head = self._attempt("", checks.convert, data, Scenario)
-        if head is None:
-            # Carry on without the faulty keys, to find the faults in the rest.
-            faulty = {re.split(r"[.\[]", fault.place or "")[0] for fault in self.faults}
-            data = {key: value for key, value in data.items() if key not in faulty}
-            head = msgspec.convert(data, Scenario)
+        head = self._convert("", data, Scenario) or Scenario()
         found = self._attempt("", self._read_level, head)
         sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
         library = self._attempt("", guard_library, sources)
@@ -121,6 +117,17 @@ class _Reader:
         if self.faults or world is None:
             raise InputError(*self.faults)
         return world
+
+    def _convert(self, place: str, fields: Any, kind: type[checks.SpecType]) -> checks.SpecType | None:
+        """The spec. Faulty keys are noted and then dropped from `fields`, to find the faults in the rest."""
+        spec: checks.SpecType | None = self._attempt(place, checks.convert, fields, kind)
+        if spec is not None or not isinstance(fields, dict):
+            return spec
+        for key in checks.faulty_keys(fields, kind):
+            del fields[key]
+        with contextlib.suppress(InputError):
+            return checks.convert(fields, kind)
+        return None
 
     def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
         if head.map is not None and head.grid is None:
@@ -151,7 +158,7 @@ class _Reader:
             for number, (_, place, fields) in enumerate((it for it in entries if it[0] == key), 1):
                 if key == "guards" and isinstance(fields, dict):
                     fields = {"difficulty": difficulty} | fields
-                spec = self._attempt(place, checks.convert, fields, kind)
+                spec = self._convert(place, fields, kind)
                 if spec is not None and world is not None:
                     self._attempt(place, _raise_any, add(world, spec, number))
         if world is not None:

@@ -49,6 +49,8 @@ class Aside(Struct):
     # How near the winner comes to the refuge in passing.
     clearance: float
     until: float
+    # That of its own order when it stepped aside. A more urgent order does not wait.
+    priority: int
     next_look: float = 0.0
 
 
@@ -82,6 +84,7 @@ def keep_aside(me: Motion) -> bool:
         winner is None
         or winner.body.kind != GUARD
         or me.clock.now >= aside.until
+        or me.guard.orders.top.priority > aside.priority
         or _has_passed(winner, me, aside)
     ):
         _carry_on(me)
@@ -199,7 +202,8 @@ def _retreat(
         me.guard.emit(GaveWay, f"steps aside to {label(refuge)} for {asker.name}", to=asker.name)
     seconds = 3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf)
     clearance = distance_to_line(keep_clear[0], refuge)
-    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, me.clock.now + seconds)
+    until, priority = me.clock.now + seconds, me.guard.orders.top.priority
+    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, priority)
     me.stage.waiting[me.row] = me
 
 

@@ -28,7 +28,7 @@ class Opening(Struct, frozen=True):
     first: tuple[int, int]
     inside: tuple[int, int]
     is_door: bool
-    # Whether some of it stays hidden even from its mouth.
+    # Whether some of it stays hidden even from its mouth, or is too far in to see.
     leads_on: bool
     tiles: int
 
@@ -134,5 +134,6 @@ class Survey:
             (table[row][0], table[row][1]) for row in (table[first][3], first, inside)
         )
         beyond = (table[row] for row in reversed(region))
-        leads_on = is_door or any(not self.in_view(mouth, (x, y)) for x, y, _, _ in beyond)
+        outruns_survey = table[region[-1]][2] == DEPTH
+        leads_on = is_door or outruns_survey or any(not self.in_view(mouth, (x, y)) for x, y, _, _ in beyond)
         return Opening(mouth, first_tile, inside_tile, is_door, leads_on, len(region))

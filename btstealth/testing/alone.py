@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from btstealth.authoring import load_tree
-from btstealth.errors import InputError, did_you_mean
+from btstealth.errors import InputError, did_you_mean, printable
 from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Node, Source, Status, Tree, TreeInstance, Visit
 from btstealth.tree.references import resolve
 from btstealth.world.frames import shown
-from btstealth.world.trace import printable
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from btstealth.world.trace import printable
+from btstealth.errors import printable
 
 
 def command(*words: object) -> str:

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from unittest import mock
 from weakref import WeakKeyDictionary
 
+from btstealth.errors import printable
 from btstealth.testing.commands import short_path
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Library, Node, Status, Tree, TreeInstance
 from btstealth.tree.blueprint import Blueprint
 from btstealth.tree.sources import files_in
-from btstealth.world.trace import printable
 
 BUNDLED_TREES = Path(str(importlib.import_module("btstealth.trees").__file__)).parent.resolve()
 

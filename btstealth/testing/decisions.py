@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
-from btstealth.errors import InputError
+from btstealth.errors import InputError, printable
 from btstealth.guard.events import Event, OrderEnded
-from btstealth.world.trace import actor, describe, printable
+from btstealth.world.trace import actor, describe
 
 Detail = Literal["orders", "nodes", "positions"]
 # Each guard's part of a trace line; `orders`, `active`, `pos` and `facing` are what is read.

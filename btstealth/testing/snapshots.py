@@ -15,6 +15,8 @@ from btstealth.testing.commands import short_path
 from btstealth.testing.comparing import Difference, compared_lines, first_difference
 from btstealth.testing.play import Play
 
+_OWNERS = pytest.StashKey[dict[str, str]]()
+
 
 class DecisionsExtension(SingleFileSnapshotExtension):
     file_extension = "txt"
@@ -42,6 +44,7 @@ def check(
         raise TypeError(f"this has run already, so it takes no {next(iter(options), 'seconds')!r}")
     run: Play | TreeTicks = subject
     text = run.text()
+    _claim_file(request, snapshot, name)
     if snapshot(name=name) == text:
         return run
     result = snapshot.executions[snapshot.num_executions - 1]
@@ -80,3 +83,14 @@ def _explain(difference: Difference, play: Play, request: pytest.FixtureRequest)
 
 def _explain_alone(difference: Difference) -> list[str]:
     return ["The tree's outputs differ from the snapshot here:", *difference.lines(), ""]
+
+
+def _claim_file(request: pytest.FixtureRequest, snapshot: SnapshotAssertion, name: str | None) -> None:
+    """Syrupy drops punctuation from file names, so two cases of one test can come to share a file."""
+    __tracebackhide__ = True
+    file = DecisionsExtension.get_location(test_location=snapshot.test_location, index=name or snapshot.index)
+    owner = request.config.stash.setdefault(_OWNERS, {}).setdefault(file, request.node.nodeid)
+    if owner != request.node.nodeid and name is None:
+        pytest.fail(
+            f"{owner} has the same snapshot file, {Path(file).name}: give them other ids", pytrace=False
+        )

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from ..errors import Fault, InputError, did_you_mean
@@ -12,7 +13,7 @@ from .checking import Checker
 from .fields import class_fields, snake_case
 from .kinds import Kind
 from .node import Composite, Node
-from .sources import Findings, Source, stamp
+from .sources import Findings, Source, anchored, stamp
 from .structure import Structure
 
 
@@ -46,7 +47,8 @@ class Library:
         self.nodes: dict[str, Kind] = {}
         self.trees: dict[str, Tree] = {}
         self.warnings: list[Fault] = []
-        self._stamp = stamp(self.sources, allow_python)
+        self._folder = Path.cwd()
+        self._stamp = list(stamp(self.sources, allow_python).values())
         self._load()
 
     def _load(self) -> None:
@@ -86,7 +88,9 @@ class Library:
 
         A broken edit raises `InputError`, once, and leaves `trees` and `nodes` as they were.
         """
-        current = stamp(self.sources, self.allow_python)
+        if Path.cwd() != self._folder:
+            self.sources = [anchored(source, self._folder) for source in self.sources]
+        current = list(stamp(self.sources, self.allow_python).values())
         if current == self._stamp:
             return False
         self._stamp = current

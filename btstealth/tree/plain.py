@@ -16,7 +16,11 @@ TAG = "$"
 # The prefix under which Python files given as sources are in `sys.modules`.
 TREE_MODULES = "btstealth_trees."
 _SCALARS = frozenset({type(None), bool, float, str})
-_COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
+_COLLECTIONS: dict[str, Any] = {
+    kind.__name__: kind for kind in (tuple, set, frozenset, collections.Counter, collections.OrderedDict)
+}
+_FACTORIES: dict[str, Any] = {kind.__name__: kind for kind in (bool, int, float, str, list, set, dict)}
+_VECTORS = ("pygame.math:Vector2", "pygame.math:Vector3")
 
 
 class UnsaveableError(InputError):
@@ -63,6 +67,10 @@ def _encode(value: Any) -> Any:
         return _tagged("bytes", value.hex())
     if kind is collections.deque:
         return _tagged("deque", [_encode(item) for item in value], limit=value.maxlen)
+    if kind is collections.Counter or kind is collections.OrderedDict:
+        return _tagged(kind.__name__, _encode(dict(value)))
+    if kind is collections.defaultdict and value.default_factory in _FACTORIES.values():
+        return _tagged("defaultdict", _encode(dict(value)), of=value.default_factory.__name__)
     return _encode_object(value)
 
 
@@ -73,6 +81,8 @@ def _encode_object(value: Any) -> Any:
         shape = list(value.shape) if kind.__name__ == "ndarray" else None
         dtype = "U" if value.dtype.kind == "U" else value.dtype.str
         return _tagged("numpy", value.ravel().tolist(), dtype=dtype, shape=shape)
+    if name in _VECTORS:
+        return _tagged("vector", list(value), of=name)
     if "<locals>" not in name:
         if isinstance(value, enum.Enum):
             return _tagged("enum", _encode(value.value), of=name)
@@ -116,6 +126,10 @@ def _decode(data: Any) -> Any:
             return bytes.fromhex(value)
         case "deque":
             return collections.deque(value, data["limit"])
+        case "defaultdict":
+            return collections.defaultdict(_FACTORIES[data["of"]], value)
+        case "vector" if data["of"] in _VECTORS:
+            return _find_class(data["of"])(value)
         case "numpy":
             return _decode_numpy(value, data["dtype"], data["shape"])
     return _decode_object(tag, _find_class(data["of"]), value)

@@ -91,19 +91,21 @@ class Findings:
         here: dict[str, Definition] = {}
         for file in files_in(path, allow_python):
             before = dict(self.definitions) if path.is_dir() else {}
-            self._add_file(file)
+            self._add_file(file, named=file == path)
             for name, definition in self.definitions.items() if path.is_dir() else ():
                 if before.get(name) is not definition:
                     first = here.setdefault(name, definition)
                     if first.file != definition.file:
                         self.faults.append(definition.fault(("name",), f"{name!r} is also in {first.file}"))
 
-    def _add_file(self, file: Path) -> None:
+    def _add_file(self, file: Path, named: bool) -> None:
         try:
             if file.suffix.lower() == ".py":
                 self._add_module(run_python(file))
             else:
-                self._add_definition(Definition.read(file))
+                definition = Definition.read(file)
+                if named or not _is_other_data(definition.document):
+                    self._add_definition(definition)
         except InputError as error:
             self.unreadable.add(file.stem)
             self.faults += error.faults
@@ -159,11 +161,25 @@ def files_in(path: Path, allow_python: bool) -> list[Path]:
     if not path.is_dir():
         return [path]
     suffixes = (".json", ".py") if allow_python else (".json",)
+    return [file for file in files_under(path, suffixes) if not _is_foreign_file(file.name)]
+
+
+def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """The files with these endings in any case, outside hidden folders and virtual environments."""
     files = []
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if not _is_foreign_folder(Path(folder, name))]
-        files += [Path(folder, name) for name in names if name.lower().endswith(suffixes)]
-    return sorted(file for file in files if not _is_foreign_file(file.name))
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_foreign_folder(Path(parent, name))]
+        files += [Path(parent, name) for name in names if name.lower().endswith(suffixes)]
+    return sorted(files)
+
+
+def _is_other_data(document: Any) -> bool:
+    """A Tiled map or tileset, or a sweep's report, which may well share a folder with trees."""
+    return (
+        isinstance(document, dict)
+        and "root" not in document
+        and bool({"tilewidth", "pictures"} & set(document))
+    )
 
 
 def _is_foreign_folder(folder: Path) -> bool:
@@ -224,6 +240,15 @@ def stamp(sources: Iterable[Source], allow_python: bool) -> Stamp:
 def _stamp_of(file: Path) -> tuple[int, int] | None:
     try:
         status = file.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def anchored(source: Source, folder: Path) -> Source:
+    """The source, with any relative path in it taken from `folder`."""
+    if isinstance(source, DataOnly):
+        return DataOnly(folder / source.path)
+    if isinstance(source, list | tuple) and not all(isinstance(item, dict) for item in source):
+        return [anchored(item, folder) for item in source]
+    return folder / source if isinstance(source, str | os.PathLike) else source

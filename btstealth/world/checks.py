@@ -1,6 +1,5 @@
 """Checking specs, alone and against a level, and reporting every fault at once."""
 
-import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -40,17 +39,21 @@ def _without_numpy(fields: Any) -> Any:
 def amount(value: float, what: str) -> float:
     """`value`, which must be a finite number that is not negative."""
     try:
-        if 0 <= value < math.inf:
+        if 0 <= value <= 1e15:
             return float(value)
     except (TypeError, OverflowError):
         pass
-    raise InputError(f"{what} must be a finite number, 0 or more, not {value!r}")
+    raise InputError(f"{what} must be a finite number, 0 or more (up to 1e15), not {value!r}")
 
 
 def door_state(level: Level, door: Position) -> Door:
     if faults := list(door_faults(level, tile_at(door), "")):
         raise InputError(*faults)
     return level.doors[tile_at(door)]
+
+
+def faulty_keys(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> list[str]:
+    return [key for key in fields if any(fault.place for fault in _field_faults({key: fields[key]}, kind))]
 
 
 def inside(place: str, fault: Fault) -> Fault:
@@ -151,7 +154,7 @@ def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iter
     known = {field.name: field for field in msgspec.structs.fields(kind)}
     for key, value in fields.items():
         if key not in known:
-            yield Fault(f"unknown key {key!r}{did_you_mean(str(key), known)}", place=str(key))
+            yield Fault(f"unknown key {key!r}{did_you_mean(str(key), known)}", place=str(key) or '""')
             continue
         entry_type = next(iter(get_args(known[key].type)), None)
         is_list = get_origin(known[key].type) is list

@@ -20,6 +20,7 @@ from btstealth.world.frames import shown, take_frame
 from btstealth.world.frames_packing import Flat, Flattener, pack_frames
 from btstealth.world.recorder_inputs import InputLog
 from btstealth.world.recorder_keyframes import Keyframes
+from btstealth.world.recording import is_recording
 from btstealth.world.recording_format import FILE_HEADER, Inputs, Kind, Log, Start, Trees, pack
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class Recorder:
         self._keyframe()
         self._note_frame()
         self._pack_ticks()
+        _refuse_other_files(path)
         self._earlier = _replace_keeping_earlier(path, b"".join(self._blocks))
         self._blocks = []
         self._file = path.open("ab", buffering=0)
@@ -182,6 +184,13 @@ def _trees_of(world: World) -> Trees:
 def _portable(row: dict[str, Any]) -> dict[str, Any]:
     """Recordings get passed around, so they do not say where on the disk anything was."""
     return {"file": row["file"] and Path(row["file"]).name, "fields": shown(row["fields"])}
+
+
+def _refuse_other_files(path: Path) -> None:
+    """One slip on a command line must not turn a scenario into a recording."""
+    has_content = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113
+    if has_content and path.suffix.lower() != ".rec" and not is_recording(path):
+        raise InputError(Fault("exists and is not a recording; choose another name", path))
 
 
 def _replace_keeping_earlier(path: Path, content: bytes) -> Path | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from btstealth.errors import Fault, InputError
 from btstealth.guard import hearing
 from btstealth.guard.bodies import GUARD, INTRUDER
 from btstealth.guard.evidence import show_evidence
@@ -23,7 +24,14 @@ def tick(world: World) -> None:
     stage.cueing = True
     try:
         while world.cues and world.cues[0].time <= now + 1e-9:
-            _play(world, world.cues.pop(0))
+            cue = world.cues.pop(0)
+            try:
+                _play(world, cue)
+            except InputError as error:
+                place = f"the event at time {cue.time:g}"
+                raise InputError(
+                    *(Fault(it.cause, world.source, place=place) for it in error.faults)
+                ) from None
     finally:
         stage.cueing = False
     clock.tick, clock.now, stage.ticking = clock.tick + 1, now, True

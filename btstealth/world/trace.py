@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from btstealth.errors import printable
 from btstealth.guard.events import DoorOpened, Event, OrderEnded, OrderPushed, OrderRefused, OrderResumed
 from btstealth.guard.geometry import Point
 from btstealth.guard.guard import Guard
@@ -71,8 +72,3 @@ def describe(event: Event) -> str:
 
 def log_line(time: float, event: Event, name_width: int = 0) -> str:
     return f"{time:7.2f}  {printable(actor(event)):<{name_width}}  {describe(event)}"
-
-
-def printable(text: str) -> str:
-    """Users' text with line breaks and terminal escapes made visible."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

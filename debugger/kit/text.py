@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pygame
 
-from btstealth.world.trace import printable
+from btstealth.errors import printable
 
 from .theme import Colour
 

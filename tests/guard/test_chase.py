@@ -320,3 +320,9 @@ def test_guards_patrol_chase_search_and_return_on_real_maps(name, route, thief, 
     world.intruders["thief"].position = world.level.nearest_walkable(hideout)
     orders = [stack[-1] for stack in Run(world, 90).changes("orders")]
     assert orders == ["chase", "search", "return", "patrol"]
+
+
+@pytest.mark.parametrize(("length", "taken"), [(6, False), (20, True)])
+def test_a_straight_side_way_is_a_branch_when_it_is_too_long_to_see_down(length, taken):
+    run, _ = lose("#" + "." * 30 + "\n#######.#" * length, (3.9, 0), (4, 0), at=(1, 0))
+    assert bool(run.events("branch_taken")) is taken

@@ -112,3 +112,12 @@ def test_a_short_way_round_is_better_than_disturbing_someone():
     run = Run(world, 9)
     assert run.each("pos")[-1] == [9, 2]
     assert not run.events("gave_way")
+
+
+def test_a_guard_who_is_stepping_aside_stops_for_something_urgent():
+    world = world_of("##########.##\n#...........#", (1, 1), order=walk((11, 1)))
+    idler = world.add_guard("idler", (3, 1), brain="classic")
+    assert Run(world, 1.5).events("gave_way")
+    idler.orders.push("search", at=(11, 1))
+    world.step(2)
+    assert idler.motion.aside is None

@@ -489,3 +489,11 @@ def test_a_body_interrupts_lesser_evidence_but_not_another_body():
         world.knock_out(name)
     found = Run(world, 5).events("evidence_found")
     assert [event["what"] for event in found] == ["blood", "a body"]
+
+
+def test_a_noise_in_a_wall_is_investigated_from_beside_it():
+    world = hunter_world(room(9, 1), (1, 1))
+    world.noise((8, 0), 30)
+    run = Run(world, 5)
+    assert not run.events("blocked")
+    assert math.dist(run.each("pos", "investigate/look_around")[0], (8, 0)) < 1.3

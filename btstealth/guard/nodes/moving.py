@@ -29,8 +29,12 @@ class MoveTo(Leaf):
     within: float = 0
 
     def step(self, guard: Guard) -> Status:
-        if self.within and guard.distance_to(self.to) <= self.within and _is_in_plain_reach(guard, self.to):
-            return SUCCESS
+        if self.within:
+            if guard.distance_to(self.to) <= self.within and _is_in_plain_reach(guard, self.to):
+                return SUCCESS
+            # A noise may well come from a wall.
+            if not guard.level.is_walkable(self.to):
+                return guard.motion.move_to(guard.level.nearest_walkable(self.to), self.run)
         return guard.motion.move_to(self.to, self.run)
 
 

@@ -9,12 +9,12 @@ import networkx as nx
 import numpy as np
 from msgspec import Struct
 
+from btstealth.errors import printable
 from btstealth.level import Cell
 from btstealth.level.tiles import Mask
 from btstealth.testing.coverage import branches, sites_of, spell_branch
 from btstealth.testing.sweeps.runs import Fate, NodeKey
 from btstealth.tree import Library
-from btstealth.world.trace import printable
 
 MOST_LINES = 10
 

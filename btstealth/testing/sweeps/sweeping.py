@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.errors import InputError
+from btstealth.errors import Fault, InputError
 from btstealth.formats.scenario import load
 from btstealth.level import Cell, Tile
 from btstealth.testing import commands
@@ -38,6 +38,15 @@ from btstealth.world.world import World
 MOST_RUNS_IN_A_BATCH = 10
 MOST_INTRUDERS = 100
 CONNECT_SECONDS = 10
+OUTPUTS = (
+    "report.json",
+    "quiet.toml",
+    "seed-*.toml",
+    "watched.png",
+    "guards.png",
+    "intruders.png",
+    "catches.png",
+)
 
 
 def sweep(
@@ -64,12 +73,25 @@ def sweep(
     length = world.settings.seconds if seconds is None else checks.amount(seconds, "seconds")
     checks.convert({"seed": seeds[-1], "seconds": length}, Settings)
     plan = make_plan(world, sources, walls, length, intruders, own_scripts)
-    files = _Files(Path(out or f"sweep-{world.source.stem}"), plan, own_trees(world.source), sources)
+    folder = Path(out or f"sweep-{world.source.stem}")
+    _refuse_to_overwrite(folder, world.source)
+    files = _Files(folder, plan, own_trees(world.source), sources)
     with _executor(scheduler, min(jobs or _cores(), runs)) as (executor, workers):
         total, watched = _share_out(executor, workers, plan, seeds, progress)
     found = _summarise(world, seeds, total, watched, files)
     files.write("report.json", msgspec.json.format(msgspec.json.encode(found)) + b"\n")
     return found
+
+
+def _refuse_to_overwrite(folder: Path, scenario: Path) -> None:
+    """A sweep replaces an earlier sweep's files, and nothing else."""
+    there = [file for pattern in OUTPUTS for file in sorted(folder.glob(pattern))]
+    is_a_sweeps = folder / "report.json" in there and b'"pictures"' in (folder / "report.json").read_bytes()
+    for file in there:
+        if not is_a_sweeps or file.samefile(scenario):
+            raise InputError(
+                Fault("the sweep would write over this file; choose another folder with --out", file)
+            )
 
 
 def _check_counts(runs: int, jobs: int | None, intruders: int | None, own_scripts: bool) -> None:
