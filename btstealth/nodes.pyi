@@ -40,7 +40,9 @@ def check_door(seconds: float = 0.3, *, name: str | None = None, comment: str = 
     """Open the door being passed and look in from the threshold."""
 
 def choose_target(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Name the nearest target in sight, but stay with the current order's until that one is lost."""
+    """Name the nearest target in sight that can be reached.
+
+    It stays with the current order's target, unless that is lost or out of reach, or another is at hand."""
 
 def close_door(at: Position, lock: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
     """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
@@ -97,7 +99,7 @@ def go_to_last_seen(target: str, *, name: str | None = None, comment: str = ...)
     """Run to the tile where a target was last seen, and pick up its trail from there."""
 
 def go_to_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Keep making for where the most can be found per second. Fails when nowhere is left."""
+    """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
 
 def has_belief(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard has worked out where its target can be."""
@@ -282,7 +284,9 @@ def take_hidden_branch(*, name: str | None = None, comment: str = ...) -> Spec:
     """At a fork, enter the branch that was out of sight from the previous waypoint."""
 
 def take_noise(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Call out that this guard will see to the noise just heard. Fails if a nearer one already has."""
+    """Call out that this guard will see to the noise just heard.
+
+    Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free."""
 
 def timeout(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Aborts its child and fails if the child is still running after `seconds`."""

@@ -131,3 +131,20 @@ def test_the_containers_that_game_code_keeps_are_saved():
     restored = btstealth.restore(world.to_bytes()).guards["sentry"].blackboard
     assert [(type(it), it) for it in restored.values()] == [(type(it), it) for it in kept.values()]
     assert restored["seen"]["new"] == []
+
+
+def test_checking_a_folder_runs_only_the_python_that_defines_nodes(files):
+    nodes = "import btstealth\n@btstealth.condition\ndef is_late(guard) -> bool: ...\n"
+    tree = '{"root": {"type": "is_late"}}'
+    files({"game/main.py": "import btstealth\nopen('ran', 'w')", "game/nodes.py": nodes, "game/t.json": tree})
+    assert btstealth_command("check", "game")[0] == 0
+    assert not Path("ran").exists()
+
+
+def test_setting_a_profile_value_on_a_character_is_not_silently_ignored():
+    world = btstealth.load("post")
+    with pytest.raises(AttributeError, match="tune_guard"):
+        world.guards["sentry"].view_range = 3
+    with pytest.raises(AttributeError):
+        world.intruders["thief"].run_speed = 3
+    assert (world.guards["sentry"].view_range, world.intruders["thief"].run_speed) == (8, 4.8)

@@ -74,11 +74,19 @@ Body._fields_ = [
 
 
 @kernel
-def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, but: int) -> int:
+def _first_overlap(
+    bodies: Table, x: float, y: float, radius: float, kind: int, but: int, ghosts: bool
+) -> int:
     for row in range(len(bodies)):
         body = bodies[row]
         touches = (body.x - x) ** 2 + (body.y - y) ** 2 < (body.radius + radius - 1e-9) ** 2
-        if touches and row != but and body.kind != FREE and kind in (FREE, body.kind) and not body.ghost:
+        if (
+            touches
+            and row != but
+            and body.kind != FREE
+            and kind in (FREE, body.kind)
+            and (ghosts or not body.ghost)
+        ):
             return row
     return -1
 
@@ -119,7 +127,13 @@ class Bodies:
 
     def overlapping(self, spot: tuple[float, float], radius: float, kind: int = FREE, but: int = -1) -> Any:
         """Someone, of one kind if given, whom a body at `spot` would overlap; or None."""
-        return self.owners.get(_first_overlap(self.table, float(spot[0]), float(spot[1]), radius, kind, but))
+        return self.owners.get(
+            _first_overlap(self.table, float(spot[0]), float(spot[1]), radius, kind, but, False)
+        )
+
+    def anyone_on(self, tile: tuple[int, int]) -> bool:
+        """Whether anyone, standing or lying, reaches into a tile."""
+        return _first_overlap(self.table, float(tile[0]), float(tile[1]), 0.5, FREE, -1, True) >= 0
 
     def _view(self, row: int) -> Body:
         return Body.from_buffer(self.table.view(np.uint8).data, row * self.table.itemsize)

@@ -73,7 +73,7 @@ def explain_no_route(guard: Guard, goal: Point) -> tuple[str, str]:
 
 def close_door(guard: Guard, door: Cell, lock: bool) -> bool:
     """Shut the door in front of the guard. False if someone is in it, or it has no key to lock it."""
-    if (lock and door not in guard.keys) or guard.motion.stage.bodies.overlapping(door, 0.5):
+    if (lock and door not in guard.keys) or guard.motion.stage.bodies.anyone_on(door):
         return False
     state = Door.LOCKED if lock else max(guard.level.doors[door], Door.SHUT)
     if state != guard.level.doors[door]:

@@ -9,7 +9,7 @@ from btstealth.guard.memory import Memory
 from btstealth.guard.mind import Mind
 from btstealth.guard.motion import Motion
 from btstealth.guard.orders import OrderStack
-from btstealth.guard.profile import GuardSpec, Profile
+from btstealth.guard.profile import GuardSpec, Profile, read_only_fields
 from btstealth.guard.senses import Senses
 from btstealth.guard.sight import FAINTEST, UNSEEN, view_of
 from btstealth.guard.stage import Stage
@@ -197,3 +197,6 @@ class Guard:
     @property
     def tile(self) -> Cell:
         return tile_at(self.position)
+
+
+read_only_fields(Guard, Profile.__struct_fields__, "change a profile value with world.tune_guard(name, ...)")

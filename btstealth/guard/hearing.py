@@ -23,6 +23,7 @@ SHUT_DOOR_LOSS = 3.0
 WALL_LOSS = 6.0
 # The nearest hearers are offered a noise a tick apart, so that one can take it before the rest all come.
 OFFERED_IN_TURN = 4
+LONGEST_WALK = 40.0
 
 _DOOR = int(Tile.DOOR)
 
@@ -64,7 +65,8 @@ def _distances(
             here = distance[row, column]
             if here >= reach:
                 continue
-            if solid[row, column]:
+            # A coin that strikes a wall rings out from it.
+            if solid[row, column] and here > 0:
                 here += SHUT_DOOR_LOSS if tiles[row, column] == _DOOR else WALL_LOSS
             for next_row in range(max(row - 1, 0), min(row + 2, height)):
                 for next_column in range(max(column - 1, 0), min(column + 2, width)):
@@ -99,11 +101,27 @@ def make_noise(
     """Start a sound that carries `radius` tiles over open floor. A report may also go out by radio."""
     stage.sounds.append((at, radius, what))
     hearers = _hearers(stage, at, radius)
+    if report is None and len(hearers) > 1:
+        hearers = _by_walking_distance(stage, at, radius, hearers)
     if report is not None and report.by_radio:
         table = stage.bodies.table
         hearers += [(row, 1.0) for row in np.flatnonzero(table["radio"] > table["ghost"]).tolist()]
     if hearers:
         stage.noises.append(Noise(at, what, hearers, report, repeats))
+
+
+def _by_walking_distance(
+    stage: Stage, at: Point, radius: float, hearers: list[tuple[int, float]]
+) -> list[tuple[int, float]]:
+    """Whoever hears it best may be behind a wall, with a long way round. Those come last."""
+    tiles, _ = stage.level.reachable(stage.level.nearest_walkable(at), min(2 * radius, LONGEST_WALK))
+
+    def turn(hearer: tuple[int, float]) -> int:
+        x, y = tile_at(stage.bodies.owners[hearer[0]].where)
+        found = np.flatnonzero((tiles[:, 0] == x) & (tiles[:, 1] == y))
+        return int(found[0]) if len(found) else len(tiles)
+
+    return sorted(hearers, key=turn)
 
 
 def _hearers(stage: Stage, at: Point, radius: float) -> list[tuple[int, float]]:
@@ -131,8 +149,14 @@ def spread_noises(stage: Stage) -> None:
     for noise in stage.noises:
         in_turn = noise.report is None and noise.taken_by is None and noise.offers < OFFERED_IN_TURN
         count = 1 if in_turn else len(noise.hearers)
-        for row, loudness in noise.hearers[:count]:
-            stage.bodies.owners[row].guard.senses.hear(noise, loudness)
+        listeners = [
+            (stage.bodies.owners[row].guard.senses, loudness) for row, loudness in noise.hearers[:count]
+        ]
+        # A guard takes in one noise a tick, so a second waits for the next.
+        if in_turn and listeners and listeners[0][0].noise is not None:
+            continue
+        for senses, loudness in listeners:
+            senses.hear(noise, loudness)
         noise.offers += 1
         del noise.hearers[:count]
     stage.noises = [noise for noise in stage.noises if noise.hearers]

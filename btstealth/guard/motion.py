@@ -13,7 +13,7 @@ from btstealth.guard.bodies import GUARD
 from btstealth.guard.events import Blocked
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.stage import Stage
-from btstealth.guard.steering import DRIVEN_TOLERANCE
+from btstealth.guard.steering import DRIVEN_TOLERANCE, NOBODY
 from btstealth.guard.walker import Walker
 from btstealth.level import Cell, Position, Route, body_clear, body_fits
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status
@@ -45,7 +45,12 @@ class Result(Struct):
     at: Point
     tick: int
     blocked_by: str | None = None
-    by_people: bool = False
+    # Where the someone stood who was in the way.
+    person: Point | None = None
+
+    @property
+    def by_people(self) -> bool:
+        return self.person is not None
 
 
 class Pace(Struct):
@@ -177,9 +182,9 @@ class Motion(Walker):
             if not self.course.points:
                 self.arrived()
 
-    def fail(self, blocker: str, reason: str, by_people: bool = False) -> None:
+    def fail(self, blocker: str, reason: str, person: Point | None = None) -> None:
         self.guard.emit(Blocked, f"blocked: {reason}", by=blocker)
-        self._finish(blocker, by_people)
+        self._finish(blocker, person)
 
     def arrived(self) -> None:
         trip = self.trip
@@ -198,6 +203,15 @@ class Motion(Walker):
             self.halt()
             self.replan()
 
+    def off_course(self) -> None:
+        # With someone in the way as well, it is a jam, which a new route would not clear.
+        if self.body.other != NOBODY:
+            return
+        if self.aside is None:
+            self.replan()
+        elif route := self.route_to(self.aside.refuge):
+            self.follow(route)
+
     def jammed(self) -> None:
         traffic.resolve_jam(self)
 
@@ -205,9 +219,9 @@ class Motion(Walker):
         standing_aside = traffic.keep_aside(self)
         return super().poll() or standing_aside
 
-    def _finish(self, blocked_by: str | None = None, by_people: bool = False) -> None:
+    def _finish(self, blocked_by: str | None = None, person: Point | None = None) -> None:
         if self.trip is not None:
-            self.result = Result(self.trip.goal, self.where, self.clock.tick, blocked_by, by_people)
+            self.result = Result(self.trip.goal, self.where, self.clock.tick, blocked_by, person)
         self.trip = self.jam = None
         self.halt()
 

@@ -1,6 +1,8 @@
 """What makes one guard differ from another."""
 
 import math
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
@@ -77,3 +79,13 @@ class GuardSpec(Profile, kw_only=True, frozen=True):
     keys: list[Cell] = []
     squad: str = "guards"
     blackboard: dict[str, Any] = {}
+
+
+def read_only_fields(owner: type, names: Iterable[str], advice: str) -> None:
+    """Show some of `spec` as attributes that refuse to be set, since setting one would do nothing."""
+
+    def refuse(self: object, value: object) -> None:
+        raise AttributeError(advice)
+
+    for name in names:
+        setattr(owner, name, property(attrgetter(f"spec.{name}"), refuse))

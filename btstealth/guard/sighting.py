@@ -21,3 +21,7 @@ class Sighting(Struct):
     unreachable_at: float | None = None
     # How many tellings away from its witness this is.
     hops: int = 0
+
+    def is_barred(self, now: float, seconds: float = 10.0) -> bool:
+        """Whether the guard found no way to it in the last so many seconds."""
+        return self.unreachable_at is not None and now - self.unreachable_at < seconds - 1e-9

@@ -12,7 +12,7 @@ from btstealth.level import kernel, subkernel
 from btstealth.level.geometry import blocks, on_map
 
 # Body.signal
-ARRIVED, AT_DOOR, JAMMED = range(1, 4)
+ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
 NOBODY = -1
 
 LONGEST_STEP = 0.2
@@ -83,11 +83,12 @@ def _step(
                 lands = swerve == 0 and step >= distance
                 body.x, body.y = (x, y) if lands else (body.x + ux * step, body.y + uy * step)
                 return True
-            elif (
-                swerve == 0 and on_map(solid, body.door_x, body.door_y) and walkable[body.door_y, body.door_x]
-            ):
-                body.signal = AT_DOOR
-                return False
+            elif swerve == 0:
+                if on_map(solid, body.door_x, body.door_y) and walkable[body.door_y, body.door_x]:
+                    body.signal = AT_DOOR
+                    return False
+                # A route is clear of walls, so a swerve or a push has taken the body off it.
+                body.signal = OFF_COURSE
     return False
 
 
@@ -110,7 +111,7 @@ def _travel(
         x, y = points[body.cursor, 0], points[body.cursor, 1]
         distance = length(x - body.x, y - body.y)
         if distance < body.closest - PROGRESS:
-            body.closest, body.stalled, body.other = distance, 0.0, NOBODY
+            body.closest, body.stalled = distance, 0.0
         if distance < 1e-9:
             body.cursor += 1
             body.closest = math.inf
@@ -135,7 +136,7 @@ def _advance(
     if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
         body.cursor += 1
         body.closest = math.inf
-    seconds = dt
+    seconds, body.other = dt, NOBODY
     if not looking and length(dx, dy) > 1e-9:
         # It does not set off backwards: turning to within a right angle takes time.
         error = _turn(body, math.degrees(math.atan2(dy, dx)), dt)
@@ -149,7 +150,7 @@ def _advance(
         body.x, body.y, body.cursor = x, y, cursor
         if body.signal == ARRIVED and cursor < body.count:
             body.signal = 0
-    if body.signal == 0 and body.stalled >= JAM_SECONDS - 1e-9:
+    if body.signal in (0, OFF_COURSE) and body.stalled >= JAM_SECONDS - 1e-9:
         body.signal, body.stalled = JAMMED, 0.0
 
 

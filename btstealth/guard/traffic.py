@@ -15,6 +15,7 @@ from msgspec import Struct
 from btstealth.guard.bodies import GUARD
 from btstealth.guard.events import GaveWay
 from btstealth.guard.geometry import Point, distance_to_line, label, line_length
+from btstealth.guard.sight import TOUCH_GAP
 from btstealth.level import Cell, Level, Route, tile_at
 
 if TYPE_CHECKING:
@@ -58,7 +59,11 @@ def resolve_jam(me: Motion) -> None:
     if me.jam is None or math.dist(me.where, me.jam.at) > 1:
         me.jam = Jam(me.where, me.clock.now)
     waited = me.clock.now - me.jam.since
-    other = me.stage.bodies.owners.get(me.body.other)
+    bodies = me.stage.bodies
+    # Wedged between a wall and someone, it may not have touched them in this very tick.
+    other = bodies.owners.get(me.body.other) or bodies.overlapping(
+        me.where, me.body.radius + TOUCH_GAP, but=me.row
+    )
     if other is None:
         if waited > WALL_SECONDS:
             _give_up(me, None)
@@ -117,12 +122,15 @@ def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
             return
         if _go_round(me, other, SHORT_DETOUR):
             return
-    loser, winner = (other, me) if idle or _rank(me) > _rank(other) else (me, other)
+    # Of two who are making way for the same guard, the one in front goes farther.
+    loser, winner = (other, me) if idle or _rank(me) >= _rank(other) else (me, other)
     if _step_aside(loser, winner):
         return
     if not idle and (_step_aside(winner, loser) or _trade_places(loser, winner)):
         return
-    if not _go_round(me, other, math.inf) and (idle or waited > QUEUE_SECONDS):
+    if _go_round(me, other, math.inf) or (idle and _trade_places(loser, winner)):
+        return
+    if idle or waited > QUEUE_SECONDS:
         _give_up(me, other)
 
 
@@ -152,6 +160,7 @@ def _step_aside(loser: Motion, asker: Motion) -> bool:
     if chain is not None and chain.winner == loser.row:
         # The one it was yielding to is now in its way, so the right of way changes hands.
         _carry_on(asker)
+        asker.plan()
         return _step_aside(loser, asker)
     keep_clear = [*(chain.keep_clear[:3] if chain else ()), asker.way_ahead()]
     # Retreating past the winner's goal would only put the winner in the way on the walk back.
@@ -159,7 +168,8 @@ def _step_aside(loser: Motion, asker: Motion) -> bool:
     start = _clear_of(asker, loser, closed)
     refuge = start and next(_refuges(loser, start, asker, keep_clear, closed), None)
     route = start and refuge and loser.stage.level.route(start, refuge, loser.body.radius, closed)
-    if not (start and route):
+    is_pinned = loser.aside is not None and loser.aside.refuge == refuge and loser.body.other == asker.row
+    if not (start and route) or is_pinned:
         return False
     _retreat(loser, asker, chain.winner if chain else asker.row, keep_clear, route, start)
     return True
@@ -264,4 +274,4 @@ def _give_up(me: Motion, other: Walker | None) -> None:
     elif other is None:
         me.fail("wall", f"cannot get past {label(me.where)}")
     else:
-        me.fail(other.name, f"{other.name} is in the way at {label(other.where)}", by_people=True)
+        me.fail(other.name, f"{other.name} is in the way at {label(other.where)}", person=other.where)

@@ -58,6 +58,11 @@ def take_stock(guard: Guard) -> None:
         _press_on(guard, trail, survey, here, run, ways, fresh, reached)
     else:
         _turn_off(guard, trail, survey, here, ways + reached, fresh + reached)
+    # A stair is the way on where the target vanished on it, or where there is no other.
+    if len(trail.stops) == 1 or not (trail.next_stop or trail.branch):
+        for far_end in guard.level.links_from(here):
+            if far_end not in trail.stops:
+                trail.branch, trail.next_stop, trail.coming = None, far_end, []
     if trail.to_check or trail.branch:
         trail.waypoint = here
     trail.stops = [*trail.stops[-STOPS_KEPT:], here]

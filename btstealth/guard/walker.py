@@ -7,7 +7,7 @@ from msgspec import Struct
 from btstealth.guard.bodies import FREE, WINDOW, Body
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.stage import Stage
-from btstealth.guard.steering import ARRIVED, AT_DOOR, NOBODY
+from btstealth.guard.steering import ARRIVED, AT_DOOR, NOBODY, OFF_COURSE
 from btstealth.level import Cell, Route
 
 
@@ -30,7 +30,8 @@ class Walker:
         self.name = name
         self.course = Course()
         self.row = stage.bodies.add(self, row)
-        self.body.kind, self.body.look_until, self.body.move_until = kind, -1, -1
+        self.body.kind, self.body.other = kind, NOBODY
+        self.body.look_until = self.body.move_until = -1
         self.body.x, self.body.y = self.body.from_x, self.body.from_y = at
 
     @property
@@ -80,6 +81,8 @@ class Walker:
             self._pass(body.count)
         elif body.signal == AT_DOOR:
             self.at_door((body.door_x, body.door_y))
+        elif body.signal == OFF_COURSE:
+            self.off_course()
         else:
             self.jammed()
 
@@ -100,6 +103,9 @@ class Walker:
     def at_door(self, door: Cell) -> None:
         raise NotImplementedError
 
+    def off_course(self) -> None:
+        raise NotImplementedError
+
     def jammed(self) -> None:
         raise NotImplementedError
 
@@ -112,7 +118,7 @@ class Walker:
     def _start_stretch(self) -> None:
         body, course = self.body, self.course
         walked = next((index for index, link in enumerate(course.links) if link), len(course.links))
-        body.cursor, body.count, body.other = 0, min(walked, WINDOW), NOBODY
+        body.cursor, body.count = 0, min(walked, WINDOW)
         self.feed()
         if walked:
             body.closest = math.dist(self.where, course.points[0])

@@ -85,6 +85,10 @@ class GridNavigation(Navigation):
             return np.empty((0, 2), np.int32), np.empty(0)
         return self._router.reachable(first, max_cost, self._router.nodes(closed))
 
+    def links_from(self, tile: Cell) -> list[Cell]:
+        ends = (end for edge in self._router.edited_edges_at(tile) for end in edge)
+        return [end for end in ends if max(abs(end[0] - tile[0]), abs(end[1] - tile[1])) > 1]
+
     def set_tile(self, tile: Cell, walkable: bool, door: bool) -> None:
         edits = self._edits
         self._router.set_tile(tile, not walkable, door)

@@ -261,6 +261,10 @@ class Level:
             raise InputError(f"a cost is a number that is not negative, not {max_cost!r}")
         return self._navigation.reachable(start, float(max_cost), closed)
 
+    def links_from(self, tile: Position) -> list[Cell]:
+        """The far ends of the stairs, vents and other links that start on a tile."""
+        return self._navigation.links_from(tile_at(tile)) if self.is_walkable(tile) else []
+
     def line_of_sight(self, a: Position, b: Position) -> bool:
         return sight_clear(self.opaque, float(a[0]), float(a[1]), float(b[0]), float(b[1]))
 

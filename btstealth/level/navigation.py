@@ -47,6 +47,9 @@ class Navigation(ABC):
         self, start: Position, max_cost: float, closed: Collection[Cell]
     ) -> tuple[Ints, Floats]: ...
 
+    def links_from(self, tile: Cell) -> list[Cell]:
+        return []
+
     @abstractmethod
     def set_tile(self, tile: Cell, walkable: bool, door: bool) -> None:
         """Follow a change of tile. This is what writes the level's `walkable` array."""

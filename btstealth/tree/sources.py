@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import sys
 import traceback
 import types
@@ -23,6 +24,11 @@ from .plain import TREE_MODULES
 
 Source = Any
 """A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""
+
+# A folder may hold the game itself and its build scripts, which must not be run.
+_DEFINES_NODES = re.compile(
+    r"@(\w+\.)?(condition|action)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b", re.MULTILINE
+)
 
 Stamp = dict[Path, tuple[int, int] | None]
 
@@ -101,7 +107,8 @@ class Findings:
     def _add_file(self, file: Path, named: bool) -> None:
         try:
             if file.suffix.lower() == ".py":
-                self._add_module(run_python(file))
+                if named or _DEFINES_NODES.search(read_text(file)):
+                    self._add_module(run_python(file))
             else:
                 definition = Definition.read(file)
                 if named or not _is_other_data(definition.document):
@@ -183,7 +190,7 @@ def _is_other_data(document: Any) -> bool:
 
 
 def _is_foreign_folder(folder: Path) -> bool:
-    return folder.name.startswith((".", "__")) or (folder / "pyvenv.cfg").exists()
+    return folder.name.startswith((".", "__", "site-packages")) or (folder / "pyvenv.cfg").exists()
 
 
 def _is_foreign_file(name: str) -> bool:

@@ -8,6 +8,7 @@ from btstealth.guard.bodies import INTRUDER
 from btstealth.guard.events import DoorOpened
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.hearing import make_noise
+from btstealth.guard.profile import read_only_fields
 from btstealth.guard.stage import Stage
 from btstealth.guard.walker import Walker
 from btstealth.level import Cell, Door, Position, tile_at
@@ -118,6 +119,9 @@ class Intruder(Walker):
         self.stage.level.set_door(door, Door.OPEN)
         self.stage.events.append(DoorOpened(reason=f"opened the door at {door}", at=door, intruder=self.name))
 
+    def off_course(self) -> None:
+        self.halt()
+
     def jammed(self) -> None:
         other = self.stage.bodies.owners.get(self.body.other)
         self.progress.avoid = [tile_at(other.where)] if other else []
@@ -133,3 +137,6 @@ class Intruder(Walker):
         if not self.course.points:
             self.arrived()
         return True
+
+
+read_only_fields(Intruder, ("walk_speed", "run_speed", "radius"), "that is set when the intruder is added")

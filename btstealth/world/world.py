@@ -256,8 +256,8 @@ class World:
         ]
 
     def is_occupied(self, at: Position) -> bool:
-        """Whether anyone who is on their feet reaches into a tile, such as a doorway about to be shut."""
-        return self.bodies.overlapping(tile_at(at), 0.5) is not None
+        """Whether anyone, standing or lying, reaches into a tile, such as a doorway about to be shut."""
+        return self.bodies.anyone_on(tile_at(at))
 
     @property
     def lamps(self) -> Mapping[Cell, Lamp]:

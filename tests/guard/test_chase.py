@@ -326,3 +326,24 @@ def test_guards_patrol_chase_search_and_return_on_real_maps(name, route, thief, 
 def test_a_straight_side_way_is_a_branch_when_it_is_too_long_to_see_down(length, taken):
     run, _ = lose("#" + "." * 30 + "\n#######.#" * length, (3.9, 0), (4, 0), at=(1, 0))
     assert bool(run.events("branch_taken")) is taken
+
+
+def test_a_target_that_can_be_reached_comes_before_one_that_is_being_watched():
+    world = world_of("#.......=..#\n#.......=..#", (2, 0), (9, 0))
+    world.step(60)
+    world.add_intruder("second", (7, 1))
+    assert Run(world, 2).events("caught", target="second")
+
+
+def test_someone_who_is_at_hand_is_caught_on_the_way_to_another():
+    world = world_of(room(12, 3), (1, 2), (9, 2))
+    world.step()
+    world.add_intruder("second", (5, 2.3))
+    assert [event["target"] for event in Run(world, 4).events("caught")] == ["second", "thief"]
+
+
+def test_it_takes_the_stair_that_the_target_vanished_on():
+    world = world_of("#.........#.....#\n###############.#\n###############.#", (1, 0))
+    world.level.graph.add_edge((6, 0), (11, 0), weight=1)
+    world.add_intruder("thief", (5, 0), script=[{"run": (15, 2)}])
+    assert Run(world, 6).events("caught")

@@ -121,3 +121,19 @@ def test_a_guard_who_is_stepping_aside_stops_for_something_urgent():
     idler.orders.push("search", at=(11, 1))
     world.step(2)
     assert idler.motion.aside is None
+
+
+def test_a_guard_who_is_pushed_behind_a_wall_finds_its_way_on_at_once():
+    world = world_of("#.#......#\n#........#", (1, 1), order=walk((8, 1)))
+    world.step()
+    body = world.guards["hall"].motion.body
+    body.x, body.y = 1.2, 0.0
+    run = Run(world, 8)
+    assert run.events("order_ended", outcome="success")[0]["time"] < 8.1 / 2 + 0.2
+
+
+def test_sentries_in_a_dead_end_get_back_to_their_posts_in_any_order():
+    world = world_of("#...#######\n#.........#\n#...#######", (2, 1), order={"type": "stand", "at": (9, 1)})
+    front = world.add_guard("front", (7, 1), brain="classic")
+    world.step(900)
+    assert (world.guards["hall"].position, front.position) == ((9, 1), (7, 1))

@@ -497,3 +497,57 @@ def test_a_noise_in_a_wall_is_investigated_from_beside_it():
     run = Run(world, 5)
     assert not run.events("blocked")
     assert math.dist(run.each("pos", "investigate/look_around")[0], (8, 0)) < 1.3
+
+
+def test_the_guard_with_the_shortest_walk_goes_to_a_noise_not_one_behind_the_wall():
+    world = hunter_world("#............#\n##############\n#............#", (10, 0))
+    world.add_guard("next door", (1, 2))
+    world.noise((1, 0), 12)
+    assert [event["guard"] for event in Run(world, 2).events("order_pushed", order="investigate")] == ["hall"]
+
+
+def test_two_noises_at_once_each_get_a_guard():
+    world = hunter_world(room(21, 3), (11, 1))
+    other = world.add_guard("other", (11, 3))
+    world.noise((4, 1), 12)
+    world.noise((18, 1), 12)
+    world.step(10)
+    assert {guard.orders.top.args["at"] for guard in (world.guards["hall"], other)} == {(4, 1), (18, 1)}
+
+
+def test_a_coin_that_strikes_a_wall_is_not_muffled_by_it():
+    world = hunter_world(room(9, 3), (4, 2))
+    world.noise((1, 0.49), 5)
+    assert Run(world, 1).events("heard")
+
+
+def test_a_door_is_not_shut_on_a_body():
+    world = hunter_world("#...+....#", (1, 0), search_time=0)
+    world.open((4, 0))
+    world.add_guard("victim", (4.2, 0))
+    world.knock_out("victim")
+    run = Run(world, 25)
+    assert len(run.events("evidence_found")) == 2
+    assert not run.events("door_closed")
+
+
+def test_a_hunter_who_is_told_of_a_target_that_it_cannot_reach_tries_only_now_and_then():
+    world = hunter_world("#....=....#\n#....=....#", (2, 0), (8, 0))
+    world.add_guard("mate", (1, 1), facing=180, view_range=0)
+    assert 0 < len(Run(world, 25).events("blocked", guard="mate")) <= 4
+
+
+def test_a_hunter_stops_pushing_at_a_sentry_who_cannot_make_way():
+    world = hunter_world(room(30, 1), (4, 1), (8, 1))
+    world.add_guard("sentry", (14, 1), brain="classic")
+    lose_in(world, (8, 1), (8.1, 1))
+    assert 0 < len(Run(world, 25).events("blocked", guard="hall")) <= 3
+
+
+def test_a_noise_does_not_pull_a_hunter_off_a_body():
+    world = hunter_world(room(12, 3), (1, 2))
+    world.add_guard("victim", (8, 2))
+    world.knock_out("victim")
+    world.step(5)
+    world.noise((1, 1), 9)
+    assert not Run(world, 2).events("order_pushed", order="investigate")

@@ -191,7 +191,7 @@ def test_faults_in_python_have_their_line(tmp_path):
         )
         """
     (tmp_path / "a.py").write_text(textwrap.dedent(source))
-    (tmp_path / "b.py").write_text("import math\nmath.sqrt(-1)\n")
+    (tmp_path / "b.py").write_text("import math\nmath.sqrt(-1)\ndefine_tree()\n")
     first, second = faults_of(tmp_path)
     assert first.endswith("a.py:6: root.label: expected string, got 3")
     assert "b.py:2: ValueError" in second

@@ -152,4 +152,4 @@ def test_an_enum_in_a_nodes_state_stays_itself_through_other_loads_and_reloads(t
 def test_a_python_file_that_exits_is_a_broken_edit(tmp_path):
     (tmp_path / "leave.py").write_text("raise SystemExit(1)")
     with pytest.raises(InputError, match=r"leave\.py:1: SystemExit"):
-        Library([tmp_path])
+        Library([tmp_path / "leave.py"])

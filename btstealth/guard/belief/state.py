@@ -33,6 +33,8 @@ class Belief(Struct, dict=True):
     # The nodes of hiding places that the guard has thought of, and of those that it has not.
     hiding_places: list[tuple[int, Cell]] = []
     overlooked: list[int] = []
+    # Tiles where someone would not let the guard by.
+    barred: list[Cell] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
 

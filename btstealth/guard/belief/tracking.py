@@ -96,6 +96,12 @@ def hiding_place_at_hand(guard: Guard, belief: Belief, reach: float) -> Point | 
     return None
 
 
+def covers(belief: Belief, tile: Cell) -> bool:
+    """Whether the target could get to a tile, as far as the belief goes."""
+    tiles = belief.ground.tiles
+    return bool(((tiles[:, 0] == tile[0]) & (tiles[:, 1] == tile[1])).any())
+
+
 def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
     """Drop the mass round a tile that has been opened, or that cannot be got at."""
     tiles = belief.ground.tiles
@@ -104,10 +110,10 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
 
 
 def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
-    """The guard's way to each node, stopping at doors that it has since found locked."""
+    """The guard's way to each node, stopping where it has since been blocked."""
     tiles, costs, ways, *_ = belief.ground
-    for door in guard.memory.known.locked_doors:
-        for node in np.flatnonzero((tiles[:, 0] == door[0]) & (tiles[:, 1] == door[1])).tolist():
+    for x, y in (*guard.memory.known.locked_doors, *belief.barred):
+        for node in np.flatnonzero((tiles[:, 0] == x) & (tiles[:, 1] == y)).tolist():
             ways = np.where(ways == node, np.int32(NOWHERE), ways)
     return choosing.walk_out(tiles, costs, ways, *guard.position)
 

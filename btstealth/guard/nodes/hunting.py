@@ -87,11 +87,19 @@ def scan_likeliest(guard: Guard) -> Status:
 
 @action
 def go_to_likeliest(guard: Guard) -> Status:
-    """Keep making for where the most can be found per second. Fails when nowhere is left."""
+    """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
     belief, motion = guard.memory.known.belief, guard.motion
-    if belief is None or (goal := tracking.choose_goal(guard, belief)) is None:
+    sighting = guard.memory.get(belief.target) if belief else None
+    if belief is None or sighting is None or (goal := tracking.choose_goal(guard, belief)) is None:
+        return FAILURE
+    if sighting.is_barred(guard.now) and not tracking.covers(belief, guard.tile):
         return FAILURE
     status = motion.move_to(goal, guard.now - belief.time < guard.profile.temper.running_seconds)
+    if status is FAILURE and motion.result is not None:
+        if motion.result.person is not None:
+            belief.barred = [*belief.barred[-1:], tile_at(motion.result.person)]
+        elif not tracking.covers(belief, guard.tile):
+            sighting.unreachable_at = guard.now
     if status is not RUNNING:
         tracking.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
     return RUNNING

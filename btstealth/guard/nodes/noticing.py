@@ -1,5 +1,7 @@
 """Leaves for what falls short of a sighting: glimpses, noises, reports and evidence."""
 
+import math
+
 import msgspec
 
 from btstealth.guard import doors, squad
@@ -14,6 +16,8 @@ from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Secon
 
 # A glimpse that follows another within this many seconds is the same one.
 SAME_GLIMPSE = 1.5
+# Tiles within which a new noise is part of what a guard is already looking into.
+NOISE_NEAR, FOOTSTEPS_NEAR = 3.0, 6.0
 
 
 @condition
@@ -94,10 +98,18 @@ class HearsNoise(Leaf):
 
 @action
 def take_noise(guard: Guard) -> Status:
-    """Call out that this guard will see to the noise just heard. Fails if a nearer one already has."""
-    if guard.senses.noise is None or guard.senses.noise[0].taken_by not in (None, guard.name):
+    """Call out that this guard will see to the noise just heard.
+
+    Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free.
+    """
+    if guard.senses.noise is None or (noise := guard.senses.noise[0]).taken_by not in (None, guard.name):
         return FAILURE
-    guard.senses.noise[0].taken_by = guard.name
+    top = guard.orders.top
+    near = FOOTSTEPS_NEAR if noise.repeats else NOISE_NEAR
+    errand = top.args.get("at") if top.tree.alert else None
+    if noise.hearers and isinstance(errand, tuple) and math.dist(errand, noise.at) > near:
+        return FAILURE
+    noise.taken_by = guard.name
     return SUCCESS
 
 
@@ -115,7 +127,9 @@ class HearsReport(Leaf):
         if before is None or told.caught or told.time - before.time > 2 * SAME_GLIMPSE:
             guard.emit(Told, reason, by=report.caller, target=report.target, at=tile_at(told.pos))
         known = guard.memory.known
-        known.targets[report.target] = msgspec.structs.replace(told)
+        known.targets[report.target] = msgspec.structs.replace(
+            told, unreachable_at=before.unreachable_at if before else None
+        )
         known.wary_until = max(known.wary_until, told.time + WARY_SECONDS)
         guard.because(reason)
         self.write(self.into, report.target)

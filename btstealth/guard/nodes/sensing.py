@@ -18,6 +18,8 @@ ProfileValue = Literal[
     "search_time",
     "notice_time",
 ]
+# A target this near is taken, whoever was being chased.
+AT_HAND = 1.2
 
 
 @condition
@@ -39,16 +41,24 @@ def can_see_spot(guard: Guard, at: Position) -> bool:
 
 
 class ChooseTarget(Leaf):
-    """Name the nearest target in sight, but stay with the current order's until that one is lost."""
+    """Name the nearest target in sight that can be reached.
+
+    It stays with the current order's target, unless that is lost or out of reach, or another is at hand.
+    """
 
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        if not guard.senses.sees:
+        if not (sees := guard.senses.sees):
             return FAILURE
-        known, target = guard.memory.known.targets, guard.orders.top.args.get("target")
-        if not (isinstance(target, str) and target in known and not known[target].lost):
-            target = min(guard.senses.sees, key=lambda name: guard.distance_to(known[name].pos))
+        known, current = guard.memory.known.targets, guard.orders.top.args.get("target")
+        held = [current] if isinstance(current, str) and current in known and not known[current].lost else []
+
+        def merit(name: str) -> tuple[bool, bool, bool, float]:
+            distance = guard.distance_to(known[name].pos)
+            return known[name].is_barred(guard.now), distance > AT_HAND, name != current, distance
+
+        target = sees[0] if sees == held else min([*held, *sees], key=merit)
         guard.because(f"saw {target} at {label(known[target].pos)}")
         self.write(self.into, target)
         return SUCCESS
@@ -87,9 +97,7 @@ def known_caught(guard: Guard, target: str) -> bool:
 def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
     """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
     sighting = guard.memory.known.targets.get(target)
-    if sighting is None or sighting.unreachable_at is None:
-        return False
-    if guard.now - sighting.unreachable_at >= seconds - 1e-9:
+    if sighting is None or not sighting.is_barred(guard.now, seconds):
         return False
     result = guard.motion.result
     if target in guard.senses.sees and not (result and result.by_people):
