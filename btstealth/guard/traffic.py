@@ -101,10 +101,13 @@ def keep_aside(me: Motion) -> bool:
 def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
     if not winner.travelling:
         return True
-    backing_off_for_me = (
-        winner.aside is not None and winner.aside.winner == me.row and _rank(winner) < aside.rank
-    )
-    if backing_off_for_me or winner.row in me.stage.planner.queue or me.clock.now < aside.next_look:
+    if winner.aside is not None and winner.aside.winner == me.row:
+        # Trading places: the one who backed off goes first, once the other is in the side way.
+        if _rank(winner) < aside.rank:
+            return False
+        if not winner.course.points:
+            return True
+    if winner.row in me.stage.planner.queue or me.clock.now < aside.next_look:
         return False
     aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
     # Its way ahead draws no nearer to the refuge once it has gone by.
@@ -128,7 +131,7 @@ def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
         return
     if not idle and (_step_aside(winner, loser) or _trade_places(loser, winner)):
         return
-    if _go_round(me, other, math.inf) or (idle and _trade_places(loser, winner)):
+    if _go_round(me, other, math.inf):
         return
     if idle or waited > QUEUE_SECONDS:
         _give_up(me, other)
