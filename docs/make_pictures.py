@@ -16,7 +16,7 @@ def why_not():
     what_ifs.move(desk, "thief", (5, 7))
     desk.session.seek(desk.session.tick + 20)
     chase = next(section for section in desk.session.moment.sections if section.key == "chase")
-    desk.view.node = ("chase", next(node.index for node in chase.outline.nodes if node.type == "last_seen"))
+    desk.view.node = ("chase", next(node.index for node in chase.outline.nodes if node.type == "seen_within"))
     desk.view.toast = None
     pictures.render(desk, IMAGES / "why.png", (1280, 720), 0)
 
