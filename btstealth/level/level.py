@@ -266,7 +266,10 @@ class Level:
         return self._navigation.links_from(tile_at(tile)) if self.is_walkable(tile) else []
 
     def line_of_sight(self, a: Position, b: Position) -> bool:
-        return sight_clear(self.opaque, float(a[0]), float(a[1]), float(b[0]), float(b[1]))
+        x0, y0, x1, y1 = float(a[0]), float(a[1]), float(b[0]), float(b[1])
+        if not math.isfinite(x0 + y0 + x1 + y1):
+            tile_at(a), tile_at(b)  # raises, naming the position at fault
+        return sight_clear(self.opaque, x0, y0, x1, y1)
 
     def sight_blocker(self, a: Position, b: Position) -> Cell | None:
         """The tile nearest `a` that hides `b` from it, or None if they see each other."""

@@ -288,6 +288,7 @@ def test_path_heeds_locks_and_route_heeds_only_what_it_is_told():
     "call",
     [
         lambda level: level.route((math.nan, 0), (1, 0)),
+        lambda level: level.line_of_sight((0, 0), (math.nan, 0)),
         lambda level: level.route((0, 0), (math.inf, 0)),
         lambda level: level.route((0, 0), (1, 0), -1),
         lambda level: level.reachable((0, 0), math.nan),
