@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -32,6 +33,7 @@ LOOK_SECONDS = 0.2
 SHORT_DETOUR = 4.0
 IDLE_RETREAT = 12.0
 LONG_RETREAT = 60.0
+SIDE_WAYS_TRIED = 4
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
@@ -99,14 +101,14 @@ def keep_aside(me: Motion) -> bool:
 
 
 def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
-    if not winner.travelling:
-        return True
     if winner.aside is not None and winner.aside.winner == me.row:
         # Trading places: the one who backed off goes first, once the other is in the side way.
         if _rank(winner) < aside.rank:
             return False
         if not winner.course.points:
             return True
+    elif not winner.travelling:
+        return True
     if winner.row in me.stage.planner.queue or me.clock.now < aside.next_look:
         return False
     aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
@@ -131,7 +133,7 @@ def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
         return
     if not idle and (_step_aside(winner, loser) or _trade_places(loser, winner)):
         return
-    if _go_round(me, other, math.inf):
+    if _go_round(me, other, math.inf) or (idle and _trade_places(loser, winner)):
         return
     if idle or waited > QUEUE_SECONDS:
         _give_up(me, other)
@@ -182,18 +184,25 @@ def _trade_places(loser: Motion, winner: Motion) -> bool:
     """With no room behind either, the winner backs off to let the loser into a side way behind it."""
     if loser.aside or winner.aside:
         return False
-    level, closed = loser.stage.level, list(loser.guard.memory.known.locked_doors)
-    spots = _refuges(loser, loser.where, winner, [winner.way_ahead(), loser.way_ahead()], closed)
-    refuge = next(
-        (spot for spot in spots if any(len(_exits(level, t)) > 2 for t in _exits(level, spot))), None
-    )
-    if (route := refuge and loser.route_to(refuge)) is None:
+    level, locked = loser.stage.level, list(loser.guard.memory.known.locked_doors)
+    spots = _refuges(loser, loser.where, winner, [winner.way_ahead(), loser.way_ahead()], locked)
+    side_ways = (spot for spot in spots if any(len(_exits(level, t)) > 2 for t in _exits(level, spot)))
+    return any(_trade_at(refuge, loser, winner) for refuge in islice(side_ways, SIDE_WAYS_TRIED))
+
+
+def _trade_at(refuge: Point, loser: Motion, winner: Motion) -> bool:
+    if (route := loser.route_to(refuge)) is None:
         return False
     way = [loser.where, *((x, y) for x, y in route.points.tolist())]
-    closed.append(tile_at(loser.where))
+    closed = [*loser.guard.memory.known.locked_doors, tile_at(loser.where)]
     start = _clear_of(loser, winner, closed)
     room = start and next(_refuges(winner, start, loser, [way], closed), None)
-    back = start and room and level.route(start, room, winner.body.radius, closed)
+    # The winner has to come back past the refuge, so its way out must not lead through it.
+    back = (
+        start
+        and room
+        and loser.stage.level.route(start, room, winner.body.radius, [*closed, tile_at(refuge)])
+    )
     if not (start and back):
         return False
     _retreat(loser, winner, winner.row, [[*way[::-1][1:], *winner.way_ahead()]], route, loser.where)

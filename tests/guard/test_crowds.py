@@ -132,11 +132,11 @@ def test_a_guard_who_is_pushed_behind_a_wall_finds_its_way_on_at_once():
     assert run.events("order_ended", outcome="success")[0]["time"] < 8.1 / 2 + 0.2
 
 
-def test_a_sentry_shut_out_of_a_dead_end_says_who_is_in_the_way():
+def test_a_sentry_gets_past_another_to_a_post_in_a_dead_end():
     world = world_of("#...#######\n#.........#\n#...#######", (2, 1), order={"type": "stand", "at": (9, 1)})
-    world.add_guard("front", (7, 1), brain="classic")
-    reasons = {event.reason for event in world.step(300) if event.kind == "blocked"}
-    assert reasons == {"blocked: front is in the way at (7, 1)"}
+    front = world.add_guard("front", (7, 1), brain="classic")
+    world.step(330)
+    assert (world.guards["hall"].position, front.position) == ((9, 1), (7, 1))
 
 
 def test_two_who_trade_places_do_not_wait_for_each_other():
