@@ -128,10 +128,9 @@ class Motion(Walker):
 
     def _free_floor_near(self, spot: Point) -> Point:
         level = self.stage.level
-        tiles = level.reachable(level.nearest_walkable(spot), 8)[0].tolist()
-        return as_point(
-            next((tile for tile in tiles if self.fits_at(tile, GUARD)), level.nearest_walkable(spot))
-        )
+        nearest = level.nearest_walkable(spot)
+        tiles = level.reachable(nearest, 8)[0].tolist()
+        return as_point(next((tile for tile in tiles if self.fits_at(tile, GUARD)), nearest))
 
     def is_at(self, spot: Point) -> bool:
         result = self.result

@@ -40,6 +40,12 @@ class Order(TreeInstance):
     def suspended(self) -> bool:
         return self.suspended_at is not None
 
+    @property
+    def errand(self) -> Point | None:
+        """The position that an alert is about, if it has an `at`."""
+        at = self.args.get("at")
+        return at if self.tree.alert and isinstance(at, tuple) else None
+
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{key}={value!r}' for key, value in self.args.items())})"
 

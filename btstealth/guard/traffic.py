@@ -7,7 +7,7 @@ way, so everyone behind it backs off too and the strongest in any jam always get
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -170,11 +170,11 @@ def _step_aside(loser: Motion, asker: Motion) -> bool:
     keep_clear = [*(chain.keep_clear[:3] if chain else ()), asker.way_ahead()]
     # Retreating past the winner's goal would only put the winner in the way on the walk back.
     closed = [*loser.guard.memory.known.locked_doors, tile_at(asker.where), tile_at(keep_clear[0][-1])]
-    start = _clear_of(asker, loser, closed)
-    refuge = start and next(_refuges(loser, start, asker, keep_clear, closed), None)
-    route = start and refuge and loser.stage.level.route(start, refuge, loser.body.radius, closed)
+    if (way_out := _way_out(loser, asker, keep_clear, closed)) is None:
+        return False
+    start, refuge, route = way_out
     is_pinned = loser.aside is not None and loser.aside.refuge == refuge and loser.body.other == asker.row
-    if not (start and route) or is_pinned:
+    if is_pinned:
         return False
     _retreat(loser, asker, chain.winner if chain else asker.row, keep_clear, route, start)
     return True
@@ -195,21 +195,27 @@ def _trade_at(refuge: Point, loser: Motion, winner: Motion) -> bool:
         return False
     way = [loser.where, *((x, y) for x, y in route.points.tolist())]
     closed = [*loser.guard.memory.known.locked_doors, tile_at(loser.where)]
-    start = _clear_of(loser, winner, closed)
-    room = start and next(_refuges(winner, start, loser, [way], closed), None)
     # The winner has to come back past the refuge, so its way out must not lead through it.
-    back = (
-        start
-        and room
-        and loser.stage.level.route(start, room, winner.body.radius, [*closed, tile_at(refuge)])
-    )
-    if not (start and back):
+    if (way_out := _way_out(winner, loser, [way], closed, avoid=[tile_at(refuge)])) is None:
         return False
+    start, _, back = way_out
     _retreat(loser, winner, winner.row, [[*way[::-1][1:], *winner.way_ahead()]], route, loser.where)
     _retreat(winner, loser, loser.row, [way], back, start)
     if loser.aside and winner.aside:
         loser.aside.until += winner.aside.until - winner.clock.now
     return True
+
+
+def _way_out(
+    me: Motion, other: Motion, keep_clear: list[list[Point]], closed: list[Cell], avoid: Sequence[Cell] = ()
+) -> tuple[Point, Point, Route] | None:
+    """Where to set off from, the nearest refuge off the lines to keep clear, and the route between them."""
+    start = _clear_of(other, me, closed)
+    refuge = start and next(_refuges(me, start, other, keep_clear, closed), None)
+    if not (start and refuge):
+        return None
+    route = me.stage.level.route(start, refuge, me.body.radius, [*closed, *avoid])
+    return (start, refuge, route) if route else None
 
 
 def _retreat(

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
-from ..errors import Fault, InputError, read_text
+from ..errors import Fault, InputError, printable, read_text
 from .fields import PARAM_TYPES, REQUIRED
 from .kinds import Kind, Spec, caller
 
@@ -130,11 +130,6 @@ class Definition:
                 if token in "[{":
                     expects_key = token == "{"
                     place.append("" if expects_key else 0)
-
-
-def printable(text: str) -> str:
-    """`text` with line breaks and terminal control codes spelled out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def _explain(error: json.JSONDecodeError) -> str:

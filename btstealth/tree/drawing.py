@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
+from ..errors import printable
 from .blueprint import Tree
-from .definition import printable
 from .fields import Field, describe
 
 Row = dict[str, Any]

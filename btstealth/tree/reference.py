@@ -6,8 +6,8 @@ import typing
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
+from ..errors import printable
 from .blueprint import Tree
-from .definition import printable
 from .drawing import literal, signature
 from .fields import Field, Position, describe
 from .kinds import Kind

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from playing import MOVING_AI
 
 from btstealth import InputError
 from btstealth.formats.levels import load_level
 from btstealth.formats.text_map import parse_grid
 from btstealth.level import Level
 
-MOVING_AI = Path(__file__).parents[3] / "shared" / "data" / "movingai"
 TEXT = "#######\n#.+/L.#\n#=%,H##\n#######\n"
 OCTILE = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nTW.O\n"
 HABITS = {

@@ -18,6 +18,15 @@ def _is_in_plain_reach(guard: Guard, spot: Position) -> bool:
     return sight_clear(guard.level.solid, *guard.position, *last_tile)
 
 
+def _turn_to(guard: Guard, angle: float) -> Status:
+    guard.face(angle)
+    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+
+
+def _is_door_at_hand(guard: Guard, at: Position) -> bool:
+    return tile_at(at) in guard.level.doors and guard.distance_to(at) <= ARMS_LENGTH
+
+
 class MoveTo(Leaf):
     """Go to a position, or to `within` a distance of it, following it if it changes.
 
@@ -61,8 +70,7 @@ def was_blocked(guard: Guard, by_people: bool = False) -> bool:
 @action
 def face(guard: Guard, angle: float) -> Status:
     """Turn to an angle."""
-    guard.face(angle)
-    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+    return _turn_to(guard, angle)
 
 
 @action
@@ -78,9 +86,7 @@ def look_at(guard: Guard, at: Position) -> Status:
     """Turn towards a position."""
     if guard.distance_to(at) == 0:
         return SUCCESS
-    angle = bearing(guard.position, at)
-    guard.face(angle)
-    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+    return _turn_to(guard, bearing(guard.position, at))
 
 
 class LookAround(Leaf):
@@ -118,13 +124,13 @@ class PickSpot(Leaf):
         radius = guard.profile.search_radius if self.radius is None else self.radius
         level, closed = guard.level, list(guard.memory.known.locked_doors)
         tiles = level.reachable(level.nearest_walkable(self.around), radius, closed)[0]
+        if not len(tiles):
+            return FAILURE
         # A spot underfoot or in a doorway would be a poor place to stop, but is better than none.
-        for _ in range(8 if len(tiles) else 0):
+        for _ in range(8):
             x, y = tiles[int(guard.random.random() * len(tiles))].tolist()
             if guard.distance_to((x, y)) >= min(3, radius / 2) and (x, y) not in level.doors:
                 break
-        if not len(tiles):
-            return FAILURE
         self.write(self.into, (float(x), float(y)))
         return SUCCESS
 
@@ -132,12 +138,10 @@ class PickSpot(Leaf):
 @action
 def open_door(guard: Guard, at: Position) -> Status:
     """Open a door within arm's length, unlocking it if the guard has the key. Fails otherwise."""
-    in_reach = tile_at(at) in guard.level.doors and guard.distance_to(at) <= ARMS_LENGTH
-    return SUCCESS if in_reach and doors.try_door(guard, tile_at(at)) else FAILURE
+    return SUCCESS if _is_door_at_hand(guard, at) and doors.try_door(guard, tile_at(at)) else FAILURE
 
 
 @action
 def close_door(guard: Guard, at: Position, lock: bool = False) -> Status:
     """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
-    in_reach = tile_at(at) in guard.level.doors and guard.distance_to(at) <= ARMS_LENGTH
-    return SUCCESS if in_reach and doors.close_door(guard, tile_at(at), lock) else FAILURE
+    return SUCCESS if _is_door_at_hand(guard, at) and doors.close_door(guard, tile_at(at), lock) else FAILURE

@@ -104,10 +104,8 @@ def take_noise(guard: Guard) -> Status:
     """
     if guard.senses.noise is None or (noise := guard.senses.noise[0]).taken_by not in (None, guard.name):
         return FAILURE
-    top = guard.orders.top
-    near = FOOTSTEPS_NEAR if noise.repeats else NOISE_NEAR
-    errand = top.args.get("at") if top.tree.alert else None
-    if noise.hearers and isinstance(errand, tuple) and math.dist(errand, noise.at) > near:
+    errand, near = guard.orders.top.errand, FOOTSTEPS_NEAR if noise.repeats else NOISE_NEAR
+    if noise.hearers and errand is not None and math.dist(errand, noise.at) > near:
         return FAILURE
     noise.taken_by = guard.name
     return SUCCESS

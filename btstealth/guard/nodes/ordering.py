@@ -82,9 +82,8 @@ def order_has(guard: Guard, argument: str, value: Any) -> bool:
 @condition
 def order_is_near(guard: Guard, at: Position, within: float = 3) -> bool:
     """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
-    top = guard.orders.top
-    spot = top.args.get("at")
-    return top.tree.alert and isinstance(spot, tuple) and math.dist(spot, at) <= within
+    errand = guard.orders.top.errand
+    return errand is not None and math.dist(errand, at) <= within
 
 
 class FindWayBack(Leaf):
