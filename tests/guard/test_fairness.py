@@ -1,0 +1,31 @@
+"""Guards act only on what they have sensed."""
+
+import random
+
+import pytest
+from playing import floor_of, patrol, rooms_and_doors, vanish_along, world_of
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("brain", ["simple", "classic", "hunter"])
+def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed):
+    def play(shuffle):
+        rng = random.Random(seed)
+        world = world_of(rooms_and_doors(seed, across=6, down=4), (1, 1), (4, 1), brain=brain, notice_time=0)
+        floor = floor_of(world.level)
+        for number, at in enumerate(rng.sample(floor[40:], 3)):
+            world.add_guard(f"g{number}", at, brain=brain, radio=True, order=patrol(*rng.sample(floor, 2)))
+        vanish_along(world, (4, 1), (4, 1.1))
+        guards, lines = list(world.guards.values()), []
+        for _ in range(500):
+            # Anywhere, even just behind a guard, that nobody will see, touch or take for a running step.
+            spot = shuffle.choice(floor)
+            hidden = all(not guard.can_see(spot) and guard.distance_to(spot) > 1.3 for guard in guards)
+            world.intruders["thief"].position = spot if hidden and world.tick % 2 else (-50, -50)
+            world.step()
+            lines.append({key: world.state()[key] for key in ("guards", "events")})
+        return lines
+
+    first = play(random.Random(1))
+    assert any("chase" in line["guards"]["hall"]["orders"] for line in first)
+    assert first == play(random.Random(2))

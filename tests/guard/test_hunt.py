@@ -1,0 +1,123 @@
+"""The belief of where a lost target is, and the hunt that follows it."""
+
+import pytest
+from hunters import ROOMS, hunter_world, lose_in
+from playing import Run, room
+
+
+def test_a_belief_spreads_at_the_targets_speed_favouring_its_heading():
+    world = hunter_world(
+        "#" + "." * 61 + "#\n" + "#" * 31 + "." + "#" * 31 + ("\n" + "#" * 31 + ".") * 5, (31, 6), (31, 0)
+    )
+    world.tune_guard("hall", run_speed=0.01, walk_speed=0.01)
+    world.guards["hall"].facing = 270
+    lose_in(world, (31, 0), (31.15, 0))
+    world.step(90)
+    tiles, chances = world.guards["hall"].memory.belief.chances()
+    east, west = chances[tiles[:, 0] > 31].sum(), chances[tiles[:, 0] < 31].sum()
+    assert chances.sum() == pytest.approx(1)
+    assert east > 4 * west > 0
+    assert 10 < abs(tiles[chances > 0][:, 0] - 31).max() <= 4.5 * 3 + 1.5
+
+
+def test_a_belief_favours_cover_and_is_cleared_only_where_the_target_would_be_noticed():
+    grid = room(9, 5).split("\n")
+    grid[2] = "#....,..H.#"
+    grid[4] = "#.....%...#"
+    world = hunter_world(
+        "\n".join(grid), (1, 3), (4, 3), run_speed=4, flashlight=0, view_range=12, view_angle=200
+    )
+    world.guards["hall"].driven = True
+    world.level.set_tile((9, 5), ",")
+    lose_in(world, (4, 3), (4.1, 3))
+    world.tune_guard("hall", notice_time=0.6, view_range=12)
+    world.step(150)
+    tiles, chances = world.guards["hall"].memory.belief.chances()
+    chance = dict(zip(map(tuple, tiles.tolist()), chances, strict=True))
+    assert min(chance[8, 2], chance[6, 4], chance[9, 5]) > 20 * max(chance[5, 3], chance[6, 1])
+
+
+def test_a_belief_follows_the_graphs_links():
+    world = hunter_world("#......#...#", (1, 0), (5, 0))
+    world.level.graph.add_edge((6, 0), (8, 0), weight=1)
+    lose_in(world, (5, 0), (5.1, 0))
+    world.intruders["thief"].position = (10, 0)
+    assert Run(world, 8).events("caught")
+
+
+def test_a_beliefs_size_follows_the_area_searched_not_the_map():
+    sizes = set()
+    for side in (150, 500):
+        world = hunter_world(room(side, side), (70, 70), (75, 70))
+        lose_in(world, (75, 70), (75.1, 70))
+        world.step(30)
+        sizes.add(len(world.guards["hall"].memory.belief.chances()[0]))
+    assert len(sizes) == 1
+
+
+@pytest.mark.parametrize("hideout", [(11, 1), (13, 7), (23, 7), (23, 2)])
+def test_a_hunt_finds_the_thief_in_any_room_and_opens_the_hiding_place(hideout):
+    world = hunter_world(ROOMS, (1, 4), (8, 4))
+    lose_in(world, (8, 4), (8.15, 4))
+    world.intruders["thief"].position = hideout
+    run = Run(world, 25)
+    assert run.events("caught")
+    assert hideout != (23, 2) or run.events("hiding_place_opened", at=[23, 2])
+
+
+def test_a_hunt_gives_up_in_time_even_when_a_locked_door_hides_the_rest():
+    world = hunter_world("#......L......#", (1, 0), (5, 0))
+    lose_in(world, (5, 0), (5.1, 0))
+    run = Run(world, 45)
+    assert run.events("order_ended", order="hunt")[0]["time"] == pytest.approx(30, abs=0.2)
+    assert len(run.events("blocked")) <= 3
+    assert run.each("orders")[-1] == ["stand"]
+
+
+def test_a_door_seen_shut_or_wrongly_open_changes_the_odds_behind_it():
+    def chance_in_the_north_room(door, opened=False):
+        grid = f"#.......#\n#.......#\n####{door}####\n.........\n####/####\n#.......#\n#.......#"
+        world = hunter_world(grid, (0, 3), (4, 3))
+        world.guards["hall"].driven = True
+        lose_in(world, (4, 3))
+        if opened:
+            world.open((4, 2))
+        world.step(90)
+        tiles, chances = world.guards["hall"].memory.belief.chances()
+        return chances[tiles[:, 1] < 2].sum() / chances[tiles[:, 1] > 4].sum()
+
+    odds = [chance_in_the_north_room("+"), chance_in_the_north_room("/"), chance_in_the_north_room("+", True)]
+    assert 1.25 * odds[0] < odds[1] < odds[2] / 2
+
+
+def test_a_noise_during_a_hunt_moves_the_belief_there():
+    world = hunter_world(ROOMS, (1, 4), (8, 4))
+    lose_in(world, (8, 4), (8.15, 4))
+    world.step(90)
+    world.noise((2, 7), 30)
+    world.step(5)
+    guard = world.guards["hall"]
+    assert (guard.orders.top.name, guard.memory.belief.origin) == ("hunt", (2, 7))
+
+
+def test_opening_a_hiding_place_shows_whoever_is_in_it_at_once():
+    world = hunter_world("#.......H#", (1, 0), (4, 0))
+    lose_in(world, (4, 0))
+    world.tune_guard("hall", notice_time=30)
+    world.step(16)
+    world.intruders["thief"].position = (8, 0)
+    run = Run(world, 6)
+    assert run.events("spotted")[0]["time"] - run.events("hiding_place_opened")[0]["time"] < 0.05
+
+
+def test_a_hunter_who_is_told_of_a_target_that_it_cannot_reach_tries_only_now_and_then():
+    world = hunter_world("#....=....#\n#....=....#", (2, 0), (8, 0))
+    world.add_guard("mate", (1, 1), facing=180, view_range=0)
+    assert 0 < len(Run(world, 25).events("blocked", guard="mate")) <= 4
+
+
+def test_a_hunter_stops_pushing_at_a_sentry_who_cannot_make_way():
+    world = hunter_world(room(30, 1), (4, 1), (8, 1))
+    world.add_guard("sentry", (14, 1), brain="classic")
+    lose_in(world, (8, 1), (8.1, 1))
+    assert 0 < len(Run(world, 25).events("blocked", guard="hall")) <= 3
