@@ -36,7 +36,7 @@ def _renewed(state: dict[str, Any]) -> dict[str, Any]:
 def _take_over(new: Node, old: Node) -> None:
     """Move state across. The old node is left idle, so that disposing of it calls no exit."""
     new.status, new.feedback_message = old.status, old.feedback_message
-    olds, news = old.parts(), new.parts()
+    olds, news = ([], []) if old.unbuilt else (old.parts(), new.parts())
     matches = _match(tuple(it.blueprint for it in olds), tuple(it.blueprint for it in news)) if olds else []
     pairs = {olds[before]: news[after] for before, after in matches}
     for old_child, new_child in pairs.items():

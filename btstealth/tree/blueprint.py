@@ -1,6 +1,7 @@
 """A checked tree, shared by every guard that runs it."""
 
 import logging
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -41,6 +42,8 @@ class Blueprint:
     written_children: int = 0
     """How many children it was given, faulty ones included."""
     subtree: "Tree" = None  # type: ignore[assignment]
+    offset: int = 1
+    """How many rows below its parent it stands in an outline."""
 
     @property
     def below(self) -> list["Blueprint"]:
@@ -88,6 +91,11 @@ class Tree:
     @cached_property
     def defaults(self) -> dict[str, Any]:
         return {name: param.default for name, param in self.params.items() if not param.required}
+
+    @cached_property
+    def shape(self) -> int:
+        """A checksum of the kinds of its nodes, by which saved state is known to fit it."""
+        return zlib.crc32(" ".join(row["type"] for row in self.outline()[1:]).encode())
 
     def check_args(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` converted to the parameters' types, with defaults filled in."""

@@ -272,10 +272,12 @@ class Subtree(_Stateless):
     args: dict[str, Any] = {}  # each node gets a copy
 
     def assemble(self) -> None:
-        self.take(self.blueprint.own_constants())
+        super().assemble()
         self.inner = Scope(self.scope.tree, {})
         self.passed: dict[str, Any] = {}
-        self.children = [self.blueprint.subtree.root.build(self.inner, self)]
+
+    def build_children(self) -> list[Node]:
+        return [self.blueprint.subtree.root.build(self.inner, self)]
 
     def run(self) -> Status:
         if self.status is not RUNNING or self.is_stale():
@@ -305,8 +307,8 @@ class Subtree(_Stateless):
         self.passed = arguments
 
     def get_state(self) -> dict[str, Any]:
-        return {"blackboard": self.inner.values, "passed": self.passed}
+        return {"blackboard": self.inner.values, "passed": self.passed} if self.inner.values else {}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self.inner.values, self.passed = state["blackboard"], state["passed"]
+        self.inner.values, self.passed = state.get("blackboard", {}), state.get("passed", {})
         self.inner.changed()

@@ -154,7 +154,7 @@ class TreeInstance(Decorator):
     def abort(self) -> None:
         """Give every running node its exit. The next tick starts from the top."""
         self.stop(INVALID)
-        for node in self.walk():  # a tick that raised leaves running nodes under parents that are not
+        for _, node in self.built():  # a tick that raised leaves running nodes under parents that are not
             if node.status is RUNNING:
                 node.stop(INVALID)
 
@@ -171,7 +171,7 @@ class TreeInstance(Decorator):
             self._pause_running(self, False)
 
     def _pause_running(self, parent: Node, paused: bool) -> None:
-        for node in parent.parts():
+        for node in () if parent.unbuilt else parent.parts():
             if node.status is RUNNING:
                 node.pause(paused)
                 self._pause_running(node, paused)
@@ -179,12 +179,8 @@ class TreeInstance(Decorator):
     def dispose(self) -> None:
         """Abort, and take the tree apart so that it is freed at once. It cannot run again."""
         self.watch(None)
-        self.stop(INVALID)
-        nodes = self.walk()
-        for node in nodes:
-            if node.status is RUNNING:
-                node.stop(INVALID)
-        for node in nodes:
+        self.abort()
+        for _, node in self.built():
             node.release()
         self.children = []
         del self.scope
@@ -194,6 +190,13 @@ class TreeInstance(Decorator):
         self.args = self.tree.check_args(args)
         self.scope.values.update(self.args)
         self.scope.changed()
+
+    def active_row(self) -> int:
+        """The row of `active_node` in the tree's outline."""
+        row, node = 0, self.current_child
+        while node is not None:
+            row, node = row + node.blueprint.offset, node.current_child
+        return row
 
     def active_node(self) -> Node:
         """The node at which the last tick ended."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import py_trees
 from py_trees.behaviour import Behaviour
 
+from .fields import is_same
 from .references import Scope
 from .status import INVALID, RUNNING, Status
 
@@ -30,6 +31,16 @@ class NodeError(RuntimeError):
         return f"guard {self.guard!r}, tick {self.tick}, node {self.path}: {self.cause}"
 
 
+class _BuiltOnDemand:
+    """A node's children. Most branches of a tree never run, so each is made when it is first asked for."""
+
+    def __get__(self, node: "Node | None", owner: type) -> Any:
+        if node is None:
+            return self
+        node.children, node.unbuilt = node.build_children(), False
+        return node.children
+
+
 class Node(Behaviour):
     """Implement `run`; py_trees' `tick`, `tip`, visitors and displays follow from it.
 
@@ -45,7 +56,8 @@ class Node(Behaviour):
     current_child: Any = None
     feedback_message = ""
     blackbox_level = py_trees.common.BlackBoxLevel.NOT_A_BLACKBOX
-    children: list[Any] = []  # leaves share it; nodes with children have their own
+    children: list[Any] = _BuiltOnDemand()  # type: ignore[assignment]
+    unbuilt = False
     fields_version = -1
 
     def __init__(self, name: str) -> None:
@@ -120,6 +132,13 @@ class Node(Behaviour):
             waiting += node.parts(into_stock)[::-1]
         return found
 
+    def built(self, row: int = 0) -> list[tuple[int, "Node"]]:
+        """As `walk`, with each node's row in the outline, leaving out the branches that are not made yet."""
+        found = [(row, self)]
+        for child in () if self.unbuilt else self.parts():
+            found += child.built(row + child.blueprint.offset)
+        return found
+
     def intercept(self, around: Callable[["Node", Callable[[], Status]], Status]) -> Callable[[], None]:
         """Send each `run` of this node through `around(node, run)`. Returns what undoes it."""
         inner = self.run
@@ -134,10 +153,11 @@ class Node(Behaviour):
 
     def assemble(self) -> None:
         """Finish a node that its blueprint has just made."""
-        blueprint, scope = self.blueprint, self.scope
-        if blueprint.constants:
-            self.take(blueprint.own_constants())
-        self.children = [child.build(scope, self) for child in blueprint.children]
+        self.take(self.blueprint.own_constants())
+        self.unbuilt = True
+
+    def build_children(self) -> list["Node"]:
+        return [child.build(self.scope, self) for child in self.blueprint.children]
 
     def take(self, values: dict[str, Any]) -> None:
         """Receive the values of fields."""
@@ -186,11 +206,13 @@ class Node(Behaviour):
         return self.status
 
     def get_state(self) -> dict[str, Any]:
-        return {attribute: getattr(self, attribute) for attribute in self.saved}
+        """What differs from a node that has never run, so that one that is not made yet saves alike."""
+        state = {attribute: getattr(self, attribute) for attribute in self.saved}
+        return {name: it for name, it in state.items() if not is_same(it, getattr(type(self), name))}
 
     def set_state(self, state: dict[str, Any]) -> None:
         for attribute in self.saved:
-            setattr(self, attribute, state[attribute])
+            setattr(self, attribute, state.get(attribute, getattr(type(self), attribute)))
 
     def pause(self, paused: bool) -> None:
         """The tree was suspended or resumed while this node was running."""

@@ -1,6 +1,5 @@
 """The state of a running tree, to and from plain data."""
 
-import zlib
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -14,14 +13,14 @@ if TYPE_CHECKING:
 
 def capture(tree: "TreeInstance") -> dict[str, Any]:
     """A row for each node that has run or holds state: index, status, current child, feedback, state."""
-    nodes, rows = tree.walk(), []
-    for index, node in enumerate(nodes):
+    rows = []
+    for index, node in tree.built():
         state = node.get_state()
         if state or node.status is not INVALID:
             current = None if node.current_child is None else node.parts().index(node.current_child)
             plain = {name: _plain_attribute(node, name, value) for name, value in state.items()}
             rows.append([index, node.status.value, current, str(node.feedback_message), plain])
-    return {"shape": _shape(nodes), "nodes": rows}
+    return {"shape": tree.tree.shape, "nodes": rows}
 
 
 def _plain_attribute(node: Node, attribute: str, value: Any) -> Any:
@@ -37,19 +36,21 @@ def _plain_attribute(node: Node, attribute: str, value: Any) -> Any:
         ) from None
 
 
-def _shape(nodes: list[Node]) -> int:
-    return zlib.crc32(" ".join(node.blueprint.kind.name for node in nodes[1:]).encode())
+def _node_at(node: Node, row: int) -> Node:
+    while row:
+        node = [child for child in node.parts() if child.blueprint.offset <= row][-1]
+        row -= node.blueprint.offset
+    return node
 
 
 def restore(tree: "TreeInstance", data: dict[str, Any]) -> None:
     try:
-        if data["shape"] != _shape(tree.walk()):
+        if data["shape"] != tree.tree.shape:
             raise InputError(f"the tree {tree.name!r} has changed since its state was saved")
         if tree.has_run:
             _rebuild(tree)
-        nodes = tree.walk()
         for index, status, current, feedback, plain in data["nodes"]:
-            node = nodes[index]
+            node = _node_at(tree, index)
             node.status = Status(status)
             node.current_child = None if current is None else node.parts()[current]
             node.feedback_message = feedback
@@ -65,7 +66,7 @@ def _rebuild(tree: "TreeInstance") -> None:
     """A tree that has run holds state that the save does not mention."""
     visits = tree.visits
     tree.watch(None)
-    for node in tree.walk()[1:]:
+    for _, node in tree.built()[1:]:
         node.release()
     tree.children = [tree.tree.root.build(tree.scope, tree)]
     tree.watch(visits)

@@ -53,8 +53,10 @@ class Structure:
             self._report(node.place, f"subtrees include each other: {' -> '.join(t.name for t in cycle)}")
         elif node.subtree:
             below.append(self._tree(node.subtree, above + 1))
+        offset = 1
         for child in node.children:
             below.append(self._node(child, above + 1))
+            child.offset, offset = offset, offset + below[-1][0]
         depth = 1 + max((depth for _, depth, _ in below), default=0)
         if above + depth > MAX_DEPTH:
             raise _TooDeepError

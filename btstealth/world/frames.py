@@ -8,7 +8,6 @@ import math
 import reprlib
 from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -20,7 +19,6 @@ from btstealth.guard.lamps import Lamp
 from btstealth.guard.memory import Clue
 from btstealth.guard.sighting import Sighting
 from btstealth.level import Cell, Door
-from btstealth.tree import Tree, TreeInstance
 from btstealth.world.intruder import Intruder
 
 if TYPE_CHECKING:
@@ -193,7 +191,7 @@ def _detail(guard: Guard) -> Detail:
     orders = [
         TreeFrame(
             it.name,
-            _active_row(it),
+            it.active_row(),
             _shown_board(it.blackboard),
             _shown_board(it.args),
             it.cause,
@@ -203,24 +201,8 @@ def _detail(guard: Guard) -> Detail:
     ]
     brain = guard.root.brain
     return Detail(
-        TreeFrame(brain.name, _active_row(brain), _shown_board(brain.blackboard)),
+        TreeFrame(brain.name, brain.active_row(), _shown_board(brain.blackboard)),
         orders,
         _shown_board(guard.blackboard),
         list(guard.memory.known.locked_doors),
     )
-
-
-# A subtree that is used twice shares its blueprints, so a node is known by all of those above it.
-_rows: WeakKeyDictionary[Tree, dict[tuple[object, ...], int]] = WeakKeyDictionary()
-
-
-def _active_row(instance: TreeInstance) -> int:
-    chain, node = [], instance.current_child
-    while node is not None:
-        chain.append(node.blueprint)
-        node = node.current_child
-    if (rows := _rows.get(instance.tree)) is None:
-        rows = _rows[instance.tree] = {}
-    if (row := rows.get(key := tuple(chain))) is None:
-        row = rows[key] = instance.walk().index(instance.active_node())
-    return row

@@ -1,6 +1,7 @@
 """The plugin and the starter project, through pytest itself."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -48,7 +49,9 @@ intruders = [{ name = "thief", at = [7, 1] }]
 
 def run_pytest(folder, *arguments):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"]
-    done = subprocess.run([*command, *arguments], cwd=folder, capture_output=True, encoding="utf-8")
+    # The inner run is no worker of this one's.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_XDIST")}
+    done = subprocess.run([*command, *arguments], cwd=folder, env=env, capture_output=True, encoding="utf-8")
     return done.returncode, done.stdout + done.stderr
 
 
