@@ -153,10 +153,12 @@ class Guard:
 
     def move_to(self, to: Position, run: bool = False) -> Status:
         """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
+        self.context.wake()
         return self.motion.move_to((to[0], to[1]), run)
 
     def face(self, angle: float) -> None:
         """For nodes: turn towards an angle during this tick."""
+        self.context.wake()
         self.motion.face(as_angle(angle))
 
     def say(self, text: str) -> None:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 REPLAN_DISTANCE = 1.0
 # A failed goal goes on failing for this long, so that a tree that insists does not plan every tick.
 FAILURE_STANDS = 1.0
+# The tick until which a held intent stands.
+HELD = 2**62
 
 
 class Trip(Struct):
@@ -68,6 +70,7 @@ class Motion(Walker):
         self.result: Result | None = None
         self.pace = Pace()
         self._stares_until = -1
+        self.holding = False
         self.jam: traffic.Jam | None = None
         self.aside: traffic.Aside | None = None
 
@@ -99,6 +102,25 @@ class Motion(Walker):
         self.body.look = angle
         self.body.look_until = self._stares_until = self.clock.tick
 
+    def is_asked_to_face(self, angle: float) -> bool:
+        return self.body.look == angle and self.body.look_until == self.clock.tick
+
+    def hold(self, moves: bool, looks: bool) -> None:
+        """Keep this tick's intents from lapsing, while the guard's trees are not ticked."""
+        self.holding = True
+        if moves and self.trip is not None:
+            self.trip.asked = self.body.move_until = HELD
+        if looks:
+            self.body.look_until = HELD
+
+    def let_go(self, tick: int) -> None:
+        """Leave held intents as if they had been stated in every tick up to this one."""
+        body, self.holding = self.body, False
+        body.move_until, body.look_until = min(body.move_until, tick), min(body.look_until, tick)
+        if self.trip is not None:
+            self.trip.asked = min(self.trip.asked, tick)
+        self.guard.context.wake()
+
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
         level, body = self.stage.level, self.body
@@ -109,6 +131,7 @@ class Motion(Walker):
                 evidence.at = spot
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
         body.x, body.y = spot
+        self.guard.context.wake()
         if jumped:
             body.from_x, body.from_y, self.aside = body.x, body.y, None
             self.halt()
@@ -222,6 +245,7 @@ class Motion(Walker):
         if self.trip is not None:
             self.result = Result(self.trip.goal, self.where, self.clock.tick, blocked_by, person)
         self.trip = self.jam = None
+        self.guard.context.wake()
         self.halt()
 
     def _set_out(self, goal: Point, run: bool) -> Status:

@@ -125,6 +125,7 @@ class OrderStack(Composite):
         )
         if top is not None and is_top and checked == top.args:
             top.expires = expires
+            top.context.wake()
             return True
         if not force and self._refuses(tree, checked, top):
             return False
@@ -164,6 +165,7 @@ class OrderStack(Composite):
         self.children.append(order)
         self.current_child, self.status = order, RUNNING
         self._guard.root.observe(order)
+        order.context.wake()
 
     def _carry_out_changes(self, order: Order, status: Status) -> None:
         for start in range(STARTS_PER_TICK + 1):

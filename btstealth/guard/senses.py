@@ -66,6 +66,8 @@ class Senses:
         holding = self._note_losses()
         guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range * holding)
         self.stirred = bool(self._in_view)
+        if self.stirred:
+            guard.context.wake()
         return holding or self.stirred or bool(known.awareness)
 
     def hear(self, noise: Noise, loudness: float) -> None:
@@ -125,6 +127,7 @@ class Senses:
 
     def _stir(self) -> None:
         self.stirred = True
+        self._guard.context.wake()
         self._stage.attentive[self._guard.motion.row] = self
 
     def _is_news(self, report: Report) -> bool:

@@ -96,7 +96,7 @@ def keep_aside(me: Motion) -> bool:
     ):
         _carry_on(me)
         return False
-    me.body.move_until = me.clock.tick
+    me.body.move_until = max(me.body.move_until, me.clock.tick)
     return True
 
 
@@ -233,6 +233,7 @@ def _retreat(
     until, priority = me.clock.now + seconds, me.guard.orders.top.priority
     me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, priority)
     me.stage.waiting[me.row] = me
+    me.guard.context.wake()
 
 
 def _exits(level: Level, spot: Point) -> list[Cell]:

@@ -56,3 +56,8 @@ class Context:
     guard_board: dict[str, Any] = field(default_factory=dict)
     squad_board: dict[str, Any] = field(default_factory=dict)
     log: Callable[[str], None] = _discard
+    rests_until: float = 0.0
+    """The game time before which its owner need not tick its trees. Whatever disturbs them calls `wake`."""
+
+    def wake(self) -> None:
+        self.rests_until = 0.0

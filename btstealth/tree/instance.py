@@ -34,7 +34,7 @@ class TreeInstance(Decorator):
     has_run = False
     visits: list[tracing.Visit] | None = None
     _ticks_until_plan = 1
-    _planned_at = 0
+    planned_at = 0
     _interceptions = 0
     _unwatch: Callable[[], None] | None = None
 
@@ -88,7 +88,7 @@ class TreeInstance(Decorator):
         elif not self._interceptions:
             routine: list[Step] = []
             if self.children[0].plan(routine):
-                self.routine, self._planned_at = routine, self.clock.tick
+                self.routine, self.planned_at = routine, self.clock.tick
             else:
                 self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
         return status
@@ -97,7 +97,7 @@ class TreeInstance(Decorator):
         self, routine: list[Step], last_call: Any, last_node: Node | None, answer: Any
     ) -> Status:
         self.routine = None
-        if self.clock.tick == self._planned_at + 1:  # a routine that is never followed only adds work
+        if self.clock.tick == self.planned_at + 1:  # a routine that is never followed only adds work
             self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
         answered: dict[Node, Any] = {}
         for call, expected, node in routine:
@@ -114,10 +114,14 @@ class TreeInstance(Decorator):
                 del node.run
         return self.status
 
+    def drop_routine(self) -> None:
+        """Something has changed that the routine takes for granted."""
+        self.routine, self.context.rests_until = None, 0.0
+
     def intercept(self, around: Callable[[Node, Callable[[], Status]], Status]) -> Callable[[], None]:
         """While anything is looking on, every tick is run in full."""
         restore = super().intercept(around)
-        self.routine = None
+        self.drop_routine()
         self._interceptions += 1
 
         def undo() -> None:

@@ -247,7 +247,7 @@ class LeafNode(_Childless):
 
     def stop(self, new_status: Status = INVALID) -> None:
         was_running = self.status is RUNNING
-        self.scope.tree.routine = None
+        self.scope.tree.drop_routine()
         self.status = new_status
         if was_running:
             self._call_hook(self.leaf.exit, new_status)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 # A call to make with the agent, the answer it gave last tick, and the node to hand a new answer to.
 Step = tuple[Callable[[Any], Any], Any, "Node | None"]
 
+_TICKS_RUN_WHOLE = 16
+
 
 class NodeError(RuntimeError):
     """A node raised or misbehaved. `index` is its row in `tree.outline()`; `__cause__` is what it raised."""
@@ -110,7 +112,7 @@ class Node(Behaviour):
     def stop(self, new_status: Status = INVALID) -> None:
         """Abort whatever is running from here down."""
         if hasattr(self, "scope"):
-            self.scope.tree.routine = None
+            self.scope.tree.drop_routine()
         self.stop_children()
         self.current_child = None
         self.status = new_status
@@ -166,19 +168,22 @@ class Node(Behaviour):
 
     def refresh(self) -> None:
         """Bring the fields that hold references up to date."""
-        blueprint, scope = self.blueprint, self.scope
-        if not blueprint.references or (self.fields_version == scope.version and not blueprint.shared):
-            return
-        if blueprint.shared or self.fields_version < scope.only_since or scope.only_key in blueprint.keys:
+        if self.is_stale():
             try:
-                self.take(blueprint.read_references(scope))
+                self.take(self.blueprint.read_references(self.scope))
             except ValueError as error:
                 raise self.error(str(error)) from None
-        self.fields_version = scope.version
+        self.fields_version = self.scope.version
 
     def is_stale(self) -> bool:
-        blueprint = self.blueprint
-        return bool(blueprint.references) and (blueprint.shared or self.fields_version != self.scope.version)
+        """Whether a key that its fields read may have changed since they were read."""
+        blueprint, scope = self.blueprint, self.scope
+        if not blueprint.references:
+            return False
+        return blueprint.shared or (
+            self.fields_version != scope.version
+            and (self.fields_version < scope.only_since or scope.only_key in blueprint.keys)
+        )
 
     def plan(self, routine: list[Step]) -> bool:
         """Add the calls that decide whether the next tick only repeats the last. False if there are none.
@@ -199,6 +204,10 @@ class Node(Behaviour):
         return False
 
     def _run_whole(self, agent: Any) -> Status:
+        tree = self.scope.tree
+        # What kept this node from being planned may have passed.
+        if tree.clock.tick - tree.planned_at >= _TICKS_RUN_WHOLE:
+            tree.drop_routine()
         return self.run()
 
     def settle(self, answer: Any) -> Status:

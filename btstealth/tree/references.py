@@ -45,7 +45,7 @@ class Scope:
         if key is None or key != self.only_key:
             self.only_key, self.only_since = key, self.version + (key is None)
         self.version += 1
-        self.tree.routine = None
+        self.tree.drop_routine()
 
     def _locate(self, key: str) -> tuple[dict[str, Any], str]:
         owner, _, name = key.rpartition(".")

@@ -197,6 +197,7 @@ def _restore_walker(walker: Walker, state: WalkerState) -> None:
 
 def _guard_state(guard: Guard) -> GuardState:
     motion = guard.motion
+    motion.let_go(motion.clock.tick)
     orders = [
         OrderState(it.name, to_plain(it.args), it.cause, it.priority, it.expires, it.left_off, it.capture())
         for it in guard.orders

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from btstealth.errors import Fault, InputError
-from btstealth.guard import hearing
+from btstealth.guard import hearing, resting
 from btstealth.guard.bodies import GUARD, INTRUDER
 from btstealth.guard.evidence import show_evidence
 from btstealth.guard.sight import scan
@@ -40,8 +40,7 @@ def tick(world: World) -> None:
             _adjust_to_level(world)
         _move_intruders(world)
         _sense(world)
-        for guard in world.guards.values():
-            guard.root.run()
+        resting.decide(world.guards.values(), clock.tick, now)
         stage.planner.pay_off(clock.dt)
         stage.planner.serve(clock.dt)
         for row, walker in list(stage.waiting.items()):

@@ -109,8 +109,14 @@ class LookAround(Leaf):
         if elapsed >= self.seconds:
             guard.motion.owe(elapsed - self.seconds)
             return SUCCESS
-        guard.motion.face(self.angles[int(elapsed / self.seconds * len(self.angles))])
+        guard.motion.face(self.glance()[0])
         return RUNNING
+
+    def glance(self) -> tuple[float, float]:
+        """The angle to face now, and for how many more seconds."""
+        elapsed, looks = self.now - self.began + 1e-9, len(self.angles)
+        look = int(elapsed / self.seconds * looks)
+        return self.angles[look], (look + 1) * self.seconds / looks - elapsed
 
 
 class PickSpot(Leaf):

@@ -1,0 +1,78 @@
+"""Guards whose trees would only repeat themselves are passed over, and nothing shows it but the cost."""
+
+import random
+from unittest import mock
+
+import pytest
+from generated_levels import caves, offices
+from playing import patrol, room, world_of
+from soak import Meddler
+
+import btstealth
+from btstealth.guard.mind import Mind
+from btstealth.guard.nodes.moving import MoveTo
+
+
+def fiddle(world, rng):
+    """What a game can do to one guard, beyond what the soak's meddler does."""
+    guard, spot = rng.choice(list(world.guards.values())), (rng.uniform(1, 18), rng.uniform(1, 18))
+    tile, top = world.level.nearest_walkable(spot), guard.orders.top
+    deeds = [
+        lambda: setattr(guard, "position", tile),
+        lambda: setattr(guard, "facing", 45),
+        lambda: setattr(guard, "driven", not guard.driven),
+        lambda: guard.face(200),
+        lambda: guard.move_to(tile),
+        lambda: guard.orders.pop(),
+        lambda: guard.orders.push("stand", at=tile, expires_in=2),
+        lambda: guard.orders.push(top.name, expires_in=0.5, **top.args),
+        lambda: top.name == "stand" and top.set_args({"at": top.args["at"], "facing": 10}),
+        lambda: world.tune_guard(guard.name, walk_speed=3),
+        lambda: world.add_evidence(tile, "blood"),
+    ]
+    rng.choice(deeds)()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_run_is_the_same_as_if_every_guard_were_ticked_in_full(seed):
+    level, twins = (offices, caves)[seed % 2](seed, 24, 24), []
+    for _ in range(2):
+        world = btstealth.World(level.copy(), seed=seed, tick_rate=(30, 10, 60)[seed % 3])
+        twins.append((world, Meddler(world, seed), random.Random(seed)))
+    (quick, *_), (watched, *_) = twins
+    rests = 0
+    for tick in range(1500):
+        for world, meddler, rng in twins:
+            if rng.random() < 1 / 150:
+                meddler.meddle()
+            if rng.random() < 1 / 20:
+                fiddle(world, rng)
+        for guard in watched.guards.values():
+            guard.context.wake()
+        quick.step(), watched.step()
+        assert quick.state() == watched.state()
+        rests += sum(guard.context.rests_until > quick.time for guard in quick.guards.values())
+        if tick % 97 == 0:
+            assert quick.to_bytes() == watched.to_bytes()
+    assert rests > 1500
+
+
+@pytest.mark.parametrize("brain", ["simple", "classic", "hunter"])
+@pytest.mark.parametrize("order", [None, patrol((20, 1), (1, 1))])
+def test_an_undisturbed_guard_is_seldom_ticked(brain, order):
+    world = world_of(room(20, 3), (1, 1), brain=brain, order=order)
+    with mock.patch.object(Mind, "run", autospec=True, side_effect=Mind.run) as run:
+        world.step(900)
+    assert 0 < run.call_count < 45
+
+
+def test_a_user_s_version_of_a_bundled_leaf_is_called_every_tick():
+    class Stomp(MoveTo):
+        def step(self, guard):
+            guard.blackboard["steps"] = guard.blackboard.get("steps", 0) + 1
+            return super().step(guard)
+
+    march = btstealth.define_tree("march", Stomp(to=(20, 1)))
+    world = world_of(room(20, 3), (1, 1), trees=[march], order={"type": "march"})
+    world.step(100)
+    assert world.guards["hall"].blackboard["steps"] == 100
