@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from btstealth.guard.geometry import Point
 from btstealth.guard.sight import onlookers
-from btstealth.level import Cell, Door
+from btstealth.level import Cell
 
 if TYPE_CHECKING:
     from btstealth.guard.stage import Stage
 
 BODY, OPEN_DOOR = "a body", "an open door"
-_OPEN = Door.OPEN
 
 
 class Evidence(Struct):
@@ -32,16 +31,16 @@ class Scene(Struct):
 
     evidence: list[Evidence] = []
     # The doors that were open at the start, or that a guard has left open.
-    meant_open: list[Cell] = []
+    meant_open: set[Cell] = set()
     door_version: int = 0
 
 
 def note_door_used(stage: Stage, door: Cell) -> None:
     """A guard has opened or shut a door, which is therefore as it should be."""
-    scene = stage.scene
-    scene.meant_open = [other for other in scene.meant_open if other != door]
-    if stage.level.doors[door] == Door.OPEN:
-        scene.meant_open.append(door)
+    if door in stage.level.open_doors:
+        stage.scene.meant_open.add(door)
+    else:
+        stage.scene.meant_open.discard(door)
 
 
 def show_evidence(stage: Stage) -> None:
@@ -51,8 +50,8 @@ def show_evidence(stage: Stage) -> None:
         _review_doors(stage)
     unclaimed = [it for it in scene.evidence if it.claimed_by is None or not _is_being_seen_to(stage, it)]
     if unclaimed:
-        spots = np.array([evidence.at for evidence in unclaimed], np.float64)
-        for row, index in onlookers(bodies.table, *stage.optics(), spots):
+        xs, ys = np.array(list(zip(*(evidence.at for evidence in unclaimed), strict=True)), np.float64)
+        for row, index in onlookers(bodies.table, *stage.optics(), xs, ys):
             bodies.owners[row].guard.senses.behold(unclaimed[index])
 
 
@@ -66,11 +65,11 @@ def _is_being_seen_to(stage: Stage, evidence: Evidence) -> bool:
 
 
 def _review_doors(stage: Stage) -> None:
-    scene, doors = stage.scene, stage.level.doors
+    scene, open_doors = stage.scene, stage.level.open_doors
     scene.door_version = stage.level.door_version
-    scene.meant_open = [door for door in scene.meant_open if doors.get(door) == Door.OPEN]
-    meant_open = set(scene.meant_open)
-    wrong = {door: None for door, state in doors.items() if state is _OPEN and door not in meant_open}
-    noted = {evidence.at for evidence in scene.evidence if evidence.what == OPEN_DOOR}
+    scene.meant_open &= open_doors
+    wrong = open_doors - scene.meant_open
     scene.evidence = [each for each in scene.evidence if each.what != OPEN_DOOR or each.at in wrong]
-    scene.evidence += [Evidence(OPEN_DOOR, (float(x), float(y))) for x, y in wrong if (x, y) not in noted]
+    unnoted = wrong.difference(each.at for each in scene.evidence if each.what == OPEN_DOOR)
+    by_row = sorted(unnoted, key=lambda door: door[::-1])
+    scene.evidence += [Evidence(OPEN_DOOR, (float(x), float(y))) for x, y in by_row]

@@ -71,14 +71,15 @@ def compass(angle: float) -> str:
 
 def nearest_on_line(line: Sequence[Point], point: Point) -> Point:
     """The spot on a polyline that is closest to `point`."""
-    best = line[0]
+    best, (x, y) = line[0], point
+    least = math.dist(best, point)
     for (ax, ay), (bx, by) in pairwise(line):
         dx, dy = bx - ax, by - ay
-        share = ((point[0] - ax) * dx + (point[1] - ay) * dy) / (dx * dx + dy * dy or 1)
-        share = min(1, max(0, share))
+        share = ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1)
+        share = 0 if share < 0 else 1 if share > 1 else share
         spot = (ax + share * dx, ay + share * dy)
-        if math.dist(spot, point) < math.dist(best, point):
-            best = spot
+        if (distance := math.dist(spot, point)) < least:
+            best, least = spot, distance
     return best
 
 

@@ -24,6 +24,7 @@ class Guard:
         self._stage = stage
         self.name = name
         self.spec = spec
+        self.profile: Profile = spec
         self.level = stage.level
         self.squad = spec.squad
         self.keys: frozenset[Cell] = frozenset(spec.keys)
@@ -44,10 +45,6 @@ class Guard:
 
     def __repr__(self) -> str:
         return f"<Guard {self.name!r} at {self.position} {self.orders.names}>"
-
-    @property
-    def profile(self) -> Profile:
-        return self.spec
 
     @property
     def now(self) -> float:
@@ -183,7 +180,8 @@ class Guard:
 
     def fit(self, spec: GuardSpec) -> None:
         """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
-        self.spec, self.keys = spec, frozenset(spec.keys)
+        self.spec = self.profile = spec
+        self.keys = frozenset(spec.keys)
         body = self.motion.body
         body.radius, body.turn_speed, body.flashlight = spec.radius, spec.turn_speed, spec.flashlight
         body.hearing, body.shout_range, body.radio = (

@@ -74,6 +74,17 @@ class Motion(Walker):
         self.jam: traffic.Jam | None = None
         self.aside: traffic.Aside | None = None
 
+    def stand_aside(self, aside: traffic.Aside | None) -> None:
+        """Claim a refuge, or with None give it up."""
+        refuges = self.stage.refuges
+        if self.aside is not None:
+            refuges[self.aside.refuge].remove(self)
+            if not refuges[self.aside.refuge]:
+                del refuges[self.aside.refuge]
+        if aside is not None:
+            refuges.setdefault(aside.refuge, []).append(self)
+        self.aside = aside
+
     @property
     def travelling(self) -> bool:
         return self.trip is not None and self.clock.tick - self.trip.asked <= 1
@@ -133,7 +144,8 @@ class Motion(Walker):
         body.x, body.y = spot
         self.guard.context.wake()
         if jumped:
-            body.from_x, body.from_y, self.aside = body.x, body.y, None
+            body.from_x, body.from_y = spot
+            self.stand_aside(None)
             self.halt()
             self.replan()
 
@@ -221,7 +233,7 @@ class Motion(Walker):
     def at_door(self, door: Cell) -> None:
         self.pace.lag += self.body.spare
         if not doors.try_door(self.guard, door):
-            self.aside = None
+            self.stand_aside(None)
             self.halt()
             self.replan()
 
@@ -288,4 +300,4 @@ class Motion(Walker):
         if on_last_leg and body_clear(self.stage.level.solid, body.x, body.y, *goal, body.radius):
             body.closest += math.dist(self.where, goal) - math.dist(self.where, points[-1])
             points[-1] = trip.leads_to = goal
-            self.feed()
+            self.stage.bodies.waypoints[self.row, body.cursor] = goal

@@ -46,6 +46,10 @@ class Order(TreeInstance):
         at = self.args.get("at")
         return at if self.tree.alert and isinstance(at, tuple) else None
 
+    def was_given(self, args: Mapping[str, Any]) -> bool:
+        # A brain repeats itself every tick, mostly with arguments that need no checking again.
+        return {**self.tree.defaults, **args} == self.args or self.tree.check_args(args) == self.args
+
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{key}={value!r}' for key, value in self.args.items())})"
 
@@ -114,19 +118,14 @@ class OrderStack(Composite):
         expires_in: float | None = None,
     ) -> bool:
         """As `push`, with the arguments in a mapping and a reason for the log."""
-        tree, expires = self._guard.motion.stage.library.tree(name), math.inf
-        if expires_in is not None:
-            expires = self._clock.now + expires_in
+        expires = math.inf if expires_in is None else self._clock.now + expires_in
         top = self.children[-1] if self.children else None
-        is_top = top is not None and top.name == name
-        # A brain repeats itself every tick, mostly with arguments that need no checking again.
-        checked = (
-            top.args if top and is_top and tree.defaults | dict(args) == top.args else tree.check_args(args)
-        )
-        if top is not None and is_top and checked == top.args:
+        if top is not None and top.name == name and top.was_given(args):
             top.expires = expires
             top.context.wake()
             return True
+        tree = self._guard.motion.stage.library.tree(name)
+        checked = tree.check_args(args)
         if not force and self._refuses(tree, checked, top):
             return False
         self._change(partial(self._add, tree, checked, reason or self._guard.cause, force, expires))

@@ -55,16 +55,20 @@ class Senses:
 
     def perceive(self, views: Sequence[tuple[Walker, int, float]]) -> bool:
         """Take in this tick's views. Returns whether there is anything to keep in mind next tick."""
-        guard, known = self._guard, self._guard.memory.known
+        guard = self._guard
+        known = guard.memory.known
         self._in_view, self.sees = {}, []
         self.glimpse = self.noise = self.report = self.evidence = None
-        made_out = [
-            target.name for target, view, clarity in views if self._behold_target(target, view, clarity)
-        ]
+        made_out = []
+        for target, view, clarity in views:
+            if self._behold_target(target, view, clarity):
+                made_out.append(target.name)
         if len(made_out) < len(known.awareness):
             self._drain_awareness(made_out)
-        holding = self._note_losses()
-        guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range * holding)
+        holding = len(self.sees) == len(known.targets) > 0 or self._note_losses()
+        profile = guard.profile
+        is_held_far = holding and profile.give_up_range > profile.view_range
+        guard.motion.body.reach = profile.give_up_range if is_held_far else profile.view_range
         self.stirred = bool(self._in_view)
         if self.stirred:
             guard.context.wake()
@@ -82,8 +86,10 @@ class Senses:
 
     def behold(self, evidence: Evidence) -> None:
         """Keep the most pressing evidence in view this tick: a body, or else the nearest."""
-        seen = [evidence, self.evidence] if self.evidence else [evidence]
-        self.evidence = min(seen, key=lambda each: (each.what != BODY, self._guard.distance_to(each.at)))
+        if self.evidence is not None:
+            distance_to = self._guard.distance_to
+            evidence = min(evidence, self.evidence, key=lambda it: (it.what != BODY, distance_to(it.at)))
+        self.evidence = evidence
         self._stir()
 
     def recognise_everyone(self) -> bool:
@@ -105,7 +111,7 @@ class Senses:
 
     def catch(self, name: str) -> bool:
         """Catch a target that is seen, within reach and not behind glass."""
-        if name not in self.sees or self._in_view[name].body.ghost:
+        if name not in self.sees:
             return False
         guard, target = self._guard, self._in_view[name]
         mine, theirs = guard.motion.body, target.body
@@ -113,7 +119,7 @@ class Senses:
         # Bodies too stout ever to come within range still catch on contact.
         if 0 < reach <= contact:
             reach = contact + CONTACT_GAP
-        if not reach or math.dist(guard.position, target.where) > reach + 1e-9:
+        if not reach or math.hypot(mine.x - theirs.x, mine.y - theirs.y) > reach + 1e-9 or theirs.ghost:
             return False
         if not sight_clear(guard.level.solid, mine.x, mine.y, theirs.x, theirs.y):
             return False
@@ -140,10 +146,9 @@ class Senses:
         guard, known, name = self._guard, self._guard.memory.known, target.name
         sighting = known.targets.get(name)
         held = sighting is not None and not sighting.lost
-        x, y = tile = tile_at(target.where)
-        if known.has_open(tile, guard.now):
+        if known.opened is not None and known.has_open(tile_at(target.where), guard.now):
             view = TOUCHING
-        elif not held and view != TOUCHING and (view == FAR or guard.level.tiles[y, x] == _HIDING):
+        elif not held and view != TOUCHING and (view == FAR or self._is_hidden(target)):
             return False
         if target.body.ghost:
             self._note_caught(name)
@@ -163,6 +168,10 @@ class Senses:
             self.glimpse = target.where
         return True
 
+    def _is_hidden(self, target: Walker) -> bool:
+        x, y = tile_at(target.where)
+        return self._stage.level.tiles.item(y, x) == _HIDING
+
     def _speed_seen(self, target: Walker, watched: bool = False) -> float:
         speed = math.hypot(target.body.vx, target.body.vy)
         return speed if watched or speed * self._stage.clock.dt <= LONGEST_STRIDE else 0.0
@@ -175,7 +184,7 @@ class Senses:
 
     def _recognise(self, target: Walker) -> None:
         guard, body, clock = self._guard, target.body, self._stage.clock
-        known, name, at = guard.memory.known, target.name, target.where
+        known, name, at, here = guard.memory.known, target.name, (body.x, body.y), guard.motion.where
         before = known.targets.get(name)
         held = before is not None and not before.lost
         speed = self._speed_seen(
@@ -184,11 +193,9 @@ class Senses:
         if speed:
             heading = bearing((0, 0), (body.vx, body.vy))
         else:
-            heading = before.heading if before and held else bearing(guard.position, at)
+            heading = before.heading if before and held else bearing(here, at)
         unreachable_at = before.unreachable_at if before else None
-        known.targets[name] = Sighting(
-            at, heading, clock.now, speed, guard.position, unreachable_at=unreachable_at
-        )
+        known.targets[name] = Sighting(at, heading, clock.now, speed, here, unreachable_at=unreachable_at)
         known.awareness[name], known.wary_until = 1.0, clock.now + WARY_SECONDS
         self.sees.append(name)
         if not held:
@@ -196,10 +203,13 @@ class Senses:
             guard.emit(Spotted, f"saw {name} at {label(at)}", target=name, at=tile_at(at))
 
     def _drain_awareness(self, made_out: list[str]) -> None:
-        awareness = self._guard.memory.known.awareness
-        for name in [name for name in awareness if name not in made_out]:
-            awareness[name] -= self._stage.clock.dt / DRAIN_SECONDS
-            if awareness[name] <= 0:
+        awareness, drained = self._guard.memory.known.awareness, self._stage.clock.dt / DRAIN_SECONDS
+        for name, level in list(awareness.items()):
+            if name in made_out:
+                continue
+            if level > drained:
+                awareness[name] = level - drained
+            else:
                 del awareness[name]
 
     def _note_losses(self) -> bool:

@@ -84,17 +84,28 @@ def view_of(
     return view, clarity_at(eye, kinds, opaque, solid, lamps, x, y, eye.facing) if view else 0.0
 
 
+@subkernel
+def _any_near(xs: Floats, ys: Floats, count: int, x: float, y: float, limit: float) -> bool:
+    """Most guards have nothing near, and a loop with no branch in it finds that out several times sooner."""
+    near = 0
+    for index in range(count):
+        near += (abs(xs[index] - x) <= limit) & (abs(ys[index] - y) <= limit)
+    return near > 0
+
+
 @kernel
 def onlookers(
-    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, spots: Floats
+    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, xs: Floats, ys: Floats
 ) -> list[tuple[int, int]]:
     """Each guard's row with the index of each spot that it can make out."""
     found = []
     for row in range(len(bodies)):
         eye = bodies[row]
         eye_x, eye_y, limit = eye.x, eye.y, max(eye.view_range, eye.near_range)
-        for index in range(len(spots) if eye.kind == GUARD and not eye.ghost else 0):
-            x, y = spots[index, 0], spots[index, 1]
+        if eye.kind != GUARD or eye.ghost or not _any_near(xs, ys, len(xs), eye_x, eye_y, limit):
+            continue
+        for index in range(len(xs)):
+            x, y = xs[index], ys[index]
             if max(abs(x - eye_x), abs(y - eye_y)) <= limit:
                 view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, x, y)
                 if view == IN_RANGE and clarity >= FAINTEST:
@@ -123,7 +134,7 @@ def scan(
         if eye.kind != GUARD or eye.ghost:
             continue
         eye_x, eye_y, limit = eye.x, eye.y, max(eye.reach, eye.near_range, TOUCH_RANGE)
-        for index in range(count):
+        for index in range(count if _any_near(xs, ys, count, eye_x, eye_y, limit) else 0):
             if max(abs(xs[index] - eye_x), abs(ys[index] - eye_y)) > limit:
                 continue
             target = intruders[index]

@@ -12,7 +12,7 @@ from btstealth.guard.geometry import Point
 from btstealth.guard.hearing import Noise
 from btstealth.guard.lamps import Lamps
 from btstealth.guard.planner import Planner
-from btstealth.level import Door, Level
+from btstealth.level import Level
 from btstealth.level.tiles import Bytes, Floats, Mask
 from btstealth.tree import Clock, Library
 
@@ -31,8 +31,7 @@ class Stage:
         self.planner = Planner()
         self.squad_boards: dict[str, dict[str, Any]] = {}
         self.lamps = Lamps()
-        open_doors = [door for door, state in level.doors.items() if state == Door.OPEN]
-        self.scene = Scene([], open_doors, level.door_version)
+        self.scene = Scene([], set(level.open_doors), level.door_version)
         self.noises: list[Noise] = []
         self.sounds: list[tuple[Point, float, str]] = []
         # Events not yet handed to the game.
@@ -40,6 +39,8 @@ class Stage:
         # The few that need a call every tick, by body row; everyone else costs nothing.
         self.waiting: dict[int, Walker] = {}
         self.attentive: dict[int, Senses] = {}
+        # Who is standing aside at each spot, or on the way there.
+        self.refuges: dict[Point, list[Walker]] = {}
         # Guards who will catch a target if this tick's step brings it within reach.
         self.reaching: list[tuple[Senses, str]] = []
         self.ticking = False

@@ -231,7 +231,7 @@ def _retreat(
     seconds = 3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf)
     clearance = distance_to_line(keep_clear[0], refuge)
     until, priority = me.clock.now + seconds, me.guard.orders.top.priority
-    me.aside = Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, priority)
+    me.stand_aside(Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, priority))
     me.stage.waiting[me.row] = me
     me.guard.context.wake()
 
@@ -262,24 +262,22 @@ def _refuges(
 ) -> Iterator[Point]:
     """Free tiles off the lines to keep clear, nearest first."""
     level, gap = loser.stage.level, loser.body.radius + asker.body.radius + 0.1
-    claimed = [other.aside.refuge for other in _standing_aside(loser) if other.aside]
     for reach in (3.0, LONG_RETREAT if loser.travelling else IDLE_RETREAT):
         for x, y in level.reachable(start, reach, closed)[0].tolist():
             spot = (float(x), float(y))
-            if (x, y) in level.doors or spot in claimed:
+            if (x, y) in level.doors or _is_claimed(spot, loser):
                 continue
             clear = all(distance_to_line(line, spot) >= gap for line in keep_clear)
             if clear and loser.fits_at(spot, GUARD):
                 yield spot
 
 
-def _standing_aside(me: Motion) -> list[Motion]:
-    owners = me.stage.bodies.owners
-    return [owners[row] for row in me.stage.waiting if row != me.row and owners[row].body.kind == GUARD]
+def _is_claimed(spot: Point, me: Motion) -> bool:
+    return any(claimant is not me for claimant in me.stage.refuges.get(spot, ()))
 
 
 def _carry_on(me: Motion) -> None:
-    me.aside = None
+    me.stand_aside(None)
     me.halt()
     if me.trip is not None:
         me.body.speed = me.guard.profile.run_speed if me.trip.run else me.guard.profile.walk_speed

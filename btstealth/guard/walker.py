@@ -117,7 +117,8 @@ class Walker:
 
     def _start_stretch(self) -> None:
         body, course = self.body, self.course
-        walked = next((index for index, link in enumerate(course.links) if link), len(course.links))
+        stair = next(filter(None, course.links), None)
+        walked = len(course.links) if stair is None else course.links.index(stair)
         body.cursor, body.count = 0, min(walked, WINDOW)
         self.feed()
         if walked:

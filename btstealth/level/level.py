@@ -68,6 +68,7 @@ class Level:
         self._walkable_count = int(np.count_nonzero(self.walkable))
         check_walkable(self._walkable_count)
         self.doors: dict[Cell, Door] = {}
+        self.open_doors: set[Cell] = set()
         self._locked: frozenset[Cell] | None = None
         for y, x in np.argwhere(self.tiles == np.uint8(Tile.DOOR)).tolist():
             self._put_door((x, y), Door((doors or {}).get((x, y), Door.SHUT)))
@@ -129,6 +130,7 @@ class Level:
         if Door.LOCKED in (state, self.doors.get(tile)):
             self._locked = None
         self.doors[tile] = state
+        (self.open_doors.add if state == Door.OPEN else self.open_doors.discard)(tile)
         self.solid[tile[1], tile[0]] = self.opaque[tile[1], tile[0]] = state != Door.OPEN
 
     def set_door(self, tile: Position, state: Door) -> None:
@@ -168,6 +170,7 @@ class Level:
         self._locked = None
         if door is None:
             del self.doors[tile]
+            self.open_doors.discard(tile)
             return
         self._put_door(tile, door)
         for other in sorted(self.doors, key=lambda cell: cell[::-1]):  # the order a restored level has
@@ -321,7 +324,7 @@ class Level:
         twin = copy.copy(self)
         twin.tiles, twin.walkable = self.tiles.copy(), self.walkable.copy()
         twin.solid, twin.opaque = self.solid.copy(), self.opaque.copy()
-        twin.doors, twin.on_change = dict(self.doors), None
+        twin.doors, twin.open_doors, twin.on_change = dict(self.doors), set(self.open_doors), None
         twin._navigate(self._navigation.copy(twin.walkable))
         return twin
 

@@ -157,8 +157,11 @@ class TreeInstance(Decorator):
 
     def abort(self) -> None:
         """Give every running node its exit. The next tick starts from the top."""
+        self._stop_all(self.built())
+
+    def _stop_all(self, nodes: list[tuple[int, Node]]) -> None:
         self.stop(INVALID)
-        for _, node in self.built():  # a tick that raised leaves running nodes under parents that are not
+        for _, node in nodes:  # a tick that raised leaves running nodes under parents that are not
             if node.status is RUNNING:
                 node.stop(INVALID)
 
@@ -183,8 +186,8 @@ class TreeInstance(Decorator):
     def dispose(self) -> None:
         """Abort, and take the tree apart so that it is freed at once. It cannot run again."""
         self.watch(None)
-        self.abort()
-        for _, node in self.built():
+        self._stop_all(nodes := self.built())
+        for _, node in nodes:
             node.release()
         self.children = []
         del self.scope

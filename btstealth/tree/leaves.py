@@ -22,9 +22,6 @@ def _not_a_status(node: Node, answer: Any) -> Exception:
 class _Childless(Node):
     children: list[Any] = []  # all leaves share it
 
-    def parts(self, into_stock: bool = True) -> list[Node]:
-        return []
-
 
 class ActionNode(_Childless):
     """Runs a function that returns a status."""

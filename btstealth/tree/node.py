@@ -124,7 +124,7 @@ class Node(Behaviour):
 
     def parts(self, into_stock: bool = True) -> list["Node"]:
         """The children that are our nodes."""
-        return [child for child in self.children if hasattr(child, "parts")]
+        return self.children
 
     def walk(self, into_stock: bool = True) -> list["Node"]:
         """This node and all below it, parents first: the order of `tree.outline()`."""

@@ -113,7 +113,7 @@ def capture(world: World) -> bytes:
         cues=world.cues,
         noises=stage.noises,
         lamps=list(stage.lamps.values()),
-        scene=stage.scene,
+        scene=msgspec.structs.replace(stage.scene, meant_open=sorted(stage.scene.meant_open)),
         route_queue=list(stage.planner.queue),
         route_debt=stage.planner.debt,
         waiting=list(stage.waiting),
@@ -228,7 +228,8 @@ def _restore_guard(world: World, state: GuardState) -> Guard:
     guard.blackboard.update({key: from_plain(value) for key, value in state.blackboard.items()})
     guard.random.state, guard.memory.known, guard.senses.sees = state.random, state.known, state.sees
     motion.trip, motion.result, motion.pace = state.trip, state.result, state.pace
-    motion.jam, motion.aside = state.jam, state.aside
+    motion.jam = state.jam
+    motion.stand_aside(state.aside)
     guard.root.brain.restore(state.brain)
     for saved in state.orders:
         tree = world.library.tree(saved.name)

@@ -185,6 +185,7 @@ class World:
         self.stage.note_input("remove", name=name)
         if isinstance(character, Guard):
             character.root.dispose()
+            character.motion.stand_aside(None)
             self._drop_body(name)
             self.stage.dismiss(self.guards.pop(name).motion.row)
         else:

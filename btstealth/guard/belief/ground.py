@@ -30,6 +30,7 @@ STEP_X, STEP_Y = np.array([1, 0, -1, 0, 1, -1, -1, 1]), np.array([0, 1, 0, -1, 1
 LINK = 8
 _COVER = np.ones(256)
 _COVER[[Tile.DOOR, Tile.DARK, Tile.FOLIAGE, Tile.HIDING]] = 0.2, 2.5, 4.0, 12.0
+# A power of two, and wider than the patch.
 _SPAN = 128
 
 
@@ -42,6 +43,8 @@ class Ground(NamedTuple):
     stops: Floats
     passes: Floats
     per_parent: Floats
+    appeal: NDArray[np.float32]
+    links: list[tuple[int, int]]
 
 
 @subkernel
@@ -60,16 +63,16 @@ def _connect(tiles: Ints, costs: Floats) -> tuple[Ints, list[int]]:
     """The grid steps between the nodes, and the nodes that no such step leads out to."""
     node_at = np.full((_SPAN, _SPAN), NOWHERE, np.int32)
     for node in range(len(tiles) - 1, -1, -1):
-        node_at[tiles[node, 1] % _SPAN, tiles[node, 0] % _SPAN] = node
+        node_at[tiles[node, 1] & _SPAN - 1, tiles[node, 0] & _SPAN - 1] = node
     ways, orphans = np.full((len(tiles), LINK + 1), NOWHERE, np.int32), []
     for node in range(len(tiles)):
         has_parent = node == 0
         for way in range(LINK):
             x, y = tiles[node, 0] + STEP_X[way], tiles[node, 1] + STEP_Y[way]
-            other = node_at[y % _SPAN, x % _SPAN]
+            other = node_at[y & _SPAN - 1, x & _SPAN - 1]
             if other == NOWHERE or tiles[other, 0] != x or tiles[other, 1] != y:
                 continue
-            if way >= 4 and NOWHERE in (ways[node, way - 4], ways[node, (way - 3) % 4]):
+            if way >= 4 and min(ways[node, way - 4], ways[node, (way - 3) & 3]) == NOWHERE:
                 continue
             ways[node, way] = other
             has_parent = has_parent or leads_out(costs, other, node, way)
@@ -104,25 +107,22 @@ def _appeal(
 
 @kernel
 def _share_out(costs: Floats, ways: Ints, stops: Floats) -> tuple[Floats, Floats]:
-    passes, per_parent = stops.copy(), np.zeros(len(costs))
+    passes, per_parent, parents = stops.copy(), np.zeros(len(costs)), np.empty(LINK + 1, np.int32)
     for node in range(len(costs) - 1, 0, -1):
-        parents = 0
-        for adding in (False, True):
-            for way in range(LINK + 1):
-                other = ways[node, way]
-                if other != NOWHERE and leads_out(costs, other, node, way):
-                    if adding:
-                        per_parent[node] = passes[node] / parents
-                        passes[other] += per_parent[node]
-                    else:
-                        parents += 1
+        count = 0
+        for way in range(LINK + 1):
+            other = ways[node, way]
+            if other != NOWHERE and leads_out(costs, other, node, way):
+                parents[count] = other
+                count += 1
+        for index in range(count):
+            per_parent[node] = passes[node] / count
+            passes[parents[index]] += per_parent[node]
     return passes, per_parent
 
 
-def chart(
-    level: Level, origin: Point, heading: float | None, closed: Collection[Cell]
-) -> tuple[bytes, bytes, bytes, list[tuple[int, int]]]:
-    """The tiles, costs, appeal and links round a sighting, as `Belief` stores them."""
+def chart(level: Level, origin: Point, heading: float | None, closed: Collection[Cell]) -> Ground:
+    """The ground round a sighting."""
     start = level.nearest_walkable(origin)
     # A short flood shows how open the ground is, and so how far the patch needs to go.
     tiles, costs = level.reachable(start, FARTHEST / 4, closed)
@@ -140,19 +140,26 @@ def chart(
     appeal = _appeal(
         tiles, costs, ways, level.tiles, level.walkable, pull * math.cos(angle), pull * math.sin(angle)
     )
-    return tiles.tobytes(), costs.tobytes(), appeal.tobytes(), links
+    return _ground(tiles, costs, ways, appeal, links)
 
 
 def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, int]]) -> Ground:
-    """The ground that `chart` described."""
+    """The ground again, from the parts of it that a belief saves."""
     node_tiles = np.frombuffer(tiles, np.int32).reshape(-1, 2).copy()
-    node_costs, stops = np.frombuffer(costs).copy(), np.frombuffer(appeal, np.float32).astype(np.float64)
-    if not len(node_tiles) == len(node_costs) == len(stops) > 0:
+    node_costs, node_appeal = np.frombuffer(costs).copy(), np.frombuffer(appeal, np.float32)
+    if not len(node_tiles) == len(node_costs) == len(node_appeal) > 0:
         raise ValueError("the ground of a belief does not add up")
     ways = _connect(node_tiles, node_costs)[0]
     _add_links(ways, links)
+    return _ground(node_tiles, node_costs, ways, node_appeal, links)
+
+
+def _ground(
+    tiles: Ints, costs: Floats, ways: Ints, appeal: NDArray[np.float32], links: list[tuple[int, int]]
+) -> Ground:
+    stops = appeal.astype(np.float64)
     stops /= np.cumsum(stops)[-1]  # added in order, so alike on every machine
-    return Ground(node_tiles, node_costs, ways, stops, *_share_out(node_costs, ways, stops))
+    return Ground(tiles, costs, ways, stops, *_share_out(costs, ways, stops), appeal, links)
 
 
 def _add_links(ways: Ints, links: list[tuple[int, int]]) -> None:

@@ -1,12 +1,13 @@
 """A belief as a guard's memory holds it."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
 
 from btstealth.guard.belief.ground import NOWHERE, Ground, lay_out
-from btstealth.guard.belief.spreading import Mass
+from btstealth.guard.belief.spreading import FLEEING, Mass
 from btstealth.guard.geometry import Point
 from btstealth.level.tiles import Cell, Floats, Ints
 
@@ -37,6 +38,17 @@ class Belief(Struct, dict=True):
     barred: list[Cell] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
+
+    @classmethod
+    def over(cls, ground: Ground, target: str, origin: Point, time: float, speed: float) -> Self:
+        """A belief that the target is just setting out from the ground's first node."""
+        tiles, costs, appeal = ground.tiles.tobytes(), ground.costs.tobytes(), ground.appeal.tobytes()
+        belief = cls(
+            target, origin, time, speed, tiles, costs, appeal, ground.links, bytearray(3 * len(appeal))
+        )
+        belief.ground = ground
+        belief.mass[FLEEING, 0] = 1
+        return belief
 
     @cached_property
     def ground(self) -> Ground:

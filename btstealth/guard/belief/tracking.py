@@ -10,7 +10,7 @@ import numpy as np
 from btstealth.guard import squad
 from btstealth.guard.belief import choosing, ground, spreading
 from btstealth.guard.belief.ground import NOWHERE
-from btstealth.guard.belief.spreading import FLEEING, STEP_SECONDS
+from btstealth.guard.belief.spreading import STEP_SECONDS
 from btstealth.guard.belief.state import Belief
 from btstealth.guard.geometry import Point, ahead
 from btstealth.guard.senses import GLIMPSE
@@ -72,7 +72,7 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
 
     A choke point, a narrow tile through which much of the graph is reached, beats open floor.
     """
-    tiles, costs, ways, _, passes, _ = belief.ground
+    tiles, costs, ways, _, passes, *_ = belief.ground
     distance = _walk_out(guard, belief)[2]
     passes_at = belief.time + costs / belief.speed
     worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
@@ -123,15 +123,12 @@ def _begin(
 ) -> Belief | None:
     if not guard.motion.stage.planner.afford(CHARTING_WORK, guard.motion.clock.dt):
         return None
-    tiles, costs, appeal, links = ground.chart(
-        guard.level, origin, heading, list(guard.memory.known.locked_doors)
-    )
-    belief = Belief(target, origin, time, speed, tiles, costs, appeal, links, bytearray(3 * len(appeal)))
-    belief.mass[FLEEING, 0] = 1
-    nodes = belief.ground.tiles
-    kinds = guard.level.tiles[nodes[:, 1], nodes[:, 0]]
-    for node in np.flatnonzero(kinds == Tile.DOOR.value).tolist():
-        belief.unread_doors.append((node, tile_at(belief.spot(node)), belief.ground.costs.item(node)))
+    patch = ground.chart(guard.level, origin, heading, list(guard.memory.known.locked_doors))
+    belief = Belief.over(patch, target, origin, time, speed)
+    kinds = guard.level.tiles[patch.tiles[:, 1], patch.tiles[:, 0]]
+    doors = np.flatnonzero(kinds == Tile.DOOR.value)
+    columns = doors.tolist(), map(tuple, patch.tiles[doors].tolist()), patch.costs[doors].tolist()
+    belief.unread_doors = list(zip(*columns, strict=True))
     for node in np.flatnonzero(kinds == Tile.HIDING.value).tolist():
         tile = tile_at(belief.spot(node))
         # Drawn once for each sighting, not for each guard or clue, or numbers alone would find every place.
@@ -144,7 +141,7 @@ def _begin(
 
 
 def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
-    tiles, costs, ways, stops, passes, per_parent = belief.ground
+    tiles, costs, ways, stops, passes, per_parent, *_ = belief.ground
     belief.steps += 1
     stride = belief.speed * STEP_SECONDS
     hops = math.ceil(min(stride, 8) - 1e-9)

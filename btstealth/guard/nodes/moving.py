@@ -1,5 +1,7 @@
 """Leaves that walk, turn and look."""
 
+from itertools import islice
+
 from btstealth.guard import doors
 from btstealth.guard.geometry import ahead, bearing, turn_between
 from btstealth.guard.guard import Guard
@@ -99,10 +101,9 @@ class LookAround(Leaf):
         self.began = self.now - guard.motion.take_lag()
         here, facing, opaque = guard.position, guard.facing, guard.level.opaque
         angles = [(facing + turn) % 360 for turn in GLANCES]
-        open_angles = [
-            angle for angle in angles if sight_clear(opaque, *here, *ahead(here, angle, WORTH_A_LOOK))
-        ]
-        self.angles = (open_angles or angles)[: max(self.looks, 1)]
+        open_angles = (it for it in angles if sight_clear(opaque, *here, *ahead(here, it, WORTH_A_LOOK)))
+        looks = min(max(self.looks, 1), len(angles))
+        self.angles = list(islice(open_angles, looks)) or angles[:looks]
 
     def step(self, guard: Guard) -> Status:
         elapsed = self.now - self.began + 1e-9

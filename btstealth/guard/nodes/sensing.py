@@ -52,16 +52,20 @@ class ChooseTarget(Leaf):
         if not (sees := guard.senses.sees):
             return FAILURE
         known, current = guard.memory.known.targets, guard.orders.top.args.get("target")
+        target = sees[0] if len(sees) == 1 and sees[0] == current else self._best(guard, current)
+        guard.because(f"saw {target} at {label(known[target].pos)}")
+        self.write(self.into, target)
+        return SUCCESS
+
+    def _best(self, guard: Guard, current: object) -> str:
+        known = guard.memory.known.targets
         held = [current] if isinstance(current, str) and current in known and not known[current].lost else []
 
         def merit(name: str) -> tuple[bool, bool, bool, float]:
             distance = guard.distance_to(known[name].pos)
             return known[name].is_barred(guard.now), distance > AT_HAND, name != current, distance
 
-        target = sees[0] if sees == held else min([*held, *sees], key=merit)
-        guard.because(f"saw {target} at {label(known[target].pos)}")
-        self.write(self.into, target)
-        return SUCCESS
+        return min([*held, *guard.senses.sees], key=merit)
 
 
 class LastSeen(Leaf):
@@ -128,8 +132,8 @@ def keep_eyes_on(guard: Guard, target: str) -> Status:
     sighting = guard.memory.known.targets.get(target)
     if sighting is None:
         return FAILURE
-    if sighting.pos != guard.position:
-        guard.face(bearing(guard.position, sighting.pos))
+    if sighting.pos != (here := guard.position):
+        guard.motion.face(bearing(here, sighting.pos))
     return SUCCESS
 
 
