@@ -24,6 +24,8 @@ WALL_LOSS = 6.0
 # The nearest hearers are offered a noise a tick apart, so that one can take it before the rest all come.
 OFFERED_IN_TURN = 4
 LONGEST_WALK = 40.0
+# One sound or call reaches this many guards a second, so that a mass alarm starts over several ticks.
+HEARERS_PER_SECOND = 720
 
 _DOOR = int(Tile.DOOR)
 
@@ -105,7 +107,8 @@ def make_noise(
         hearers = _by_walking_distance(stage, at, radius, hearers)
     if report is not None and report.by_radio:
         table = stage.bodies.table
-        hearers += [(row, 1.0) for row in np.flatnonzero(table["radio"] > table["ghost"]).tolist()]
+        radios = np.flatnonzero(table["radio"] > table["ghost"]).tolist()
+        hearers += [(row, 1.0) for row in radios if stage.bodies.owners[row].guard.squad == report.squad]
     if hearers:
         stage.noises.append(Noise(at, what, hearers, report, repeats))
 
@@ -148,7 +151,7 @@ def spread_noises(stage: Stage) -> None:
     """Bring each noise to its next hearers. What a guard hears lasts for this tick only."""
     for noise in stage.noises:
         in_turn = noise.report is None and noise.taken_by is None and noise.offers < OFFERED_IN_TURN
-        count = 1 if in_turn else len(noise.hearers)
+        count = 1 if in_turn else math.ceil(HEARERS_PER_SECOND * stage.clock.dt)
         listeners = [
             (stage.bodies.owners[row].guard.senses, loudness) for row, loudness in noise.hearers[:count]
         ]

@@ -12,18 +12,25 @@ if TYPE_CHECKING:
 WORK_PER_SECOND = 120_000
 WORK_PER_ROUTE = 60
 WORK_PER_TILE = 1
+# Scripted intruders have an allowance of their own, so that they never hold up a guard.
+SCRIPT_ROUTES_PER_SECOND = 480
 
 
 class Planner:
     def __init__(self) -> None:
         self.queue: dict[int, Motion] = {}
         self.debt = 0.0
+        self.script_routes = 0
 
     def request(self, motion: Motion) -> None:
         self.queue[motion.row] = motion
 
+    def afford_script_route(self, dt: float) -> bool:
+        self.script_routes += 1
+        return self.script_routes - 1 < SCRIPT_ROUTES_PER_SECOND * dt
+
     def pay_off(self, dt: float) -> None:
-        self.debt = max(0.0, self.debt - WORK_PER_SECOND * dt)
+        self.debt, self.script_routes = max(0.0, self.debt - WORK_PER_SECOND * dt), 0
 
     def afford(self, work: float, dt: float) -> bool:
         """Charge for other heavy thinking, unless this tick's share is spent."""

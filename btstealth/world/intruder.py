@@ -129,6 +129,9 @@ class Intruder(Walker):
 
     def _set_out(self, goal: Point) -> bool:
         level, progress = self.stage.level, self.progress
+        if not self.stage.planner.afford_script_route(self.clock.dt):
+            progress.lag += self.clock.dt
+            return False
         route = level.route(self.where, goal, self.body.radius, [*level.locked_doors, *progress.avoid])
         if route is None:
             progress.avoid, progress.waits_until = [], self.clock.now + RETRY_SECONDS

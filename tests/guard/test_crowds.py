@@ -142,3 +142,13 @@ def test_a_sentry_gets_past_another_to_a_post_in_a_dead_end():
 def test_two_who_trade_places_do_not_wait_for_each_other():
     world = world_of("#....######\n#.........#\n#....######")
     assert not walk_crowd(world, [((5, 1), (9, 1)), ((9, 1), (5, 1))], seconds=8)
+
+
+def test_a_crowd_of_scripted_intruders_sets_out_over_ticks():
+    world = world_of(room(20, 40))
+    crowd = [world.add_intruder(f"extra{y}", (1, y), script=[{"walk": (20, y)}]) for y in range(1, 41)]
+    moving = []
+    for _ in range(3):
+        world.step()
+        moving.append(sum(extra.position[0] > 1 for extra in crowd))
+    assert moving == [16, 32, 40]

@@ -87,3 +87,14 @@ def test_a_shout_is_passed_on_once_and_no_farther():
     vanish_along(world, (1, 1))
     world.step(10)
     assert [guard.orders.top.name for guard in line] == ["hunt", "hunt", "stand"]
+
+
+def test_a_call_to_a_large_squad_spreads_over_ticks_and_another_squad_does_not_hold_it_up():
+    world = hunter_world(room(90, 6), (5, 1), (1, 1), facing=180, radio=True, notice_time=0)
+    for number in range(200):
+        squad = "cooks" if number < 100 else "guards"
+        at = (40 + number % 50, 1 + number // 50)
+        world.add_guard(f"mate{number}", at, radio=True, squad=squad, shout_range=0)
+    vanish_along(world, (1, 1))
+    told = [sum(event.kind == "told" for event in world.step()) for _ in range(5)]
+    assert (sum(told), max(told)) == (100, 24)
