@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from btstealth.guard.events import DoorClosed, DoorOpened, FoundLocked
-from btstealth.guard.evidence import note_door_used
+from btstealth.guard.evidence import note_door_used, open_as_meant
 from btstealth.guard.geometry import Point, label
 from btstealth.level import Cell, Door
 
@@ -26,8 +26,7 @@ def try_door(guard: Guard, door: Cell) -> bool:
         return False
     locked_doors.pop(door, None)
     if state != Door.OPEN:
-        guard.level.set_door(door, Door.OPEN)
-        note_door_used(guard.motion.stage, door)
+        open_as_meant(guard.motion.stage, door)
         guard.emit(
             DoorOpened, f"{'unlocked' if state == Door.LOCKED else 'opened'} the door at {door}", at=door
         )

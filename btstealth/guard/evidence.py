@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from btstealth.guard.geometry import Point
 from btstealth.guard.sight import onlookers
-from btstealth.level import Cell
+from btstealth.level import Cell, Door
 
 if TYPE_CHECKING:
     from btstealth.guard.stage import Stage
@@ -41,6 +41,16 @@ def note_door_used(stage: Stage, door: Cell) -> None:
         stage.scene.meant_open.add(door)
     else:
         stage.scene.meant_open.discard(door)
+
+
+def open_as_meant(stage: Stage, door: Cell) -> None:
+    """Open a door for a guard. That makes no evidence, so it calls for no review of the others."""
+    scene, level = stage.scene, stage.level
+    is_reviewed = scene.door_version == level.door_version
+    level.set_door(door, Door.OPEN)
+    scene.meant_open.add(door)
+    if is_reviewed:
+        scene.door_version = level.door_version
 
 
 def show_evidence(stage: Stage) -> None:

@@ -251,7 +251,7 @@ class Motion(Walker):
 
     def poll(self) -> bool:
         standing_aside = traffic.keep_aside(self)
-        return super().poll() or standing_aside
+        return (self.course.link_ends is not None and super().poll()) or standing_aside
 
     def _finish(self, blocked_by: str | None = None, person: Point | None = None) -> None:
         if self.trip is not None:

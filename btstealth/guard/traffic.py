@@ -91,12 +91,13 @@ def keep_aside(me: Motion) -> bool:
         winner is None
         or winner.body.kind != GUARD
         or me.clock.now >= aside.until
-        or me.guard.orders.top.priority > aside.priority
+        or me.guard.orders.children[-1].priority > aside.priority
         or _has_passed(winner, me, aside)
     ):
         _carry_on(me)
         return False
-    me.body.move_until = max(me.body.move_until, me.clock.tick)
+    if me.body.move_until < me.clock.tick:
+        me.body.move_until = me.clock.tick
     return True
 
 
@@ -109,7 +110,7 @@ def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
             return True
     elif not winner.travelling:
         return True
-    if winner.row in me.stage.planner.queue or me.clock.now < aside.next_look:
+    if me.clock.now < aside.next_look or winner.row in me.stage.planner.queue:
         return False
     aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
     # Its way ahead draws no nearer to the refuge once it has gone by.

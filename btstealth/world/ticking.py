@@ -43,9 +43,9 @@ def tick(world: World) -> None:
         resting.decide(world.guards.values(), clock.tick, now)
         stage.planner.pay_off(clock.dt)
         stage.planner.serve(clock.dt)
-        for row, walker in list(stage.waiting.items()):
+        for walker in list(stage.waiting.values()):
             if not walker.poll():
-                del stage.waiting[row]
+                del stage.waiting[walker.row]
         _move(stage, GUARD)
         for senses, target in stage.reaching:
             senses.catch(target)

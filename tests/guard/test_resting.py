@@ -66,6 +66,20 @@ def test_an_undisturbed_guard_is_seldom_ticked(brain, order):
     assert 0 < run.call_count < 45
 
 
+def test_an_order_from_another_guard_s_node_is_taken_up_in_the_same_tick():
+    @btstealth.action
+    def send_mate(guard):
+        world.guards["mate"].orders.push("walk", to=(20, 3))
+        return btstealth.Status.SUCCESS
+
+    world = world_of(room(20, 3), (1, 1), trees=[btstealth.define_tree("send", send_mate())])
+    mate = world.add_guard("mate", (1, 3))
+    world.step(10)
+    world.guards["hall"].orders.push("send")
+    world.step()
+    assert mate.position[0] > 1
+
+
 def test_a_user_s_version_of_a_bundled_leaf_is_called_every_tick():
     class Stomp(MoveTo):
         def step(self, guard):
