@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Sums of tick lengths are inexact, and a timer must not end a tick late for that.
 _TIME_TOLERANCE = 1e-7
-_TICKS_BETWEEN_FAILED_PLANS = 8
+_MOST_TICKS_BETWEEN_PLANS = 16
 
 
 class TreeInstance(Decorator):
@@ -33,8 +33,9 @@ class TreeInstance(Decorator):
     timer_tick = -1
     has_run = False
     visits: list[tracing.Visit] | None = None
-    _ticks_until_plan = 1
+    _ticks_until_plan = 0
     planned_at = 0
+    _wasted_plans = 0
     _interceptions = 0
     _unwatch: Callable[[], None] | None = None
 
@@ -64,7 +65,10 @@ class TreeInstance(Decorator):
         """One tick."""
         routine = self.routine
         if routine is None:
-            return self._run_and_plan()
+            self.has_run = True
+            self.status = self.run_child()
+            self._plan()
+            return self.status
         agent = self.agent
         try:
             for call, expected, node in routine:  # noqa: B007
@@ -80,9 +84,7 @@ class TreeInstance(Decorator):
             raise (node or self).error(error) from error
         return self._depart_from(routine, call, node, answer)
 
-    def _run_and_plan(self) -> Status:
-        self.has_run = True
-        self.status = status = self.run_child()
+    def _plan(self) -> None:
         if self._ticks_until_plan:
             self._ticks_until_plan -= 1
         elif not self._interceptions:
@@ -90,15 +92,21 @@ class TreeInstance(Decorator):
             if self.children[0].plan(routine):
                 self.routine, self.planned_at = routine, self.clock.tick
             else:
-                self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
-        return status
+                self._plan_less_often()
+
+    def _plan_less_often(self) -> None:
+        """A plan that fails, or is never followed, only adds work."""
+        self._ticks_until_plan = min(self._wasted_plans, _MOST_TICKS_BETWEEN_PLANS)
+        self._wasted_plans += 1
 
     def _depart_from(
         self, routine: list[Step], last_call: Any, last_node: Node | None, answer: Any
     ) -> Status:
         self.routine = None
-        if self.clock.tick == self.planned_at + 1:  # a routine that is never followed only adds work
-            self._ticks_until_plan = _TICKS_BETWEEN_FAILED_PLANS
+        if self.clock.tick == self.planned_at + 1:
+            self._plan_less_often()
+        else:
+            self._wasted_plans = 0
         answered: dict[Node, Any] = {}
         for call, expected, node in routine:
             is_last = call is last_call and node is last_node
@@ -112,6 +120,7 @@ class TreeInstance(Decorator):
         finally:
             for node in answered:
                 del node.run
+        self._plan()
         return self.status
 
     def drop_routine(self) -> None:

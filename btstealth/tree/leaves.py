@@ -22,6 +22,10 @@ def _not_a_status(node: Node, answer: Any) -> Exception:
 class _Childless(Node):
     children: list[Any] = []  # all leaves share it
 
+    def stop(self, new_status: Status = INVALID) -> None:
+        self.scope.tree.drop_routine()
+        self.status = new_status
+
 
 class ActionNode(_Childless):
     """Runs a function that returns a status."""
@@ -56,7 +60,8 @@ class ActionNode(_Childless):
         return self.status
 
     def plan(self, routine: list[Step]) -> bool:
-        routine.append((self._refresh_and_call if self.is_stale() else self.call, self.last_answer(), self))
+        call = self._refresh_and_call if self.blueprint.references and self.is_stale() else self.call
+        routine.append((call, self.last_answer(), self))
         return self.status is not INVALID
 
     def _refresh_and_call(self, agent: Any) -> Any:
@@ -244,8 +249,7 @@ class LeafNode(_Childless):
 
     def stop(self, new_status: Status = INVALID) -> None:
         was_running = self.status is RUNNING
-        self.scope.tree.drop_routine()
-        self.status = new_status
+        super().stop(new_status)
         if was_running:
             self._call_hook(self.leaf.exit, new_status)
 
