@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from btstealth.guard.orders import Order, OrderStack
-from btstealth.tree import RUNNING, Composite, Library, Node, Status, Tree, TreeInstance, Visit
+from btstealth.tree import RUNNING, Composite, Library, Status, Tree, TreeInstance, Visit
 
 
 class TreeRun(NamedTuple):
@@ -21,6 +21,7 @@ class Mind(Composite):
         self.orders = self.current_child = orders
         self.status = RUNNING
         self._runs: list[TreeRun] | None = None
+        self._may_rest = False
         self._unwatch: dict[TreeInstance, Callable[[], None]] = {}
         self._seat(brain)
 
@@ -28,13 +29,17 @@ class Mind(Composite):
         self.brain.run()
         return self.orders.run()
 
-    def watch(self, runs: list[TreeRun] | None) -> None:
-        """Append a `TreeRun` to `runs` whenever the brain or an order ticks, until called with None."""
+    def watch(self, runs: list[TreeRun] | None, may_rest: bool = False) -> None:
+        """Append a `TreeRun` to `runs` whenever the brain or an order ticks, until called with None.
+
+        If the guard `may_rest`, a tick with no runs is one that would have repeated the last that had any.
+        """
         for tree, undo in self._unwatch.items():
             if tree.children:
                 undo()
                 tree.watch(None)
-        self._unwatch, self._runs = {}, runs
+                tree.plans_while_watched = False
+        self._unwatch, self._runs, self._may_rest = {}, runs, may_rest
         for tree in (self.brain, *self.orders):
             self.observe(tree)
 
@@ -43,8 +48,9 @@ class Mind(Composite):
         if self._runs is not None:
             visits: list[Visit] = []
             tree.watch(visits)
+            tree.plans_while_watched = self._may_rest
             self._unwatch = {live: undo for live, undo in self._unwatch.items() if live.children}
-            self._unwatch[tree] = tree.intercept(partial(_note_run, self._runs, tree.tree, visits))
+            self._unwatch[tree] = tree.intercept(partial(_note_run, self._runs, visits))
 
     def check_reload(self, library: Library) -> None:
         """Raise `InputError` if the running orders or brain would not fit these trees."""
@@ -54,7 +60,7 @@ class Mind(Composite):
 
     def reload(self, library: Library) -> None:
         """Move to the library's current trees, keeping the state of every unchanged node."""
-        runs = self._runs
+        watching = self._runs, self._may_rest
         self.watch(None)
         brain = library.tree(self.brain.name).instantiate(self.brain.context)
         brain.adopt(self.brain)
@@ -67,7 +73,7 @@ class Mind(Composite):
             order.expires, order.left_off = old.expires, old.left_off
             order.adopt(old)
             self.orders.attach(order)
-        self.watch(runs)
+        self.watch(*watching)
 
     def dispose(self) -> None:
         self.watch(None)
@@ -85,11 +91,13 @@ def _still_wanted(order: Order, library: Library) -> dict[str, object]:
     return {name: value for name, value in order.args.items() if name in params}
 
 
-def _note_run(
-    runs: list[TreeRun], tree: Tree, visits: list[Visit], node: Node, run: Callable[[], Status]
-) -> Status:
+def _note_run(runs: list[TreeRun], visits: list[Visit], tree: Any, run: Callable[[], Status]) -> Status:
+    tree.routine = None
     try:
         return run()
     finally:
-        runs.append(TreeRun(tree, visits.copy()))
+        # A tick in which a node began or ceased to run is unlike the next, so it cannot stand for that.
+        if tree.routine and any(visit.entered is (visit.status is RUNNING) for visit in visits):
+            tree.routine = None
+        runs.append(TreeRun(tree.tree, visits.copy()))
         visits.clear()

@@ -18,6 +18,7 @@ from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
 from btstealth.tree import Source, UnsaveableError, from_plain
 from btstealth.world.recorder_inputs import InputLog
+from btstealth.world.trace import actor, guard_line
 from btstealth.world.world import World
 
 SECONDS_BETWEEN_SKETCHES = 2.0
@@ -145,7 +146,7 @@ class Play:
         for guard in self.world.guards.values() if self._log.detail != "orders" else ():
             if guard not in self._runs and self._log.follows(guard.name):
                 self._runs[guard] = [], []
-                guard.root.watch(self._runs[guard][0])
+                guard.root.watch(self._runs[guard][0], may_rest=True)
 
     def _after_tick(self) -> None:
         world = self.world
@@ -157,11 +158,18 @@ class Play:
                 orders = self._orders.setdefault(event.guard or "", [])
                 if orders[-1:] != [event.order]:
                     orders.append(event.order)
-        guards = world.state()["guards"]
+        ran = [guard for guard, (runs, _) in self._runs.items() if runs]
+        # One who rested, and to whom nothing happened, has nothing new to show but where it is.
+        names = (
+            world.guards
+            if self._log.detail == "positions"
+            else [*(it.name for it in ran), *map(actor, world.events)]
+        )
+        guards = {name: guard_line(world.guards[name]) for name in names if name in world.guards}
         for decision in self._log.take(world.tick, world.time, guards, world.events, self._why):
             self.decisions.append(decision)
             self._lines += [str(decision), *self._sketch(decision.guard)]
-        for runs, earlier in self._runs.values():
+        for runs, earlier in map(self._runs.__getitem__, ran):
             earlier[:] = runs
             runs.clear()
 

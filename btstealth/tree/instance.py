@@ -37,6 +37,8 @@ class TreeInstance(Decorator):
     planned_at = 0
     _wasted_plans = 0
     _interceptions = 0
+    plans_while_watched = False
+    """For an onlooker who wants to know the routine, and who drops it before each tick."""
     _unwatch: Callable[[], None] | None = None
 
     def __init__(self, tree: "Tree", context: Context, args: dict[str, Any]) -> None:
@@ -87,7 +89,7 @@ class TreeInstance(Decorator):
     def _plan(self) -> None:
         if self._ticks_until_plan:
             self._ticks_until_plan -= 1
-        elif not self._interceptions:
+        elif self.plans_while_watched or not self._interceptions:
             routine: list[Step] = []
             if self.children[0].plan(routine):
                 self.routine, self.planned_at = routine, self.clock.tick
@@ -208,21 +210,14 @@ class TreeInstance(Decorator):
         self.scope.changed()
 
     def active_row(self) -> int:
-        """The row of `active_node` in the tree's outline."""
+        """The row, in the tree's outline, of the node at which the last tick ended."""
         row, node = 0, self.current_child
         while node is not None:
             row, node = row + node.blueprint.offset, node.current_child
         return row
 
-    def active_node(self) -> Node:
-        """The node at which the last tick ended."""
-        node: Node = self
-        while node.current_child is not None:
-            node = node.current_child
-        return node
-
     def active_path(self) -> str:
-        """The names down to `active_node`, such as "pursue/move_to", without unnamed nodes on the way."""
+        """The names down to that node, such as "pursue/move_to", without unnamed nodes on the way."""
         names, node = [], self.current_child
         while node is not None:
             below = node.current_child

@@ -17,7 +17,7 @@ def trace_line(world: World) -> dict[str, Any]:
     return {
         "tick": world.tick,
         "time": round(world.time, 6),
-        "guards": {name: _guard_line(guard) for name, guard in world.guards.items()},
+        "guards": {name: guard_line(guard) for name, guard in world.guards.items()},
         "intruders": {
             name: {"pos": _rounded(intruder.position), "caught": intruder.caught}
             for name, intruder in world.intruders.items()
@@ -26,7 +26,7 @@ def trace_line(world: World) -> dict[str, Any]:
     }
 
 
-def _guard_line(guard: Guard) -> dict[str, Any]:
+def guard_line(guard: Guard) -> dict[str, Any]:
     return {
         "pos": _rounded(guard.position),
         "facing": round(guard.facing, 3) % 360,

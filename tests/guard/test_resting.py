@@ -11,6 +11,7 @@ from soak import Meddler
 import btstealth
 from btstealth.guard.mind import Mind
 from btstealth.guard.nodes.moving import MoveTo
+from btstealth.testing import Play
 
 
 def fiddle(world, rng):
@@ -55,6 +56,24 @@ def test_a_run_is_the_same_as_if_every_guard_were_ticked_in_full(seed):
         if tick % 97 == 0:
             assert quick.to_bytes() == watched.to_bytes()
     assert rests > 1500
+
+
+@pytest.mark.parametrize("detail", ["nodes", "positions"])
+def test_a_snapshot_is_the_same_as_if_every_guard_were_ticked_in_full(detail):
+    texts, rests = [], []
+    for lets_rest in (True, False):
+        world = btstealth.World(offices(3, 24, 24))
+        meddler, play = Meddler(world, 3), Play(world, detail=detail)
+        for tick in range(900):
+            if tick % 100 == 99:
+                meddler.meddle()
+            for guard in () if lets_rest else world.guards.values():
+                guard.context.wake()
+            world.step()
+            rests += [guard for guard in world.guards.values() if lets_rest and guard.motion.holding]
+        texts.append(play.text())
+    assert texts[0] == texts[1]
+    assert len(rests) > 3000
 
 
 @pytest.mark.parametrize("brain", ["simple", "classic", "hunter"])
