@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
@@ -33,27 +33,15 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return "\n".join(map(str, self.faults))
 
+    def in_file(self, file: str | Path | None) -> "InputError":
+        """The same error, with this file named in each fault that names none."""
+        return InputError(*(fault if fault.file else replace(fault, file=file) for fault in self.faults))
+
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A hint to append to a message, or nothing when no known word is close."""
     close = difflib.get_close_matches(word, sorted(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""
-
-
-def read_text(path: Path) -> str:
-    """The text of a user's file, with any failure as an `InputError` that names it."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}", path)) from None
-    except UnicodeDecodeError as error:
-        if error.object.startswith(b"btstealth "):
-            kind = error.object[10:].partition(b"\n")[0][:20].decode("ascii", "replace")
-            raise InputError(Fault(f"is a {kind}, which cannot be used here", path)) from None
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(Fault("is not UTF-8 text; save it as UTF-8", path, line)) from None
-    except ValueError:
-        raise InputError(Fault(f"{str(path)!r} is not a usable file name")) from None
 
 
 def printable(text: str) -> str:

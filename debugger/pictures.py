@@ -8,7 +8,7 @@ import pygame
 from PIL import Image
 
 from btstealth.errors import Fault, InputError
-from btstealth.world.saves import write_file
+from btstealth.files import write_file
 
 from .app import Debugger
 from .desk import Desk

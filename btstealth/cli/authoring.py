@@ -14,7 +14,8 @@ import typer
 
 import btstealth
 from btstealth.cli.options import Trees, Walls
-from btstealth.errors import Fault, InputError, did_you_mean, read_text
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.files import read_text
 
 TreeFormat = StrEnum("TreeFormat", ["text", "json", "dot", "mermaid"])
 NodesFormat = StrEnum("NodesFormat", ["text", "markdown", "stub"])

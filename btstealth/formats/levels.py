@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from btstealth.errors import Fault, InputError, read_text
+from btstealth.errors import Fault, InputError
+from btstealth.files import read_text
 from btstealth.formats.movingai import is_movingai, parse_movingai
 from btstealth.formats.text_map import parse_grid
 from btstealth.level import Level

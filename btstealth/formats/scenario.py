@@ -12,7 +12,8 @@ from typing import Any
 
 import msgspec
 
-from btstealth.errors import Fault, InputError, did_you_mean, read_text
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.files import read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -62,7 +61,7 @@ def level_of(chars: Bytes, file: str | Path | None) -> Level:
     try:
         level = Level(*tiles_and_doors(chars))
     except InputError as error:
-        raise InputError(*(replace(fault, file=file) for fault in error.faults)) from None
+        raise error.in_file(file) from None
     if not level.walkable.any():
         raise InputError(Fault("the map has no floor", file))
     return level

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from btstealth.errors import Fault, InputError, read_text
+from btstealth.errors import Fault, InputError
+from btstealth.files import read_text
 from btstealth.formats.tiled_schema import TILE_NUMBER, Object, Template, Tileset
 from btstealth.formats.tiled_shapes import Outline, flipped, outline_of, placed
 from btstealth.formats.tiled_syntax import Part, convert, parse

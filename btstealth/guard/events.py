@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from btstealth.errors import InputError, did_you_mean
 from btstealth.level import Cell
 
 Outcome = Literal["success", "failure", "replaced", "superseded", "expired", "cancelled"]
@@ -135,6 +136,12 @@ class Reloaded(Event, kw_only=True, tag="reloaded"):
 def event_types() -> dict[str, type[Event]]:
     """Every kind of event, by name."""
     return {str(kind.__struct_config__.tag): kind for kind in Event.__subclasses__()}
+
+
+def event_type(kind: str) -> type[Event]:
+    if kind not in (known := event_types()):
+        raise InputError(f"there is no event {kind!r}{did_you_mean(kind, known)}")
+    return known[kind]
 
 
 def event_from_dict(fields: dict[str, Any]) -> Event:

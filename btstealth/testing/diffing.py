@@ -7,7 +7,8 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from btstealth.errors import Fault, InputError, did_you_mean, read_text
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.files import read_text
 from btstealth.guard.events import Event, event_from_dict
 from btstealth.guard.profile import Amount, Number, Spot
 from btstealth.testing import commands

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from btstealth.errors import InputError, did_you_mean
 from btstealth.formats.scenario import BUNDLED, load
-from btstealth.guard.events import Event, OrderPushed, OrderResumed, event_types
+from btstealth.guard.events import Event, OrderPushed, OrderResumed, event_type
 from btstealth.guard.guard import Guard
 from btstealth.guard.library import as_sources
 from btstealth.guard.mind import TreeRun
@@ -208,9 +208,7 @@ def _file_of(source: Source) -> str | os.PathLike[str] | None:
 
 def _check_pattern(kind: str, fields: dict[str, Any]) -> None:
     """A misspelt kind or field would match nothing, and so pass `assert_never`."""
-    if kind not in event_types():
-        raise InputError(f"there is no event {kind!r}{did_you_mean(kind, event_types())}")
-    known = event_types()[kind].__struct_fields__
+    known = event_type(kind).__struct_fields__
     for name in fields:
         if name not in known:
             raise InputError(f"the event {kind!r} has no field {name!r}; it has {', '.join(known)}")

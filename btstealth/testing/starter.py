@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.testing.writing import make_folder, write_snapshot_test
+from btstealth.files import make_folder
+from btstealth.testing.writing import write_snapshot_test
 
 _MAP = """\
 #################

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
+from btstealth.files import make_folder, relative_path, write_file
 from btstealth.testing.play import Play
-from btstealth.world.saves import write_file
 
 
 def write_snapshot_test(
@@ -38,18 +38,6 @@ def write_snapshot_test(
     test = f"def {name}(snapshot_decisions):\n    snapshot_decisions({', '.join(arguments)})\n"
     write_file(folder / f"{name}.py", test.encode())
     return folder / f"{name}.py"
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(Fault(f"cannot be made a folder: {error.strerror}", folder)) from None
-
-
-def relative_path(path: Path, folder: Path) -> str:
-    path, folder = path.resolve(), folder.resolve()
-    return (Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else path).as_posix()
 
 
 def _literal(text: str) -> str:

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
-from ..errors import Fault, InputError, printable, read_text
+from ..errors import Fault, InputError, printable
+from ..files import read_text
 from .fields import PARAM_TYPES, REQUIRED
 from .kinds import Kind, Spec, caller
 

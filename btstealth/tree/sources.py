@@ -13,7 +13,8 @@ from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from ..errors import Fault, InputError, read_text
+from ..errors import Fault, InputError
+from ..files import read_text
 from .blueprint import Tree
 from .definition import Definition
 from .interop import behaviour

@@ -13,15 +13,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from btstealth.errors import Fault, InputError
+from btstealth.files import write_file
 from btstealth.guard.events import Reloaded
 from btstealth.tree import UnsaveableError
-from btstealth.world import saves
+from btstealth.world.containers import RECORDING
 from btstealth.world.frames import shown, take_frame
 from btstealth.world.frames_packing import Flat, Flattener, pack_frames
 from btstealth.world.recorder_inputs import InputLog
 from btstealth.world.recorder_keyframes import Keyframes
 from btstealth.world.recording import is_recording
-from btstealth.world.recording_format import FILE_HEADER, Inputs, Kind, Log, Start, Trees, pack
+from btstealth.world.recording_format import Inputs, Kind, Log, Start, Trees, pack
 
 if TYPE_CHECKING:
     from btstealth.world.world import World
@@ -48,7 +49,7 @@ class Recorder:
         self._written: Flat | None = None
         self._first_tick = self._whole_frame_due = world.tick
         self._keyframes = Keyframes(world)
-        self._blocks = [FILE_HEADER, pack(Kind.START, world.tick, world.tick, self._start())]
+        self._blocks = [RECORDING.header, pack(Kind.START, world.tick, world.tick, self._start())]
         self._keyframe()
         self._note_frame()
         self._pack_ticks()
@@ -197,7 +198,7 @@ def _replace_keeping_earlier(path: Path, content: bytes) -> Path | None:
     """Write a file. Returns where the one that it replaces now is, if there was one."""
     path = path.resolve()
     if not os.path.lexists(path):
-        saves.write_file(path, content)
+        write_file(path, content)
         return None
     if not path.is_file():
         raise InputError(Fault("cannot be written: it is not an ordinary file", path))
@@ -208,7 +209,7 @@ def _replace_keeping_earlier(path: Path, content: bytes) -> Path | None:
     except OSError as error:
         raise InputError(Fault(f"cannot be replaced: {error.strerror}", path)) from None
     try:
-        saves.write_file(path, content)
+        write_file(path, content)
     except BaseException:
         earlier.replace(path)
         raise

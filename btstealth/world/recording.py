@@ -5,7 +5,6 @@ import copy
 import itertools
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,8 @@ from btstealth.guard.events import Event, event_from_dict
 from btstealth.guard.library import as_sources, guard_library
 from btstealth.level import Level
 from btstealth.tree import Library, NodeError, Source, from_plain
-from btstealth.world import recording_format, saved_state
+from btstealth.world import saved_state
+from btstealth.world.containers import RECORDING
 from btstealth.world.frames import Frame, take_frame
 from btstealth.world.frames_packing import Flattener, door_states, first_difference, guard_lines, unflatten
 from btstealth.world.recording_blocks import Blocks
@@ -41,7 +41,7 @@ def is_recording(path: str | os.PathLike[str]) -> bool:
     """Whether a file is a recording, going by its content."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(len(recording_format.SIGNATURE)) == recording_format.SIGNATURE
+            return file.read(len(RECORDING.signature)) == RECORDING.signature
     except (OSError, ValueError):
         return False
 
@@ -210,9 +210,7 @@ class Recording:
         try:
             yield
         except InputError as error:
-            raise InputError(
-                *(it if it.file else replace(it, file=self.path) for it in error.faults)
-            ) from None
+            raise error.in_file(self.path) from None
         except OSError as error:
             raise InputError(Fault(f"cannot be read: {error.strerror}", self.path)) from None
         except (msgspec.MsgspecError, *_MALFORMED) as error:

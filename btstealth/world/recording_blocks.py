@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 from btstealth.errors import InputError
 from btstealth.level import Level
 from btstealth.world import recording_format
+from btstealth.world.containers import RECORDING
 from btstealth.world.frames_packing import Flat, unpack_frames
-from btstealth.world.recording_format import FILE_HEADER, Block, Edits, Frames, Keyframe, Kind, Start
+from btstealth.world.recording_format import Block, Edits, Frames, Keyframe, Kind, Start
 
 Value = TypeVar("Value")
 _FIRST, _LAST = attrgetter("first"), attrgetter("last")
@@ -19,11 +20,11 @@ _KEPT = 32
 
 class Blocks:
     def __init__(self, data: bytes) -> None:
-        recording_format.check_header(data)
+        body = RECORDING.body_of(data)
         self.of_kind: dict[int, list[Block]] = {kind: [] for kind in Kind}
         # How much of the file has been taken in, the last of those bytes, and whether what follows is bad.
-        self.size, self.ending, self.damaged = len(FILE_HEADER), FILE_HEADER, False
-        self.take(data[len(FILE_HEADER) :])
+        self.size, self.ending, self.damaged = len(RECORDING.header), data[: len(RECORDING.header)], False
+        self.take(body)
         if not all(self.of_kind[kind] for kind in (Kind.START, Kind.TREES, Kind.KEYFRAME, Kind.FRAMES)):
             raise InputError(f"it is {'damaged' if self.damaged else 'truncated'} before its first tick")
         self.start = self.of_kind[Kind.START][0].read(Start)

@@ -13,14 +13,9 @@ import msgspec
 import zstandard
 from msgspec import Struct
 
-from btstealth.errors import InputError
-from btstealth.world import saves
+from btstealth.world import containers
 from btstealth.world.specs import Settings
 
-SIGNATURE = b"btstealth recording\n"
-VERSION = 1
-_FILE_HEADER = struct.Struct(f"<{len(SIGNATURE)}sH")
-FILE_HEADER = _FILE_HEADER.pack(SIGNATURE, VERSION)
 # Kind, first tick, last tick, length. A checksum of these and the payload follows the payload.
 _BLOCK_HEADER = struct.Struct("<BqqI")
 _CHECKSUM_SIZE = 4
@@ -95,7 +90,7 @@ class Block(NamedTuple):
     payload: bytes
 
     def read(self, kind: type[Document]) -> Document:
-        content = saves.decompress(self.payload)
+        content = containers.decompress(self.payload)
         decode: Any = msgspec.json.decode if kind is Frames else msgspec.msgpack.decode
         document: Document = decode(content, type=kind)
         return document
@@ -117,7 +112,7 @@ def pack_state(state: bytes, before: bytes) -> bytes:
 
 def unpack_state(packed: bytes, before: bytes) -> bytes:
     try:
-        if not 0 <= zstandard.frame_content_size(packed) <= saves.MAX_DECOMPRESSED:
+        if not 0 <= zstandard.frame_content_size(packed) <= containers.MAX_DECOMPRESSED:
             raise ValueError("a keyframe is too large")
         return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(packed)
     except zstandard.ZstdError as error:
@@ -126,24 +121,6 @@ def unpack_state(packed: bytes, before: bytes) -> bytes:
 
 def _as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
     return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
-
-
-def is_recording(start: bytes) -> bool:
-    """Whether a file that starts with these bytes is a recording, or what is left of one."""
-    return bool(start) and SIGNATURE.startswith(start[: len(SIGNATURE)])
-
-
-def check_header(data: bytes) -> None:
-    if data.startswith(saves.SIGNATURE):
-        raise InputError("it is a save, not a recording; open it with btstealth.restore")
-    if not is_recording(data):
-        raise InputError("it is not a btstealth recording")
-    if len(data) < len(FILE_HEADER):
-        raise InputError("it is truncated")
-    if (version := _FILE_HEADER.unpack_from(data)[1]) > VERSION:
-        raise InputError(
-            f"it was recorded by a newer btstealth (format {version}; this one reads up to {VERSION})"
-        )
 
 
 def split_blocks(data: bytes) -> tuple[list[Block], int, bool]:

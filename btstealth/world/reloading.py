@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from btstealth.errors import InputError
 from btstealth.guard.events import Reloaded
+from btstealth.tree import Library
 
 if TYPE_CHECKING:
     from btstealth.world.world import World
@@ -24,7 +25,13 @@ def reload(world: World) -> bool:
         library.trees, library.nodes = old
         world.stage.events.append(Reloaded(reason=f"kept the old trees: {error}", ok=False))
         return False
+    move_to(world, library)
+    return True
+
+
+def move_to(world: World, library: Library) -> None:
+    """Put every guard on a library's trees, which are known to fit."""
+    world.stage.library = library
     for guard in world.guards.values():
         guard.root.reload(library)
     world.stage.events.append(Reloaded(reason="reloaded the trees", ok=True))
-    return True

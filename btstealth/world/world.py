@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 import msgspec
 
 from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.files import write_file
 from btstealth.guard.bodies import GUARD, Bodies
-from btstealth.guard.events import Event, event_types
+from btstealth.guard.events import Event, event_type
 from btstealth.guard.evidence import BODY, OPEN_DOOR, Evidence
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.guard import Guard
@@ -131,9 +132,7 @@ class World:
     def on(self, kind: str, callback: Callable[[Any], object]) -> Callable[[], None]: ...
     def on(self, kind: str | type[Event], callback: Callable[[Any], object]) -> Callable[[], None]:
         """Call back, between ticks, with each event of a kind or class. Returns what unsubscribes."""
-        if isinstance(kind, str) and kind not in event_types():
-            raise InputError(f"there is no event {kind!r}{did_you_mean(kind, event_types())}")
-        entry = (event_types()[kind] if isinstance(kind, str) else kind, callback)
+        entry = (event_type(kind) if isinstance(kind, str) else kind, callback)
         self._callbacks.append(entry)
         return lambda: self._callbacks.remove(entry)
 
@@ -305,9 +304,7 @@ class World:
 
     def save(self, path: str | Path) -> None:
         """Write everything to a file for `btstealth.restore`. A failure leaves an earlier file whole."""
-        from btstealth.world import saves
-
-        saves.write_file(Path(path), self.to_bytes())
+        write_file(Path(path), self.to_bytes())
 
     def to_bytes(self) -> bytes:
         """What `save` writes, for a game's own save file."""

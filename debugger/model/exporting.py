@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,13 +9,13 @@ from typing import Any, NoReturn
 import msgspec
 
 import btstealth
-from btstealth.errors import InputError, read_text
+from btstealth.errors import InputError
+from btstealth.files import relative_path, write_file
+from btstealth.formats.scenario_documents import read_document, to_toml
 from btstealth.guard.guard import Guard
 from btstealth.guard.profile import GuardSpec
-from btstealth.testing.sweeps.plan import to_toml
-from btstealth.testing.writing import relative_path, write_snapshot_test
+from btstealth.testing.writing import write_snapshot_test
 from btstealth.tree import NodeError
-from btstealth.world.saves import write_file
 from btstealth.world.world import World
 
 from .live import LiveRun
@@ -57,7 +56,7 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
     loaded = World(world.level.copy())
     if source and source.is_file():
         loaded = btstealth.load(source, trees=trees, walls=walls)
-        data = tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+        data = read_document(source)
         if "map" in data:
             data["map"] = relative_path(source.parent / data["map"], folder)
         if "trees" in data:

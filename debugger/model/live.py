@@ -7,9 +7,8 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.guard.events import Reloaded
 from btstealth.tree import Library
-from btstealth.world import saved_state
+from btstealth.world import reloading, saved_state
 from btstealth.world.frames import Sound, take_frame
 from btstealth.world.world import World
 
@@ -176,11 +175,8 @@ class LiveRun(Run):
         for change in self.changes.get(world.tick, ()):
             if isinstance(change, dict):
                 world.apply(copy.deepcopy(change))
-                continue
-            world.stage.library = copy.copy(change)
-            for guard in world.guards.values():
-                guard.root.reload(world.library)
-            world.stage.events.append(Reloaded(reason="reloaded the trees", ok=True))
+            else:
+                reloading.move_to(world, copy.copy(change))
 
 
 def reload_trees(world: World) -> None:

@@ -14,9 +14,10 @@ import pytest
 from testing.games import SAMPLES, hall, record_sample
 
 from btstealth import InputError
-from btstealth.world import recording_format, saves
+from btstealth.world import recording_format
+from btstealth.world.containers import RECORDING, SAVE
 from btstealth.world.recording import Recording, is_recording
-from btstealth.world.recording_format import FILE_HEADER, SIGNATURE, VERSION, Kind
+from btstealth.world.recording_format import Kind
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_a_place_that_cannot_hold_a_recording_is_refused(tmp_path):
             hall().record(place)
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", range(1, RECORDING.version + 1))
 def test_a_recording_of_every_version_opens(version):
     recording = Recording(SAMPLES / f"version-{version}.rec")
     frame = recording.frame(11)
@@ -114,10 +115,10 @@ def test_a_recording_of_every_version_opens(version):
         (b"", "not a btstealth recording"),
         (b"\x89PNG\r\n" * 9, "not a btstealth recording"),
         (b"cos\nsystem\n(S'true'\ntR.", "not a btstealth recording"),
-        (saves.SIGNATURE + b"\x01\x00", "a save, not a recording"),
-        (SIGNATURE[:9], "truncated"),
-        (FILE_HEADER + b"\x01", "truncated before its first tick"),
-        (SIGNATURE + (VERSION + 1).to_bytes(2, "little"), "newer btstealth"),
+        (SAVE.header, "a save, not a recording"),
+        (RECORDING.signature[:9], "truncated"),
+        (RECORDING.header + b"\x01", "truncated before its first tick"),
+        (RECORDING.signature + (RECORDING.version + 1).to_bytes(2, "little"), "newer btstealth"),
         (None, "cannot be read"),
     ],
 )
@@ -126,7 +127,7 @@ def test_what_is_not_a_recording_gets_its_cause(content, message, path):
         path.write_bytes(content)
     with pytest.raises(InputError, match=rf"run\.rec: .*{message}"):
         Recording(path)
-    assert is_recording(path) == (content or b"").startswith(SIGNATURE)
+    assert is_recording(path) == (content or b"").startswith(RECORDING.signature)
 
 
 def test_a_cut_or_flipped_file_gives_its_good_part_and_says_so(good, path):
@@ -163,7 +164,11 @@ def spoilt(value, dice):
 
 
 def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, path):
-    blocks, dice, refused = recording_format.split_blocks(good[len(FILE_HEADER) :])[0], random.Random(2), 0
+    blocks, dice, refused = (
+        recording_format.split_blocks(good[len(RECORDING.header) :])[0],
+        random.Random(2),
+        0,
+    )
     for _ in range(int(os.environ.get("BTSTEALTH_FUZZ", 100))):
         chosen = dice.choice(blocks)
         codec = msgspec.json if chosen.kind == Kind.FRAMES else msgspec.msgpack
@@ -171,7 +176,9 @@ def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, 
         wrong = chosen._replace(payload=zlib.compress(codec.encode(document)))
         if dice.random() < 0.15:
             wrong = chosen._replace(**{dice.choice(["first", "last"]): dice.choice([-5, 33, 2**40])})
-        path.write_bytes(FILE_HEADER + b"".join((wrong if it is chosen else it).to_bytes() for it in blocks))
+        path.write_bytes(
+            RECORDING.header + b"".join((wrong if it is chosen else it).to_bytes() for it in blocks)
+        )
         refused += 1
         with contextlib.suppress(InputError):
             recording = Recording(path)

@@ -6,7 +6,7 @@ from pathlib import Path
 from playing import floor_of, patrol, rooms_and_doors, world_of
 
 import btstealth
-from btstealth.world.recording_format import VERSION
+from btstealth.world.containers import RECORDING
 
 SAMPLES = Path(__file__).resolve().parents[1] / "recording" / "samples"
 HALL = """
@@ -86,4 +86,4 @@ def record_sample(path):
 
 if __name__ == "__main__":
     SAMPLES.mkdir(exist_ok=True)
-    record_sample(SAMPLES / f"version-{VERSION}.rec")
+    record_sample(SAMPLES / f"version-{RECORDING.version}.rec")

@@ -11,7 +11,8 @@ from playing import patrol, room, walk, world_of
 
 import btstealth
 from btstealth.formats.scenario import bundled_scenarios
-from btstealth.world import saves
+from btstealth.world import containers
+from btstealth.world.containers import SAVE
 
 SAMPLES = Path(__file__).parent / "samples"
 NODES = """
@@ -142,7 +143,7 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(saves.os, "fsync", full_disk)
+    monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(btstealth.InputError, match="No space left"):
         world_of(room(3, 3), (1, 1)).save(path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"earlier", [path])
@@ -167,9 +168,9 @@ def test_a_spoilt_file_gets_a_clear_error(tmp_path, spoil, message):
 
 
 def test_a_save_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(saves, "MAX_DECOMPRESSED", 2**20)
+    monkeypatch.setattr(containers, "MAX_DECOMPRESSED", 2**20)
     with pytest.raises(btstealth.InputError, match="more than 1 MiB"):
-        btstealth.restore(saves.SIGNATURE + b"\1\0" + zlib.compress(bytes(2**21)))
+        btstealth.restore(SAVE.header + zlib.compress(bytes(2**21)))
 
 
 def test_altered_contents_open_or_raise_input_error_and_nothing_else():
@@ -204,7 +205,7 @@ def test_altered_contents_open_or_raise_input_error_and_nothing_else():
 
 def test_a_save_of_each_version_still_opens_and_plays_on():
     assert [path.name for path in sorted(SAMPLES.glob("*.save"))] == [
-        f"v{n + 1}.save" for n in range(saves.VERSION)
+        f"v{n + 1}.save" for n in range(SAVE.version)
     ]
     for path in SAMPLES.glob("*.save"):
         world = btstealth.restore(path)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from btstealth.errors import InputError
-from btstealth.level import Cell, Door, Tile
+from btstealth.level import Cell, Tile
 from btstealth.level.tiles import Ints, Mask
 from btstealth.tree import Random
 from btstealth.world.specs import IntruderSpec
@@ -46,7 +46,7 @@ class Casting:
         if not world.guards:
             raise InputError("the scenario has no guards, so there is nothing to sweep")
         self.world, self.level = world, world.level
-        self.locked = [door for door, state in world.level.doors.items() if state == Door.LOCKED]
+        self.locked = world.level.locked_doors
         floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
         self._starts = np.argwhere(floor)[:, ::-1].astype(np.int32)
 

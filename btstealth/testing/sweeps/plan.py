@@ -1,23 +1,17 @@
 """A scenario packed so that any process can play it, with no access to the files that it came from."""
 
 import os
-import re
 import tempfile
-import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import tomli_w
-
-from btstealth.errors import read_text
+from btstealth.files import read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import load
+from btstealth.formats.scenario_documents import Document, read_document, to_toml
 from btstealth.tree.sources import files_in
 from btstealth.world.world import World
-
-Document = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -68,35 +62,17 @@ def make_plan(
 
 def own_trees(source: Path) -> list[Path]:
     """The tree files and folders that a scenario names."""
-    return [source.parent / name for name in _read(source).get("trees", ())]
-
-
-def to_toml(scenario: Document) -> str:
-    text = tomli_w.dumps(
-        {key: value for key, value in scenario.items() if value != []}, multiline_strings=True
-    )
-    # tomli_w gives every number of a position a line of its own.
-    return re.sub(r"\[\n +(-?[\d.]+),\n +(-?[\d.]+),\n *\]", r"[\1, \2]", text)
-
-
-def _read(source: Path) -> Document:
-    return tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+    return [source.parent / name for name in read_document(source).get("trees", ())]
 
 
 def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Document:
-    scenario = _read(source)
+    scenario = read_document(source)
     own_walls = scenario.pop("walls", None)
     if "map" not in scenario:
         return scenario
     drawn = read_map(source.parent / scenario.pop("map"), own_walls if walls is None else walls)[1]
     both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
-    return _without_nulls({"grid": world.level.to_text() + "\n"} | drawn | scenario | both)  # type: ignore[no-any-return]
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value
+    return {"grid": world.level.to_text() + "\n"} | drawn | scenario | both
 
 
 def _moves_an_intruder(cue: Document, world: World) -> bool:

@@ -14,12 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.errors import Fault, InputError
+from btstealth.files import make_folder, relative_path, write_file
 from btstealth.formats.scenario import load
+from btstealth.formats.scenario_documents import Document, to_toml
 from btstealth.level import Cell, Tile
 from btstealth.testing import commands
 from btstealth.testing.sweeps import pictures, report
 from btstealth.testing.sweeps.intruders import Casting, guarded_floor
-from btstealth.testing.sweeps.plan import Document, Plan, make_plan, own_trees, to_toml
+from btstealth.testing.sweeps.plan import Plan, make_plan, own_trees
 from btstealth.testing.sweeps.report import Finding, Report, Unseen
 from btstealth.testing.sweeps.runs import (
     Batch,
@@ -29,9 +31,7 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.testing.writing import make_folder, relative_path
 from btstealth.world import checks
-from btstealth.world.saves import write_file
 from btstealth.world.specs import Settings
 from btstealth.world.world import World
 

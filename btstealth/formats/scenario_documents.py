@@ -1,0 +1,32 @@
+"""A scenario as plain data, for the tools that write one scenario from another."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from btstealth.files import read_text
+
+Document = dict[str, Any]
+
+
+def read_document(source: Path) -> Document:
+    """A file that is known to load. A map alone stands for a scenario with nothing else in it."""
+    return tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+
+
+def to_toml(scenario: Document) -> str:
+    text = tomli_w.dumps(
+        {key: value for key, value in _without_nulls(scenario).items() if value != []}, multiline_strings=True
+    )
+    # tomli_w gives every number of a position a line of its own.
+    return re.sub(r"\[\n +(-?[\d.]+),\n +(-?[\d.]+),\n *\]", r"[\1, \2]", text)
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null, but a key that is left out reads as one."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,57 @@
+"""What saves and recordings share: a signature and a version at the start, and compression with a limit."""
+
+import zlib
+from typing import NamedTuple
+
+from btstealth.errors import InputError
+
+MAX_DECOMPRESSED = 512 * 2**20
+
+
+class Container(NamedTuple):
+    """A kind of file. `opener` is what reads one."""
+
+    noun: str
+    version: int
+    opener: str
+
+    @property
+    def signature(self) -> bytes:
+        return f"btstealth {self.noun}\n".encode()
+
+    @property
+    def header(self) -> bytes:
+        return self.signature + self.version.to_bytes(2, "little")
+
+    def body_of(self, data: bytes) -> bytes:
+        """What follows the header, or an `InputError` if this version cannot read it."""
+        signature, size = self.signature, len(self.header)
+        for other in (SAVE, RECORDING):
+            if other is not self and data.startswith(other.signature):
+                raise InputError(f"it is a {other.noun}, not a {self.noun}; open it with {other.opener}")
+        if not (data and signature.startswith(data[: len(signature)])):
+            raise InputError(f"it is not a btstealth {self.noun}")
+        if len(data) < size:
+            raise InputError("it is truncated")
+        if (version := int.from_bytes(data[len(signature) : size], "little")) > self.version:
+            raise InputError(
+                f"it is from a newer btstealth (format {version}; this one reads up to {self.version})"
+            )
+        return data[size:]
+
+
+SAVE = Container("save", 1, "btstealth.restore")
+RECORDING = Container("recording", 1, "btstealth.Recording")
+
+
+def decompress(data: bytes) -> bytes:
+    """One whole zlib stream, refused if it is cut short, damaged or too large."""
+    stream = zlib.decompressobj()
+    try:
+        content = stream.decompress(data, MAX_DECOMPRESSED)
+    except zlib.error:
+        raise InputError("it is damaged") from None
+    if not stream.eof:
+        too_large = f"it unpacks to more than {MAX_DECOMPRESSED >> 20} MiB, which is the limit"
+        raise InputError(too_large if len(content) == MAX_DECOMPRESSED else "it is truncated")
+    return content
