@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pygame
 import pytest
 from tree.terminal import btstealth_command
@@ -92,8 +93,8 @@ def test_one_fault_in_a_guard_does_not_hide_its_others(files):
         ('trees = ["a\\u0000b"]', "not a usable file name"),
         ("text = '''", "level.toml:4"),
         (
-            'events = [{ time = 0, input = { kind = "pop", name = "zz" } }]',
-            "level.toml: the event at time 0: no guard",
+            'events = [{ time = 0, input = { kind = "add_guard", name = "new", at = [1, 0] } }]',
+            "level.toml: the event at time 0: guard1 is already standing",
         ),
     ],
 )
@@ -148,3 +149,27 @@ def test_setting_a_profile_value_on_a_character_is_not_silently_ignored():
     with pytest.raises(AttributeError):
         world.intruders["thief"].run_speed = 3
     assert (world.guards["sentry"].view_range, world.intruders["thief"].run_speed) == (8, 4.8)
+
+
+def test_vectors_and_arrays_serve_wherever_a_character_takes_a_position(files):
+    files({"level.toml": 'grid = "#..L..#"'})
+    world = btstealth.load("level.toml")
+    guard = world.add_guard(
+        "hall", (1, 0), keys=[pygame.Vector2(3, 0)], blackboard={"a": pygame.Vector2(1, 2)}
+    )
+    thief = world.add_intruder("thief", (4, 0), script=[{"walk": pygame.Vector2(5, 0)}])
+    assert (guard.keys, thief.spec.script[0].walk) == ({(3, 0)}, (5, 0))
+    assert isinstance(guard.blackboard["a"], pygame.Vector2)
+    world.tune_guard("hall", keys=np.array([[3.0, 0.0]]))
+    assert guard.keys == {(3, 0)}
+    with pytest.raises(btstealth.InputError, match="two finite numbers"):
+        guard.can_see((float("nan"), 0))
+
+
+def test_text_that_is_not_valid_unicode_is_refused_where_it_would_be_lost():
+    world = btstealth.load("post")
+    with pytest.raises(btstealth.InputError, match="not valid Unicode"):
+        world.add_intruder("caf\udce9", (1, 1))
+    next(iter(world.guards.values())).blackboard["file"] = "caf\udce9"
+    with pytest.raises(btstealth.InputError, match="not valid Unicode"):
+        world.to_bytes()

@@ -23,7 +23,7 @@ from btstealth.guard.library import as_sources, guard_library
 from btstealth.guard.profile import Difficulty, GuardSpec
 from btstealth.level import Level
 from btstealth.tree import DataOnly, Library, Source
-from btstealth.world import checks
+from btstealth.world import checks, converting, inputs
 from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
 from btstealth.world.world import MAX_GUARDS, World
 
@@ -116,18 +116,20 @@ class _Reader:
             entries += [(key, _drawn_place(key, it), it) for key in _TABLES for it in drawn.get(key, ())]
         self._populate(world, entries, head.difficulty)
         if self.faults or world is None:
-            raise InputError(*self.faults)
+            raise InputError(*dict.fromkeys(self.faults))
         return world
 
-    def _convert(self, place: str, fields: Any, kind: type[checks.SpecType]) -> checks.SpecType | None:
+    def _convert(
+        self, place: str, fields: Any, kind: type[converting.SpecType]
+    ) -> converting.SpecType | None:
         """The spec. Faulty keys are noted and then dropped from `fields`, to find the faults in the rest."""
-        spec: checks.SpecType | None = self._attempt(place, checks.convert, fields, kind)
+        spec: converting.SpecType | None = self._attempt(place, converting.convert, fields, kind)
         if spec is not None or not isinstance(fields, dict):
             return spec
-        for key in checks.faulty_keys(fields, kind):
+        for key in converting.faulty_keys(fields, kind):
             del fields[key]
         with contextlib.suppress(InputError):
-            return checks.convert(fields, kind)
+            return converting.convert(fields, kind)
         return None
 
     def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
@@ -163,8 +165,30 @@ class _Reader:
                 if spec is not None and world is not None:
                     self._attempt(place, _raise_any, add(world, spec, number))
         if world is not None:
+            self._check_names_and_inputs(world, entries)
             world.cues.sort(key=lambda cue: cue.time)
             world.level_version = world.level.version
+
+    def _check_names_and_inputs(self, world: World, entries: list[tuple[str, str, Any]]) -> None:
+        """These go by who is written in the scenario, since a faulty entry never gets into the world."""
+        tables = [(key, place, fields) for key, place, fields in entries if isinstance(fields, dict)]
+        cast, named = {"guard": set(world.guards), "intruder": set(world.intruders)}, set()
+        for key, place, fields in tables:
+            if key in ("guards", "intruders") and isinstance(name := fields.get("name"), str):
+                if name in named:
+                    self._attempt(place, _raise_any, [checks.name_used_twice(name)])
+                named.add(name)
+                cast[key.removesuffix("s")].add(name)
+        changes = [
+            (f"{place}.input", it["input"]) for key, place, it in tables if key == "events" and "input" in it
+        ]
+        parsed = [(place, self._attempt(place, inputs.parse, change)) for place, change in changes]
+        for _, change in parsed:
+            if isinstance(change, inputs.Add):
+                cast["guard" if isinstance(change, inputs.AddGuard) else "intruder"].add(change.name)
+        for place, change in parsed:
+            if change is not None:
+                self._attempt(place, _raise_any, change.faults(world, cast))
 
     def _attempt(self, place: str, step: Callable[..., Any], *arguments: Any) -> Any:
         """The step's result, or None with its faults noted."""
@@ -173,7 +197,7 @@ class _Reader:
         except InputError as error:
             for fault in error.faults:
                 if fault.file is None:
-                    fault = checks.inside(place, fault)
+                    fault = converting.inside(place, fault)
                     fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
                 self.faults.append(fault)
             return None

@@ -143,7 +143,7 @@ class Guard:
 
     def _view_of(self, spot: Position) -> tuple[int, float]:
         stage = self._stage
-        return view_of(stage.bodies.table, self.motion.row, *stage.optics(), float(spot[0]), float(spot[1]))
+        return view_of(stage.bodies.table, self.motion.row, *stage.optics(), *as_point(spot))
 
     def distance_to(self, spot: Position) -> float:
         return math.dist(self.position, spot)

@@ -101,7 +101,7 @@ class OrderStack(Composite):
             raise InputError(f"expires_in is a number of seconds, 0 or more, not {expires_in!r}")
         stage, name = self._guard.motion.stage, self._guard.name
         args = stage.library.tree(order).check_args(args)
-        stage.note_input("push", name=name, order=order, args=args, force=force, expires_in=expires_in)
+        stage.note_input("push", name=name, order=order, args=args, force=bool(force), expires_in=expires_in)
         return self.give(order, args, None if stage.ticking else "ordered by the game", force, expires_in)
 
     def pop(self) -> None:

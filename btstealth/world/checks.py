@@ -1,49 +1,18 @@
-"""Checking specs, alone and against a level, and reporting every fault at once."""
+"""Checking specs against a level and a library of trees."""
 
-import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar, get_args, get_origin
-
-import msgspec
+from typing import Any
 
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.guard.geometry import Point, label
 from btstealth.guard.profile import GuardSpec
 from btstealth.level import Cell, Door, Level, Position, tile_at
 from btstealth.tree import Library
-from btstealth.world import inputs
+from btstealth.world.converting import inside
 from btstealth.world.specs import Cue, IntruderSpec
-
-SpecType = TypeVar("SpecType", bound=msgspec.Struct)
 
 # The arguments of the standing orders that name somewhere to go.
 DESTINATIONS = {"patrol": "route", "stand": "at", "walk": "to"}
-
-
-def convert(fields: Any, kind: type[SpecType]) -> SpecType:
-    """A spec from plain data, or an `InputError` with a fault for each wrong field."""
-    try:
-        return msgspec.convert(_without_numpy(fields), kind)
-    except msgspec.ValidationError as error:
-        faults = list(_field_faults(fields, kind)) if isinstance(fields, Mapping) else []
-        raise InputError(*faults or [_as_fault(error, "")]) from None
-
-
-def _without_numpy(fields: Any) -> Any:
-    if not isinstance(fields, dict):
-        return fields
-    return {key: value.tolist() if hasattr(value, "tolist") else value for key, value in fields.items()}
-
-
-def amount(value: float, what: str) -> float:
-    """`value`, which must be a finite number that is not negative."""
-    try:
-        if 0 <= value <= 1e15:
-            return float(value)
-    except (TypeError, OverflowError):
-        pass
-    raise InputError(f"{what} must be a finite number, 0 or more (up to 1e15), not {value!r}")
 
 
 def door_state(level: Level, door: Position) -> Door:
@@ -52,24 +21,27 @@ def door_state(level: Level, door: Position) -> Door:
     return level.doors[tile_at(door)]
 
 
-def faulty_keys(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> list[str]:
-    return [key for key in fields if any(fault.place for fault in _field_faults({key: fields[key]}, kind))]
-
-
-def inside(place: str, fault: Fault) -> Fault:
-    """The same fault, as seen from one level farther out."""
-    inner = fault.place or ""
-    return replace(fault, place=f"{place}{'.' if place and inner[:1] not in ('', '[') else ''}{inner}")
+def name_used_twice(name: str) -> Fault:
+    return Fault(f"the name {name!r} is used twice", place="name")
 
 
 def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
     yield from floor_faults(level, spec.at, "at")
     for index, key in enumerate(spec.keys):
         yield from door_faults(level, key, f"keys[{index}]")
-    yield from _tree_faults(library, spec.brain, {}, "brain")
+    yield from tree_faults(library, spec)
+
+
+def tuning_faults(values: Mapping[str, Any]) -> Iterator[Fault]:
+    for key in sorted(values.keys() & {"name", "at", "facing", "brain", "order", "squad", "blackboard"}):
+        yield Fault(f"{key!r} is not a profile value")
+
+
+def tree_faults(library: Library, spec: GuardSpec) -> Iterator[Fault]:
+    yield from order_faults(library, spec.brain, {}, "brain")
     name = (spec.order or {"type": "stand"}).get("type")
     if isinstance(name, str):
-        yield from _tree_faults(library, name, order_arguments(spec), "order")
+        yield from order_faults(library, name, order_arguments(spec), "order")
     else:
         yield Fault('needs a type, such as type = "patrol"', place="order")
 
@@ -106,10 +78,6 @@ def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
 
 
 def cue_faults(level: Level, cue: Cue) -> Iterator[Fault]:
-    if cue.input is not None and (kind := cue.input.get("kind")) not in inputs.KINDS:
-        yield Fault(
-            f"there is no input of kind {kind!r}{did_you_mean(str(kind), inputs.KINDS)}", place="input"
-        )
     for action in ("lock", "unlock", "open", "close"):
         if door := getattr(cue, action):
             yield from door_faults(level, door, action)
@@ -140,7 +108,7 @@ def _route_faults(level: Level, start: Point, goal: Point, place: str) -> Iterat
         yield Fault(f"{label(goal)} cannot be reached from {label(start)}: walls are in the way", place=place)
 
 
-def _tree_faults(library: Library, name: str, args: dict[str, Any], place: str) -> Iterator[Fault]:
+def order_faults(library: Library, name: str, args: dict[str, Any], place: str) -> Iterator[Fault]:
     if name not in library.trees:
         yield Fault(f"there is no tree named {name!r}{did_you_mean(name, library.trees)}", place=place)
         return
@@ -148,46 +116,3 @@ def _tree_faults(library: Library, name: str, args: dict[str, Any], place: str) 
         library.trees[name].check_args(args)
     except InputError as error:
         yield from (inside(place, Fault(fault.cause, place=fault.place)) for fault in error.faults)
-
-
-def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iterator[Fault]:
-    known = {field.name: field for field in msgspec.structs.fields(kind)}
-    for key, value in fields.items():
-        if key not in known:
-            yield Fault(f"unknown key {key!r}{did_you_mean(str(key), known)}", place=str(key) or '""')
-            continue
-        entry_type = next(iter(get_args(known[key].type)), None)
-        is_list = get_origin(known[key].type) is list
-        if isinstance(value, list) and isinstance(entry_type, msgspec.StructMeta) and is_list:
-            for index, entry in enumerate(value):
-                yield from _faults_in(entry, entry_type, f"{key}[{index}]")
-        elif isinstance(value, Mapping) and isinstance(entry_type, msgspec.StructMeta) and not is_list:
-            yield from _faults_in(value, entry_type, key)
-        else:
-            try:
-                msgspec.convert(value, known[key].type)
-            except msgspec.ValidationError as error:
-                yield _as_fault(error, key)
-    yield from (
-        Fault(f"{key!r} is missing") for key, field in known.items() if field.required and key not in fields
-    )
-
-
-def _faults_in(value: Any, kind: Any, place: str) -> Iterator[Fault]:
-    try:
-        convert(value, kind)
-    except InputError as error:
-        yield from (inside(place, fault) for fault in error.faults)
-
-
-def _as_fault(error: msgspec.ValidationError, place: str) -> Fault:
-    cause, _, path = str(error).partition(" - at `$")
-    words = {
-        "float": "a number",
-        "int": "a whole number",
-        "str": "text",
-        "array": "a list",
-        "object": "a table",
-    }
-    cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: words.get(match[1], match[1]), cause)
-    return Fault(cause[:1].lower() + cause[1:], place=place + path.rstrip("`"))

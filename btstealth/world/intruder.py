@@ -61,7 +61,7 @@ class Intruder(Walker):
         spot = as_point(at, f"the position of {self.name}")
         if self.caught or (spot == self.where and not self.scripted):
             return
-        self.stage.note_input("place", name=self.name, at=spot, keep_script=keep_script)
+        self.stage.note_input("place", name=self.name, at=spot, keep_script=bool(keep_script))
         self.body.x, self.body.y = spot
         self.halt()
         if not keep_script:

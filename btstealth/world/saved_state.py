@@ -121,7 +121,10 @@ def capture(world: World) -> bytes:
         last_events=[event.to_dict() for event in world.events],
         pending_events=[event.to_dict() for event in stage.events],
     )
-    return msgspec.msgpack.encode(state)
+    try:
+        return msgspec.msgpack.encode(state)
+    except UnicodeEncodeError as error:
+        raise UnsaveableError(f"the text {error.object[:60]!r} is not valid Unicode") from None
 
 
 def rebuild(data: bytes, level: Level, library: Library) -> World:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -24,7 +25,7 @@ from btstealth.guard.sight import is_lit
 from btstealth.guard.stage import Stage
 from btstealth.level import Cell, Door, Level, Position, tile_at
 from btstealth.tree import Library, Source
-from btstealth.world import checks, inputs, reloading, ticking, trace
+from btstealth.world import checks, converting, inputs, reloading, ticking, trace
 from btstealth.world.intruder import Intruder
 from btstealth.world.specs import Cue, IntruderSpec, NoiseSpec, Settings
 from btstealth.world.warming import warm_up
@@ -46,7 +47,9 @@ class World:
         tick_rate: float = 30,
         seconds: float = 30,
     ) -> None:
-        self.settings = checks.convert({"seed": seed, "tick_rate": tick_rate, "seconds": seconds}, Settings)
+        self.settings = converting.convert(
+            {"seed": seed, "tick_rate": tick_rate, "seconds": seconds}, Settings
+        )
         library = trees if isinstance(trees, Library) else guard_library(trees)
         self.stage = Stage(level, library, self.settings.seed, self.settings.tick_rate)
         self.level = level
@@ -96,11 +99,11 @@ class World:
 
     def ticks_in(self, seconds: float) -> int:
         """How many ticks it takes to cover a length of game time."""
-        return math.ceil(checks.amount(seconds, "seconds") * self.settings.tick_rate - 1e-6)
+        return math.ceil(converting.amount(seconds, "seconds") * self.settings.tick_rate - 1e-6)
 
     def update(self, dt: float) -> list[Event]:
         """Run as many ticks as `dt` seconds cover, carrying the remainder over. Returns their events."""
-        self.unspent += min(checks.amount(dt, "dt"), self.max_catch_up)
+        self.unspent += min(converting.amount(dt, "dt"), self.max_catch_up)
         ticks = math.floor(self.unspent * self.settings.tick_rate + 1e-6)
         self.unspent -= ticks * self.stage.clock.dt
         return self.step(ticks)
@@ -110,7 +113,7 @@ class World:
         if self.stage.ticking:
             raise RuntimeError("a node cannot step the world that it is running in")
         events: list[Event] = []
-        for _ in range(math.ceil(checks.amount(n, "the number of ticks"))):
+        for _ in range(math.ceil(converting.amount(n, "the number of ticks"))):
             for prepare in self.before_tick:
                 prepare()
             ticking.tick(self)
@@ -147,7 +150,7 @@ class World:
 
     def add_guard(self, name: str, at: Position, **fields: Any) -> Guard:
         """Add a guard. `fields` are a scenario's: `facing`, `brain`, `order`, profile values and so on."""
-        spec = checks.convert({"name": name, "at": as_point(at), **fields}, GuardSpec)
+        spec = converting.convert({"name": name, "at": as_point(at), **fields}, GuardSpec)
         faults = [*self._name_faults(name), *checks.guard_faults(self.level, self.library, spec)]
         if len(self.guards) >= MAX_GUARDS:
             faults.append(Fault(f"a world holds at most {MAX_GUARDS:,} guards"))
@@ -169,7 +172,7 @@ class World:
 
     def add_intruder(self, name: str, at: Position, **fields: Any) -> Intruder:
         """Add an intruder. `fields` are those of a scenario's intruder: `script`, `radius` and speeds."""
-        spec = checks.convert({"name": name, "at": as_point(at), **fields}, IntruderSpec)
+        spec = converting.convert({"name": name, "at": as_point(at), **fields}, IntruderSpec)
         if faults := list(self._name_faults(name)):
             raise InputError(*faults)
         self.stage.note_input("add_intruder", name=name, at=spec.at, fields=fields)
@@ -203,19 +206,27 @@ class World:
             raise InputError(f"no guard is called {name!r}{did_you_mean(name, self.guards)}")
         return self.guards[name]
 
+    def intruder(self, name: str) -> Intruder:
+        """As `intruders[name]`, but an unknown name is an `InputError`."""
+        if name not in self.intruders:
+            raise InputError(f"no intruder is called {name!r}{did_you_mean(name, self.intruders)}")
+        return self.intruders[name]
+
     def tune_guard(self, name: str, **values: Any) -> None:
         """Change a guard's profile values or `keys`."""
         guard = self.guard(name)
-        if fixed := sorted(values.keys() & {"name", "at", "facing", "brain", "order", "squad", "blackboard"}):
-            raise InputError(f"{fixed[0]!r} is not a profile value")
-        guard.fit(checks.convert(msgspec.structs.asdict(guard.spec) | values, GuardSpec))
+        if faults := list(checks.tuning_faults(values)):
+            raise InputError(*faults)
+        guard.fit(converting.convert(msgspec.structs.asdict(guard.spec) | values, GuardSpec))
         self.stage.note_input("tune_guard", name=name, values=values)
 
     def noise(self, at: Position, radius: float, what: str = "a noise") -> None:
         """Make a sound that carries `radius` tiles over open floor. `what` names it in the log."""
-        spec = checks.convert({"at": as_point(at), "radius": checks.amount(radius, "radius")}, NoiseSpec)
-        self.stage.note_input("noise", at=spec.at, radius=spec.radius, what=what)
-        make_noise(self.stage, spec.at, spec.radius, what)
+        spec = converting.convert(
+            {"at": as_point(at), "radius": converting.amount(radius, "radius")}, NoiseSpec
+        )
+        self.stage.note_input("noise", at=spec.at, radius=spec.radius, what=str(what))
+        make_noise(self.stage, spec.at, spec.radius, str(what))
 
     def knock_out(self, name: str) -> None:
         """Put a guard out of action: it senses nothing, is in nobody's way, and is a body to be found."""
@@ -265,7 +276,7 @@ class World:
 
     def add_lamp(self, at: Position, radius: float = 4, on: bool = True) -> None:
         """Light the dark floor within `radius` that the lamp has a line of sight to."""
-        lamp = checks.convert({"at": as_point(at), "radius": radius, "on": on}, Lamp)
+        lamp = converting.convert({"at": as_point(at), "radius": radius, "on": on}, Lamp)
         self.stage.note_input("add_lamp", at=lamp.at, radius=lamp.radius, on=lamp.on)
         self.stage.lamps.put(lamp)
 
@@ -329,4 +340,6 @@ class World:
 
     def _name_faults(self, name: str) -> Iterable[Fault]:
         if name in self.guards or name in self.intruders:
-            yield Fault(f"the name {name!r} is used twice", place="name")
+            yield checks.name_used_twice(name)
+        if re.search("[\ud800-\udfff]", name):
+            yield Fault(f"the name {name!r} is not valid Unicode, so it could not be saved", place="name")

@@ -103,6 +103,42 @@ def test_a_fault_gets_its_place_and_cause(write, old, new, message):
         btstealth.load(write(CLEAN.replace(old, new, 1)))
 
 
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ('kind = "pop"', "'name' is missing"),
+        ('kind = "pop", name = "Zoe"', "name: no guard is called 'Zoe'; did you mean 'Zoë'"),
+        ('kind = "place", name = "Zoë", at = [1, 1]', "name: no intruder is called 'Zoë'"),
+        ('kind = "place", name = "thief", at = "here"', "at: expected a list"),
+        ('kind = "noise", at = [1, 1], radius = 3, wat = "x"', "wat: unknown key 'wat'"),
+        ('kind = "push", name = "Zoë", order = "wlak"', "order: .*did you mean 'walk'"),
+        ('kind = "push", name = "Zoë", order = "walk"', "order: 'walk' needs the argument 'to'"),
+        ('kind = "tune_guard", name = "Zoë", values = { hearing = -1 }', "values.hearing: expected a number"),
+        ('kind = "add_guard", name = "new", at = [2, 1], fields = { brain = "x" }', "brain: .*no tree"),
+        ('kind = "blackboard", values = { a = 1 }', "needs either a guard's name"),
+    ],
+)
+def test_a_bad_input_event_is_refused_at_load_and_not_in_mid_run(write, written, message):
+    with pytest.raises(btstealth.InputError, match=rf"level\.toml:21: events\[0\]\.input.*{message}"):
+        btstealth.load(write(CLEAN.replace("lock = [5, 1]", f"input = {{ {written} }}")))
+
+
+def test_an_input_event_may_name_someone_whom_another_adds(write):
+    events = """events = [
+        { time = 0.2, input = { kind = "turn_guard", name = "new", facing = 90 } },
+        { time = 0.1, input = { kind = "add_guard", name = "new", at = [1, 0] } },
+    ]"""
+    world = btstealth.load(write(f'grid = "#...#"\n{events}'))
+    world.step(6)
+    assert world.guards["new"].facing > 45
+
+
+def test_a_repeated_name_is_reported_beside_another_fault_in_its_first_owner(write):
+    text = CLEAN.replace("at = [1, 1]", "at = [0, 1]", 1).replace('"thief"', '"Zoë"')
+    with pytest.raises(btstealth.InputError, match=r"(?s)in a wall.*'Zoë' is used twice"):
+        btstealth.load(write(text))
+
+
 def test_every_fault_is_reported_at_once(write):
     text = CLEAN.replace("seconds", "secs").replace("facing", "facng").replace("lock = [5", "lock = [6")
     with pytest.raises(btstealth.InputError) as error:

@@ -31,7 +31,7 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.world import checks
+from btstealth.world import converting
 from btstealth.world.specs import Settings
 from btstealth.world.world import World
 
@@ -70,8 +70,8 @@ def sweep(
     world = load(scenario, seed=seed, trees=sources, walls=walls)
     assert world.source is not None
     seeds = range(world.settings.seed, world.settings.seed + runs)
-    length = world.settings.seconds if seconds is None else checks.amount(seconds, "seconds")
-    checks.convert({"seed": seeds[-1], "seconds": length}, Settings)
+    length = world.settings.seconds if seconds is None else converting.amount(seconds, "seconds")
+    converting.convert({"seed": seeds[-1], "seconds": length}, Settings)
     plan = make_plan(world, sources, walls, length, intruders, own_scripts)
     folder = Path(out or f"sweep-{world.source.stem}")
     _refuse_to_overwrite(folder, world.source)

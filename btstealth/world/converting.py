@@ -1,0 +1,106 @@
+"""Plain data to specs, with a fault for each wrong field."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar, get_args, get_origin
+
+import msgspec
+
+from btstealth.errors import Fault, InputError, did_you_mean
+
+SpecType = TypeVar("SpecType", bound=msgspec.Struct)
+
+# Fields whose contents are the user's own, or are checked elsewhere.
+_UNTOUCHED = ("blackboard", "order", "args", "values", "fields")
+
+
+def convert(fields: Any, kind: type[SpecType]) -> SpecType:
+    """A spec from plain data, or an `InputError` with a fault for each wrong field."""
+    with contextlib.suppress(msgspec.ValidationError):
+        return msgspec.convert(fields, kind)
+    try:
+        return msgspec.convert(fields := _without_vectors(fields), kind)
+    except msgspec.ValidationError as error:
+        faults = list(_field_faults(fields, kind)) if isinstance(fields, Mapping) else []
+        raise InputError(*faults or [_as_fault(error, "")]) from None
+
+
+def _without_vectors(value: Any, depth: int = 5) -> Any:
+    """Games hand over numpy values, and vectors such as pygame's, in which even a tile is two floats."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if not depth or isinstance(value, str | bytes):
+        return value
+    if isinstance(value, Mapping):
+        return {
+            key: it if key in _UNTOUCHED else _without_vectors(it, depth - 1) for key, it in value.items()
+        }
+    if hasattr(value, "__len__") and hasattr(value, "__getitem__"):
+        items = (_without_vectors(item, depth - 1) for item in value)
+        return [int(it) if isinstance(it, float) and it.is_integer() else it for it in items]
+    return value
+
+
+def amount(value: float, what: str) -> float:
+    """`value`, which must be a finite number that is not negative."""
+    try:
+        if 0 <= value <= 1e15:
+            return float(value)
+    except (TypeError, OverflowError):
+        pass
+    raise InputError(f"{what} must be a finite number, 0 or more (up to 1e15), not {value!r}")
+
+
+def faulty_keys(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> list[str]:
+    return [key for key in fields if any(fault.place for fault in _field_faults({key: fields[key]}, kind))]
+
+
+def inside(place: str, fault: Fault) -> Fault:
+    """The same fault, as seen from one level farther out."""
+    inner = fault.place or ""
+    return replace(fault, place=f"{place}{'.' if place and inner[:1] not in ('', '[') else ''}{inner}")
+
+
+def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iterator[Fault]:
+    known = {field.name: field for field in msgspec.structs.fields(kind)}
+    for key, value in fields.items():
+        if key not in known:
+            yield Fault(f"unknown key {key!r}{did_you_mean(str(key), known)}", place=str(key) or '""')
+            continue
+        entry_type = next(iter(get_args(known[key].type)), None)
+        is_list = get_origin(known[key].type) is list
+        if isinstance(value, list) and isinstance(entry_type, msgspec.StructMeta) and is_list:
+            for index, entry in enumerate(value):
+                yield from faults_in(entry, entry_type, f"{key}[{index}]")
+        elif isinstance(value, Mapping) and isinstance(entry_type, msgspec.StructMeta) and not is_list:
+            yield from faults_in(value, entry_type, key)
+        else:
+            try:
+                msgspec.convert(value, known[key].type)
+            except msgspec.ValidationError as error:
+                yield _as_fault(error, key)
+    yield from (
+        Fault(f"{key!r} is missing") for key, field in known.items() if field.required and key not in fields
+    )
+
+
+def faults_in(value: Any, kind: Any, place: str) -> Iterator[Fault]:
+    try:
+        convert(value, kind)
+    except InputError as error:
+        yield from (inside(place, fault) for fault in error.faults)
+
+
+def _as_fault(error: msgspec.ValidationError, place: str) -> Fault:
+    cause, _, path = str(error).partition(" - at `$")
+    words = {
+        "float": "a number",
+        "int": "a whole number",
+        "str": "text",
+        "array": "a list",
+        "object": "a table",
+    }
+    cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: words.get(match[1], match[1]), cause)
+    return Fault(cause[:1].lower() + cause[1:], place=place + path.rstrip("`"))
