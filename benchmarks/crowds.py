@@ -89,12 +89,22 @@ def frames(world: World, start: Callable[[World], Callable[[], None]] | None) ->
     return times, statistics.fmean(busy)
 
 
+def worst_when_frozen(world: World, start: Callable[[World], Callable[[], None]] | None) -> float:
+    """The longest tick in a game that calls `gc.freeze()` once its level is loaded."""
+    gc.collect()
+    gc.freeze()
+    times, _ = frames(world, start)
+    gc.unfreeze()
+    return max(times)
+
+
 def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     rows = []
     for what, start in [("patrolling", None), ("mass alarm", alarm), ("mass chase", chases)]:
         stock = min(tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3))
+        others = "bystander" if start is chases else "hunter"
         gc.collect()
-        times, busy = frames(patrolling(level, 1000, "bystander" if start is chases else "hunter"), start)
+        times, busy = frames(patrolling(level, 1000, others), start)
         each, median = statistics.fmean(times) * 1e3, statistics.median(times)
         rows.append(
             {
@@ -106,16 +116,19 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
                 "median ms": median * 1e3,
                 "99th percentile ÷ median": sorted(times)[math.ceil(0.99 * TICKS) - 1] / median,
                 "worst ms": max(times) * 1e3,
+                "worst ms, frozen": worst_when_frozen(patrolling(level, 1000, others), start) * 1e3,
             }
         )
     return rows
 
 
-def cost(level: Level, guards: int, ticks: int) -> tuple[float, int]:
-    """Seconds to run, and the bytes that the world holds afterwards."""
+def seconds_to_run(level: Level, guards: int, ticks: int) -> float:
     world = patrolling(level, guards)
-    # The quickest of several runs, since a shared machine is sometimes slow for seconds on end.
-    seconds = best_of(lambda: world.step(ticks))
+    gc.collect()
+    return best_of(lambda: world.step(ticks), 1)
+
+
+def bytes_held(level: Level, guards: int, ticks: int) -> int:
     gc.collect()
     tracemalloc.start()
     world = patrolling(level, guards)
@@ -124,22 +137,25 @@ def cost(level: Level, guards: int, ticks: int) -> tuple[float, int]:
     gc.collect()
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    return seconds, held
+    return held
 
 
 def growth() -> list[dict[str, object]]:
-    level, wide = offices(7, 256, 256), offices(7, 810, 810)
-    base, rows = cost(level, 300, 150), []
-    for what, inputs in [
-        ("guards", (level, 3000, 150)),
-        ("tiles", (wide, 300, 150)),
-        ("ticks", (level, 300, 1500)),
+    level, wide, rows = offices(7, 256, 256), offices(7, 810, 810), []
+    for what, *runs in [
+        ("guards, from 100", (level, 100, TICKS), (level, 1000, TICKS)),
+        ("guards, from 300", (level, 300, TICKS), (level, 3000, TICKS)),
+        ("guards and tiles, from 1,000", (level, 1000, TICKS), (wide, 10_000, TICKS)),
+        ("tiles", (level, 300, TICKS), (wide, 300, TICKS)),
+        ("ticks", (level, 300, TICKS), (level, 300, 10 * TICKS)),
     ]:
-        seconds, held = cost(*inputs)
-        each = f"{(held - base[1]) / 2700 / 1e3:.1f}" if what == "guards" else ""
-        rows.append(
-            {"10× the": what, "time ×": seconds / base[0], "memory ×": held / base[1], "kB a guard": each}
-        )
+        # The quickest of three, taken in turns: a shared machine is sometimes slow for seconds on end.
+        small, large = map(min, *([seconds_to_run(*run) for run in runs] for _ in range(3)))
+        (_, few, _), (_, many, ticks) = runs
+        less, more = (bytes_held(*run) for run in runs)
+        row = {"10× the": what, "time ×": large / small, "memory ×": more / less}
+        row["then ms a tick"] = large / ticks * 1e3
+        rows.append(row | {"kB a guard": (more - less) / (many - few) / 1e3 if many > few else ""})
     return rows
 
 
