@@ -101,11 +101,16 @@ def worst_when_frozen(world: World, start: Callable[[World], Callable[[], None]]
 def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     rows = []
     for what, start in [("patrolling", None), ("mass alarm", alarm), ("mass chase", chases)]:
-        stock = min(tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3))
         others = "bystander" if start is chases else "hunter"
-        gc.collect()
-        times, busy = frames(patrolling(level, 1000, others), start)
-        each, median = statistics.fmean(times) * 1e3, statistics.median(times)
+        stocks, runs = [], []
+        for _ in range(3):
+            stocks += [tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3)]
+            gc.collect()
+            times, busy = frames(patrolling(level, 1000, others), start)
+            runs.append(sorted(times))
+        # The quickest run of each library is compared, and the spikes are those of our worst.
+        stock, each = min(stocks), min(map(statistics.fmean, runs)) * 1e3
+        spike = max(times[math.ceil(0.99 * TICKS) - 1] / statistics.median(times) for times in runs)
         rows.append(
             {
                 "level": name,
@@ -113,9 +118,8 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
                 "chasing or hunting": round(busy),
                 "µs a guard": each,
                 "share of py_trees' tick": f"1/{stock / each:.1f}",
-                "median ms": median * 1e3,
-                "99th percentile ÷ median": sorted(times)[math.ceil(0.99 * TICKS) - 1] / median,
-                "worst ms": max(times) * 1e3,
+                "99th percentile ÷ median": spike,
+                "worst ms": max(times[-1] for times in runs) * 1e3,
                 "worst ms, frozen": worst_when_frozen(patrolling(level, 1000, others), start) * 1e3,
             }
         )

@@ -42,6 +42,7 @@ class Senses:
         # Whether this tick brought anything at all: the one check that a quiet brain makes.
         self.stirred = False
         self.sees: list[str] = []
+        self._holding = True
         # The rest last for one tick.
         self.glimpse: Point | None = None
         self.noise: tuple[Noise, float] | None = None
@@ -65,7 +66,8 @@ class Senses:
                 made_out.append(target.name)
         if len(made_out) < len(known.awareness):
             self._drain_awareness(made_out)
-        holding = len(self.sees) == len(known.targets) > 0 or self._note_losses()
+        # A guard may remember many targets, but only one who was holding any can lose one.
+        holding = self._holding = self._holding and self._note_losses()
         profile = guard.profile
         is_held_far = holding and profile.give_up_range > profile.view_range
         guard.motion.body.reach = profile.give_up_range if is_held_far else profile.view_range
@@ -138,7 +140,7 @@ class Senses:
 
     def _is_news(self, report: Report) -> bool:
         told = report.sighting
-        mine = self.report.sighting if self.report else self._guard.memory.get(report.target)
+        mine = self.report.sighting if self.report else self._guard.memory.known.targets.get(report.target)
         return mine is None or (mine.lost and (told.time, told.caught) > (mine.time, mine.caught))
 
     def _behold_target(self, target: Walker, view: int, clarity: float) -> bool:
@@ -177,7 +179,7 @@ class Senses:
         return speed if watched or speed * self._stage.clock.dt <= LONGEST_STRIDE else 0.0
 
     def _note_caught(self, name: str) -> None:
-        sighting = self._guard.memory.get(name)
+        sighting = self._guard.memory.known.targets.get(name)
         if sighting is not None and not sighting.caught:
             sighting.caught = sighting.lost = True
             sighting.hops = 0
@@ -199,6 +201,7 @@ class Senses:
         known.awareness[name], known.wary_until = 1.0, clock.now + WARY_SECONDS
         self.sees.append(name)
         if not held:
+            self._holding = True
             guard.motion.body.reach = max(guard.profile.view_range, guard.profile.give_up_range)
             guard.emit(Spotted, f"saw {name} at {label(at)}", target=name, at=tile_at(at))
 

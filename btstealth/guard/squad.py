@@ -53,7 +53,7 @@ def fellow_hunters(guard: Guard, target: str) -> list[Guard]:
 
 def call_out(guard: Guard, target: str) -> bool:
     """Pass on the last sighting of a target, with its original time. False if there is nothing to pass on."""
-    sighting = guard.memory.get(target)
+    sighting = guard.memory.known.targets.get(target)
     if sighting is None or sighting.hops > RELAYS:
         return False
     stage = guard.motion.stage

@@ -89,7 +89,7 @@ def scan_likeliest(guard: Guard) -> Status:
 def go_to_likeliest(guard: Guard) -> Status:
     """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
     belief, motion = guard.memory.known.belief, guard.motion
-    sighting = guard.memory.get(belief.target) if belief else None
+    sighting = guard.memory.known.targets.get(belief.target) if belief else None
     if belief is None or sighting is None or (goal := tracking.choose_goal(guard, belief)) is None:
         return FAILURE
     if sighting.is_barred(guard.now) and not tracking.covers(belief, guard.tile):

@@ -119,7 +119,7 @@ class HearsReport(Leaf):
     def step(self, guard: Guard) -> Status:
         if (report := guard.senses.report) is None:
             return FAILURE
-        told, before = report.sighting, guard.memory.get(report.target)
+        told, before = report.sighting, guard.memory.known.targets.get(report.target)
         news = "is caught" if told.caught else f"was at {label(told.pos)}"
         reason = f"{report.caller} says that {report.target} {news}"
         if before is None or told.caught or told.time - before.time > 2 * SAME_GLIMPSE:

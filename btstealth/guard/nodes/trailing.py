@@ -44,7 +44,7 @@ class GoToLastSeen(Leaf):
         self.approach = [guard.position]
 
     def step(self, guard: Guard) -> Status:
-        sighting = guard.memory.get(self.target)
+        sighting = guard.memory.known.targets.get(self.target)
         if sighting is None:
             return FAILURE
         if guard.distance_to(self.approach[-1]) >= 1:
