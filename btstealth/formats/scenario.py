@@ -1,6 +1,7 @@
 """Scenarios: a TOML file, or a map alone, as a world ready to run."""
 
 import contextlib
+import functools
 import os
 import re
 import tomllib
@@ -165,30 +166,37 @@ class _Reader:
                 if spec is not None and world is not None:
                     self._attempt(place, _raise_any, add(world, spec, number))
         if world is not None:
-            self._check_names_and_inputs(world, entries)
             world.cues.sort(key=lambda cue: cue.time)
+            self._check_inputs(world, entries, self._check_names(world, entries))
             world.level_version = world.level.version
 
-    def _check_names_and_inputs(self, world: World, entries: list[tuple[str, str, Any]]) -> None:
-        """These go by who is written in the scenario, since a faulty entry never gets into the world."""
-        tables = [(key, place, fields) for key, place, fields in entries if isinstance(fields, dict)]
+    def _check_names(self, world: World, entries: list[tuple[str, str, Any]]) -> dict[str, set[str]]:
+        """Returns everyone who is written in the scenario, since a faulty entry never gets into the world."""
         cast, named = {"guard": set(world.guards), "intruder": set(world.intruders)}, set()
-        for key, place, fields in tables:
-            if key in ("guards", "intruders") and isinstance(name := fields.get("name"), str):
+        for key, place, fields in entries:
+            name = fields.get("name") if isinstance(fields, dict) else None
+            if key in ("guards", "intruders") and isinstance(name, str):
                 if name in named:
                     self._attempt(place, _raise_any, [checks.name_used_twice(name)])
                 named.add(name)
                 cast[key.removesuffix("s")].add(name)
-        changes = [
-            (f"{place}.input", it["input"]) for key, place, it in tables if key == "events" and "input" in it
-        ]
-        parsed = [(place, self._attempt(place, inputs.parse, change)) for place, change in changes]
-        for _, change in parsed:
+        return cast
+
+    def _check_inputs(
+        self, world: World, entries: list[tuple[str, str, Any]], cast: dict[str, set[str]]
+    ) -> None:
+        """In order of time, so that each is judged among the people and tiles that the others have made."""
+        cues = [(place, it) for key, place, it in entries if key == "events" and isinstance(it, dict)]
+        rehearsal = functools.cache(lambda: World(world.level.copy(), trees=world.library))
+        for place, cue in sorted(cues, key=lambda entry: entry[1].get("time", 0)):
+            place += ".input"
+            if "input" not in cue or (change := self._attempt(place, inputs.parse, cue["input"])) is None:
+                continue
+            self._attempt(place, _raise_any, change.faults(world, cast))
             if isinstance(change, inputs.Add):
                 cast["guard" if isinstance(change, inputs.AddGuard) else "intruder"].add(change.name)
-        for place, change in parsed:
-            if change is not None:
-                self._attempt(place, _raise_any, change.faults(world, cast))
+            elif isinstance(change, inputs.ChangeLevel):
+                self._attempt(place, rehearsal().apply, cue["input"])
 
     def _attempt(self, place: str, step: Callable[..., Any], *arguments: Any) -> Any:
         """The step's result, or None with its faults noted."""

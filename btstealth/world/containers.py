@@ -6,6 +6,7 @@ from typing import NamedTuple
 from btstealth.errors import InputError
 
 MAX_DECOMPRESSED = 512 * 2**20
+_PIECE = 16 * 2**20
 
 
 class Container(NamedTuple):
@@ -48,10 +49,15 @@ def decompress(data: bytes) -> bytes:
     """One whole zlib stream, refused if it is cut short, damaged or too large."""
     stream = zlib.decompressobj()
     try:
-        content = stream.decompress(data, MAX_DECOMPRESSED)
+        first = stream.decompress(data, _PIECE)
+        size = len(first)
+        # The rest is measured before it is kept, so that refusing a bomb takes no memory.
+        while not stream.eof and size <= MAX_DECOMPRESSED:
+            if not (piece := stream.decompress(stream.unconsumed_tail, _PIECE)) and not stream.eof:
+                raise InputError("it is truncated")
+            size += len(piece)
     except zlib.error:
         raise InputError("it is damaged") from None
-    if not stream.eof:
-        too_large = f"it unpacks to more than {MAX_DECOMPRESSED >> 20} MiB, which is the limit"
-        raise InputError(too_large if len(content) == MAX_DECOMPRESSED else "it is truncated")
-    return content
+    if size > MAX_DECOMPRESSED:
+        raise InputError(f"it unpacks to more than {MAX_DECOMPRESSED >> 20} MiB, which is the limit")
+    return first if size == len(first) else zlib.decompress(data, bufsize=size)

@@ -103,4 +103,5 @@ def _as_fault(error: msgspec.ValidationError, place: str) -> Fault:
         "object": "a table",
     }
     cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: words.get(match[1], match[1]), cause)
+    cause = re.sub(r"a number [<>]= \S+e\+308", "a finite number", cause)
     return Fault(cause[:1].lower() + cause[1:], place=place + path.rstrip("`"))

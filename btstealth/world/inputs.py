@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from btstealth.errors import Fault, InputError, did_you_mean
@@ -17,7 +18,8 @@ from btstealth.world.specs import IntruderSpec
 if TYPE_CHECKING:
     from btstealth.world.world import World
 
-Point = tuple[float, float]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Point = tuple[Finite, Finite]
 # The names of the guards and of the intruders that there may be.
 Cast = Mapping[str, Collection[str]]
 
@@ -130,7 +132,7 @@ class MoveGuard(ToGuard):
 
 
 class TurnGuard(ToGuard):
-    facing: float
+    facing: Finite
 
     def apply(self, world: World, kind: str) -> None:
         world.guard(self.name).facing = self.facing
@@ -159,7 +161,7 @@ class Push(ToGuard):
     order: str
     args: dict[str, Any] = {}
     force: bool = False
-    expires_in: float | None = None
+    expires_in: Annotated[float, Meta(ge=0)] | None = None
 
     def apply(self, world: World, kind: str) -> None:
         world.guard(self.name).orders.push(

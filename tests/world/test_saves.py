@@ -173,6 +173,15 @@ def test_a_save_that_unpacks_past_the_limit_is_refused(monkeypatch):
         btstealth.restore(SAVE.header + zlib.compress(bytes(2**21)))
 
 
+@pytest.mark.parametrize("size", [0, 99, 100, 101, 200, 1234])
+def test_a_stream_of_several_pieces_unpacks_whole_unless_it_is_cut_short(monkeypatch, size):
+    monkeypatch.setattr(containers, "_PIECE", 100)
+    content = random.Random(0).randbytes(size)
+    assert containers.decompress(zlib.compress(content)) == content
+    with pytest.raises(btstealth.InputError, match="truncated"):
+        containers.decompress(zlib.compress(content)[:-1])
+
+
 def test_altered_contents_open_or_raise_input_error_and_nothing_else():
     world = btstealth.load("squad")
     world.guards["cellar"].orders.push("patrol", route=patrol((3, 10), (9, 10))["route"])

@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import random
@@ -7,6 +8,7 @@ from playing import Run
 
 import btstealth
 from btstealth.cli.app import main
+from btstealth.world import inputs
 
 CLEAN = """\
 grid = '''
@@ -115,12 +117,28 @@ def test_a_fault_gets_its_place_and_cause(write, old, new, message):
         ('kind = "push", name = "Zoë", order = "walk"', "order: 'walk' needs the argument 'to'"),
         ('kind = "tune_guard", name = "Zoë", values = { hearing = -1 }', "values.hearing: expected a number"),
         ('kind = "add_guard", name = "new", at = [2, 1], fields = { brain = "x" }', "brain: .*no tree"),
+        ('kind = "place", name = "thief", at = [nan, 1]', r"at\[0\]: expected a finite number"),
+        ('kind = "level", change = { tile = [99, 1], char = "#" }', "off the map"),
         ('kind = "blackboard", values = { a = 1 }', "needs either a guard's name"),
     ],
 )
 def test_a_bad_input_event_is_refused_at_load_and_not_in_mid_run(write, written, message):
     with pytest.raises(btstealth.InputError, match=rf"level\.toml:21: events\[0\]\.input.*{message}"):
         btstealth.load(write(CLEAN.replace("lock = [5, 1]", f"input = {{ {written} }}")))
+
+
+def test_mangled_inputs_apply_or_raise_input_error(write):
+    rng, applied = random.Random(0), 0
+    values = [None, -1, 2.5, float("nan"), "", "Zoë", "thief", "walk", [2, 1], [1e300, 1], [[]], {}, {"a": 1}]
+    for kind, fields in inputs.KINDS.items():
+        world = btstealth.load(write(CLEAN))
+        for _ in range(150):
+            change = {name: rng.choice(values) for name in fields.__struct_fields__ if rng.random() < 0.7}
+            with contextlib.suppress(btstealth.InputError):
+                world.apply({"kind": kind, **change})
+                applied += 1
+            world.step()
+    assert applied > 50
 
 
 def test_an_input_event_may_name_someone_whom_another_adds(write):
