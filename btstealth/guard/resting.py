@@ -81,7 +81,7 @@ def _move_to(guard: Guard, node: Any, answer: Any) -> Stands | None:
 
 
 def _keep_facing(guard: Guard, node: Any, answer: Any) -> Stands | None:
-    angle = node.call.keywords["angle"]
+    angle = node.arguments["angle"]
     return _FOR_GOOD if angle is None else _FACING if guard.motion.is_asked_to_face(angle) else None
 
 

@@ -6,6 +6,7 @@ import inspect
 import reprlib
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, NamedTuple, dataclass_transform
 
 from .context import Random
@@ -17,6 +18,17 @@ from .status import FAILURE, INVALID, RUNNING, SUCCESS, Status
 
 def _not_a_status(node: Node, answer: Any) -> Exception:
     return node.error(f"returned {reprlib.repr(answer)}, not SUCCESS, FAILURE or RUNNING")
+
+
+def _bound(function: Any, arguments: dict[str, Any]) -> Callable[[Any], Any]:
+    """As `partial`. A copy of a plain function, with the arguments as its defaults, is quicker to call."""
+    if type(function) is FunctionType and not function.__dict__:
+        code = function.__code__
+        names = code.co_varnames[1 : code.co_argcount]
+        if arguments.keys() == set(names) and not code.co_kwonlyargcount:
+            defaults = tuple(map(arguments.__getitem__, names))
+            return FunctionType(code, function.__globals__, None, defaults, function.__closure__)
+    return partial(function, **arguments)
 
 
 class _Childless(Node):
@@ -31,6 +43,7 @@ class ActionNode(_Childless):
     """Runs a function that returns a status."""
 
     call: Callable[[Any], Any]
+    arguments: dict[str, Any] = {}  # replaced, never changed
 
     def assemble(self) -> None:
         blueprint = self.blueprint
@@ -39,7 +52,8 @@ class ActionNode(_Childless):
             self.take(blueprint.own_constants())
 
     def take(self, values: dict[str, Any]) -> None:
-        self.call = partial(self.call, **values)  # a partial of a partial is flattened
+        self.arguments = {**self.arguments, **values}
+        self.call = _bound(self.blueprint.kind.source, self.arguments)
 
     def run(self) -> Status:
         if self.blueprint.references:
