@@ -48,7 +48,9 @@ class ActionNode(_Childless):
     def assemble(self) -> None:
         blueprint = self.blueprint
         self.call = blueprint.kind.source
-        if blueprint.constants:
+        if blueprint.references:
+            self.arguments = blueprint.own_constants()  # bound with the rest, before its first call
+        elif blueprint.constants:
             self.take(blueprint.own_constants())
 
     def take(self, values: dict[str, Any]) -> None:
