@@ -23,14 +23,23 @@ TICKS = 600
 BYSTANDER = {"name": "bystander", "root": {"type": "senses_anything"}}
 
 
+@btstealth.condition
+def is_paid(guard: btstealth.Guard) -> bool:
+    return False
+
+
+# A check of the game's own, so its guards are ticked every time.
+OWN_BRAIN = btstealth.define_tree("own", is_paid())
+
+
 def patrolling(level: Level, guards: int, others: str = "hunter") -> World:
     """Guards on rounds of three nearby waypoints. The first hundred are a squad with radios."""
-    rng, world = random.Random(0), World(level.copy(), trees=[BYSTANDER])
+    rng, world = random.Random(0), World(level.copy(), trees=[BYSTANDER, OWN_BRAIN])
     for number, at in enumerate(rng.sample(main_floor(level), guards)):
         near = level.reachable(at, 20)[0].tolist()
         radio = (
             {"radio": True, "squad": "response", "catch_range": 0}
-            if number < BUSY
+            if number < BUSY and others != "own"
             else {"hearing": 0, "brain": others}
         )
         world.add_guard(
@@ -100,8 +109,12 @@ def worst_when_frozen(world: World, start: Callable[[World], Callable[[], None]]
 
 def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     rows = []
-    for what, start in [("patrolling", None), ("mass alarm", alarm), ("mass chase", chases)]:
-        others = "bystander" if start is chases else "hunter"
+    for what, others, start in [
+        ("patrolling", "hunter", None),
+        ("patrolling, never at rest", "own", None),
+        ("mass alarm", "hunter", alarm),
+        ("mass chase", "bystander", chases),
+    ]:
         stocks, runs = [], []
         for _ in range(3):
             stocks += [tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3)]

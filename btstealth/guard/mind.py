@@ -22,6 +22,8 @@ class Mind(Composite):
         self.status = RUNNING
         self._runs: list[TreeRun] | None = None
         self._may_rest = False
+        # The last routine found to rule out resting, which need not be looked through again.
+        self.restless: object = None
         self._unwatch: dict[TreeInstance, Callable[[], None]] = {}
         self._seat(brain)
 

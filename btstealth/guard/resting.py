@@ -34,22 +34,29 @@ def decide(guards: Iterable[Guard], tick: int, now: float) -> None:
         if guard.context.rests_until <= now:
             if guard.motion.holding:
                 guard.motion.let_go(tick - 1)
-            guard.root.run()
-            # A driven guard would be woken by the game's next move of it.
-            if not (guard.senses.stirred or guard.motion.body.driven):
+            mind = guard.root
+            mind.run()
+            if (
+                mind.restless is not mind.brain.routine
+                and mind.restless is not mind.orders.current_child.routine
+            ):
                 _try_to_rest(guard, now)
 
 
 def _try_to_rest(guard: Guard, now: float) -> None:
     order, motion = guard.orders.children[-1], guard.motion
     seconds, moves, looks = order.expires - now, False, False
-    for routine in (order.routine, guard.root.brain.routine):
+    # A driven guard would be woken by the game's next move of it.
+    if guard.senses.stirred or motion.body.driven:
+        return
+    for routine in (guard.root.brain.routine, order.routine):
         if routine is None:
             return
         for _, answer, node in routine:
-            if node is None or (rule := _RULES.get(node.blueprint.kind.source)) is None:
+            if node is None or (rule := _RULES.get(node.blueprint.kind.source)) is None or node.is_stale():
+                guard.root.restless = routine
                 return
-            if node.is_stale() or (stands := rule(guard, node, answer)) is None:
+            if (stands := rule(guard, node, answer)) is None:
                 return
             seconds, moves, looks = min(seconds, stands.seconds), moves or stands.moves, looks or stands.looks
     motion.hold(moves, looks)
