@@ -44,6 +44,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean {close[0]!r}?" if close else ""
 
 
+def nobody_called(name: str, role: str, known: Iterable[str]) -> str:
+    """What to say of a guard's or intruder's name that is not among the known ones."""
+    return f"no {role} is called {name!r}{did_you_mean(name, known)}"
+
+
 def printable(text: str) -> str:
     """Users' text with line breaks and terminal escapes made visible."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import btstealth
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, nobody_called
 from btstealth.world.recording import Recording, is_recording
 from btstealth.world.world import World
 
@@ -67,7 +67,7 @@ def go_to(desk: Desk, seconds: float | None, guard: str | None) -> None:
     if seconds is not None:
         session.go_to(tick_at(desk, seconds))
     if guard is not None and guard not in session.run.story.lanes:
-        raise InputError(f"no guard is called {guard!r}{did_you_mean(guard, session.run.story.lanes)}")
+        raise InputError(nobody_called(guard, "guard", session.run.story.lanes))
     guards = session.moment.frame.guards
     if guard is None and guards and not session.crash:
         guard = max(guards, key=lambda name: (len(guards[name].sees), len(guards[name].orders)))

@@ -13,7 +13,7 @@ from typing import Any
 
 import msgspec
 
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
@@ -252,6 +252,5 @@ def _add_cue(world: World, cue: Cue, number: int) -> Iterator[Fault]:
     if (lamp := cue.lamp_on or cue.lamp_off) and lamp not in world.lamps:
         yield Fault(f"there is no lamp at {lamp}", place="lamp_on" if cue.lamp_on else "lamp_off")
     if cue.knock_out is not None and cue.knock_out not in world.guards:
-        hint = did_you_mean(cue.knock_out, world.guards)
-        yield Fault(f"no guard is called {cue.knock_out!r}{hint}", place="knock_out")
+        yield Fault(nobody_called(cue.knock_out, "guard", world.guards), place="knock_out")
     world.cues.append(cue)

@@ -7,10 +7,12 @@ from btstealth.guard.geometry import Point
 from btstealth.guard.profile import Amount, Spot
 from btstealth.level import Cell, tile_at
 
+LAMP_RADIUS = 4.0
+
 
 class Lamp(Struct, frozen=True, forbid_unknown_fields=True):
     at: Spot
-    radius: Amount = 4.0
+    radius: Amount = LAMP_RADIUS
     on: bool = True
 
 

@@ -26,8 +26,9 @@ class Planner:
         self.queue[motion.row] = motion
 
     def afford_script_route(self, dt: float) -> bool:
-        self.script_routes += 1
-        return self.script_routes - 1 < SCRIPT_ROUTES_PER_SECOND * dt
+        affordable = self.script_routes < SCRIPT_ROUTES_PER_SECOND * dt
+        self.script_routes += affordable
+        return affordable
 
     def pay_off(self, dt: float) -> None:
         self.debt, self.script_routes = max(0.0, self.debt - WORK_PER_SECOND * dt), 0

@@ -91,7 +91,7 @@ def keep_aside(me: Motion) -> bool:
         winner is None
         or winner.body.kind != GUARD
         or me.clock.now >= aside.until
-        or me.guard.orders.children[-1].priority > aside.priority
+        or me.guard.orders.top.priority > aside.priority
         or _has_passed(winner, me, aside)
     ):
         _carry_on(me)

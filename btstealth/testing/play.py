@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from btstealth.errors import InputError, did_you_mean
+from btstealth.errors import InputError, nobody_called
 from btstealth.formats.scenario import BUNDLED, load
 from btstealth.guard.events import Event, OrderPushed, OrderResumed, event_type
 from btstealth.guard.guard import Guard
@@ -192,7 +192,7 @@ class Play:
             self._orders.setdefault(name, [guard.orders.top.name])
         for name in names:
             if name not in self._orders:
-                raise InputError(f"no guard is called {name!r}{did_you_mean(name, self._orders)}")
+                raise InputError(nobody_called(name, "guard", self._orders))
 
     def _failure(self, message: str, time: float, guard: str | None = None) -> AssertionError:
         shown = [it for it in self.decisions if it.time <= time and guard in (None, it.guard)]

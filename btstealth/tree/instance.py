@@ -127,7 +127,8 @@ class TreeInstance(Decorator):
 
     def drop_routine(self) -> None:
         """Something has changed that the routine takes for granted."""
-        self.routine, self.context.rests_until = None, 0.0
+        self.routine = None
+        self.context.wake()
 
     def intercept(self, around: Callable[[Node, Callable[[], Status]], Status]) -> Callable[[], None]:
         """While anything is looking on, every tick is run in full."""

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
+from btstealth.guard.lamps import LAMP_RADIUS
 from btstealth.guard.profile import Amount, GuardSpec, Name
 from btstealth.world import checks
 from btstealth.world.converting import convert, faults_in
@@ -37,7 +38,7 @@ class Input(Struct, forbid_unknown_fields=True):
 
 def _name_faults(name: str, role: str, known: Collection[str]) -> Iterator[Fault]:
     if name not in known:
-        yield Fault(f"no {role} is called {name!r}{did_you_mean(name, known)}", place="name")
+        yield Fault(nobody_called(name, role, known), place="name")
 
 
 class Noise(Input):
@@ -57,7 +58,7 @@ class RemoveEvidence(Input):
 
 class AddLamp(Input):
     at: Point
-    radius: Amount = 4.0
+    radius: Amount = LAMP_RADIUS
     on: bool = True
 
 

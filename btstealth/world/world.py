@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import msgspec
 
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import write_file
 from btstealth.guard.bodies import GUARD, Bodies
 from btstealth.guard.events import Event, event_type
@@ -17,7 +17,7 @@ from btstealth.guard.evidence import BODY, OPEN_DOOR, Evidence
 from btstealth.guard.geometry import Point, as_point
 from btstealth.guard.guard import Guard
 from btstealth.guard.hearing import make_noise
-from btstealth.guard.lamps import Lamp
+from btstealth.guard.lamps import LAMP_RADIUS, Lamp
 from btstealth.guard.library import guard_library
 from btstealth.guard.profile import GuardSpec
 from btstealth.guard.senses import WARY_SECONDS
@@ -203,13 +203,13 @@ class World:
     def guard(self, name: str) -> Guard:
         """As `guards[name]`, but an unknown name is an `InputError`."""
         if name not in self.guards:
-            raise InputError(f"no guard is called {name!r}{did_you_mean(name, self.guards)}")
+            raise InputError(nobody_called(name, "guard", self.guards))
         return self.guards[name]
 
     def intruder(self, name: str) -> Intruder:
         """As `intruders[name]`, but an unknown name is an `InputError`."""
         if name not in self.intruders:
-            raise InputError(f"no intruder is called {name!r}{did_you_mean(name, self.intruders)}")
+            raise InputError(nobody_called(name, "intruder", self.intruders))
         return self.intruders[name]
 
     def tune_guard(self, name: str, **values: Any) -> None:
@@ -274,7 +274,7 @@ class World:
     def lamps(self) -> Mapping[Cell, Lamp]:
         return self.stage.lamps
 
-    def add_lamp(self, at: Position, radius: float = 4, on: bool = True) -> None:
+    def add_lamp(self, at: Position, radius: float = LAMP_RADIUS, on: bool = True) -> None:
         """Light the dark floor within `radius` that the lamp has a line of sight to."""
         lamp = converting.convert({"at": as_point(at), "radius": radius, "on": on}, Lamp)
         self.stage.note_input("add_lamp", at=lamp.at, radius=lamp.radius, on=lamp.on)
