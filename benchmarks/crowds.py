@@ -51,7 +51,7 @@ def patrolling(level: Level, guards: int, others: str = "hunter") -> World:
 
 
 def alarm(world: World) -> Callable[[], None]:
-    """One sighting goes out by radio, and a hundred guards start to hunt in the same tick."""
+    """One sighting goes out by radio, and a hundred guards start to hunt within a few ticks."""
     witness = world.guards["guard0"]
     world.add_intruder("ghost", witness.position)
     return lambda: world.remove("ghost") if "ghost" in world.intruders and witness.sees else None
