@@ -21,9 +21,9 @@ from generated_levels import caves, main_floor, offices
 
 import btstealth
 from btstealth import Level, World
+from btstealth.actors.profile import TEMPERS
 from btstealth.guard.library import guard_library
-from btstealth.guard.profile import TEMPERS
-from btstealth.guard.sighting import Sighting
+from btstealth.perception.sighting import Sighting
 
 MISS_SECONDS, SOON_SECONDS = 60, 30
 RADII = (4, 8, 12, 16, 24, 32, 48)

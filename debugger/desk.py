@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from btstealth.world.frames import GuardFrame, IntruderFrame
+from btstealth.storage.frames import GuardFrame, IntruderFrame
 
 from .kit import theme
 from .kit.controls import Form

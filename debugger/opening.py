@@ -5,7 +5,7 @@ from pathlib import Path
 
 import btstealth
 from btstealth.errors import Fault, InputError, nobody_called
-from btstealth.world.recording import Recording, is_recording
+from btstealth.world.recording.replay import Recording, is_recording
 from btstealth.world.world import World
 
 from .desk import Desk

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import pygame
 
 from btstealth.errors import InputError, did_you_mean
-from btstealth.guard.geometry import as_point
-from btstealth.world.frames import Sound, take_frame
+from btstealth.geometry import as_point
+from btstealth.storage.frames import Sound, take_frame
 from btstealth.world.world import World
 
 from .kit.canvas import Canvas

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.guard.geometry import Point, label
+from btstealth.geometry import Point, label
 from btstealth.level import Cell, Door, body_fits, tile_at
 from btstealth.tree.fields import describe
 from btstealth.world.world import World

@@ -13,18 +13,19 @@ from typing import Any
 
 import msgspec
 
+from btstealth import validation as converting
+from btstealth.actors.profile import Difficulty, GuardSpec
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import read_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
-from btstealth.guard.geometry import label
-from btstealth.guard.lamps import Lamp
+from btstealth.geometry import label
 from btstealth.guard.library import as_sources, guard_library
-from btstealth.guard.profile import Difficulty, GuardSpec
 from btstealth.level import Level
+from btstealth.perception.lamps import Lamp
 from btstealth.tree import DataOnly, Library, Source
-from btstealth.world import checks, converting, inputs
+from btstealth.world import checks, inputs
 from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
 from btstealth.world.world import MAX_GUARDS, World
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import Any
 
+from btstealth.actors.profile import GuardSpec
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.formats import tiled_names as names
 from btstealth.formats.tiled_drawing import Drawing, Sheet
 from btstealth.formats.tiled_library import Thing
 from btstealth.formats.tiled_schema import ObjectId
-from btstealth.guard.lamps import Lamp
-from btstealth.guard.profile import GuardSpec
+from btstealth.perception.lamps import Lamp
 from btstealth.world.specs import IntruderSpec, Settings
 
 LAMP_RADIUS = Lamp((0, 0)).radius

@@ -3,17 +3,17 @@
 import math
 from typing import Any
 
-from btstealth.guard.events import Event, Logged, Said
-from btstealth.guard.geometry import Point, as_angle, as_point, turn_between
-from btstealth.guard.memory import Memory
-from btstealth.guard.mind import Mind
-from btstealth.guard.motion import Motion
+from btstealth.actors.profile import GuardSpec, Profile, read_only_fields
+from btstealth.events import Event, Logged, Said
+from btstealth.geometry import Point, as_angle, as_point, turn_between
 from btstealth.guard.orders import OrderStack
-from btstealth.guard.profile import GuardSpec, Profile, read_only_fields
-from btstealth.guard.senses import Senses
-from btstealth.guard.sight import FAINTEST, UNSEEN, view_of
+from btstealth.guard.root import Mind
 from btstealth.guard.stage import Stage
 from btstealth.level import Cell, Position, tile_at
+from btstealth.movement.locomotion import Motion
+from btstealth.perception.memory import Memory
+from btstealth.perception.perceiver import Senses
+from btstealth.perception.visibility import FAINTEST, UNSEEN, view_of
 from btstealth.tree import Context, Random, Status
 
 

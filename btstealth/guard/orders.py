@@ -13,8 +13,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from btstealth.errors import InputError
-from btstealth.guard.events import OrderEnded, OrderPushed, OrderRefused, OrderResumed, Outcome
-from btstealth.guard.geometry import Point
+from btstealth.events import OrderEnded, OrderPushed, OrderRefused, OrderResumed, Outcome
+from btstealth.geometry import Point
 from btstealth.tree import RUNNING, SUCCESS, Composite, Context, Status, Tree, TreeInstance
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from btstealth.guard.bodies import GUARD, Table
-from btstealth.guard.geometry import length
-from btstealth.guard.hearing import Report, make_noise
+from btstealth.actors.bodies import GUARD, Table
+from btstealth.geometry import length
 from btstealth.level import kernel, sight_clear
 from btstealth.level.tiles import Mask
+from btstealth.perception.hearing import Report, make_noise
 
 if TYPE_CHECKING:
     from btstealth.guard.guard import Guard

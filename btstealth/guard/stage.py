@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from btstealth.guard.bodies import Bodies
-from btstealth.guard.events import Event
-from btstealth.guard.evidence import Scene
-from btstealth.guard.geometry import Point
-from btstealth.guard.hearing import Noise
-from btstealth.guard.lamps import Lamps
-from btstealth.guard.planner import Planner
+from btstealth.actors.bodies import Bodies
+from btstealth.events import Event
+from btstealth.geometry import Point
 from btstealth.level import Level
 from btstealth.level.tiles import Bytes, Floats, Mask
+from btstealth.movement.path_queue import Planner
+from btstealth.perception.evidence import Scene
+from btstealth.perception.hearing import Noise
+from btstealth.perception.lamps import Lamps
 from btstealth.tree import Clock, Library
 
 if TYPE_CHECKING:
-    from btstealth.guard.senses import Senses
-    from btstealth.guard.walker import Walker
+    from btstealth.movement.path_follower import Walker
+    from btstealth.perception.perceiver import Senses
 
 
 class Stage:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from btstealth.guard.geometry import Point, ahead, along_and_across, bearing, nearest_on_line, turn_between
-from btstealth.guard.memory import Trail
-from btstealth.guard.sighting import Sighting
+from btstealth.geometry import Point, ahead, along_and_across, bearing, nearest_on_line, turn_between
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening, Survey
+from btstealth.perception.memory import Trail
+from btstealth.perception.sighting import Sighting
 
 if TYPE_CHECKING:
     from btstealth.guard.guard import Guard

@@ -8,9 +8,9 @@ from typing import Any
 
 from btstealth.authoring import load_tree
 from btstealth.errors import InputError, did_you_mean, printable
+from btstealth.storage.frames import shown
 from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Node, Source, Status, Tree, TreeInstance, Visit
 from btstealth.tree.references import resolve
-from btstealth.world.frames import shown
 
 
 @dataclass(frozen=True)

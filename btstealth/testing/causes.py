@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from btstealth.guard.mind import TreeRun
+from btstealth.guard.root import TreeRun
 from btstealth.tree import FAILURE, SUCCESS, Tree, Visit
 
 _RESULTS = {SUCCESS: "succeeded", FAILURE: "failed"}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from btstealth.errors import InputError, printable
-from btstealth.guard.events import Event, OrderEnded
+from btstealth.events import Event, OrderEnded
 from btstealth.world.trace import actor, describe
 
 Detail = Literal["orders", "nodes", "positions"]

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, Self
 
 from btstealth.errors import InputError, nobody_called
+from btstealth.events import Event, OrderPushed, OrderResumed, event_type
 from btstealth.formats.scenario import BUNDLED, load
-from btstealth.guard.events import Event, OrderPushed, OrderResumed, event_type
 from btstealth.guard.guard import Guard
 from btstealth.guard.library import as_sources
-from btstealth.guard.mind import TreeRun
+from btstealth.guard.root import TreeRun
 from btstealth.testing import commands, sketches
 from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
 from btstealth.tree import Source, UnsaveableError, from_plain
-from btstealth.world.recorder_inputs import InputLog
+from btstealth.world.recording.input_log import InputLog
 from btstealth.world.trace import actor, guard_line
 from btstealth.world.world import World
 

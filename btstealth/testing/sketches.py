@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from btstealth.guard.events import Event
+from btstealth.events import Event
 from btstealth.guard.guard import Guard
 from btstealth.level import Cell, tile_at
 from btstealth.level.tiles import CHAR_OF_DOOR, CHAR_OF_TILE

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from btstealth.actors.profile import GuardSpec
 from btstealth.errors import Fault, InputError, did_you_mean
-from btstealth.guard.geometry import Point, label
-from btstealth.guard.profile import GuardSpec
+from btstealth.geometry import Point, label
 from btstealth.level import Cell, Door, Level, Position, tile_at
 from btstealth.tree import Library
-from btstealth.world.converting import inside
+from btstealth.validation import inside
 from btstealth.world.specs import Cue, IntruderSpec
 
 # The arguments of the standing orders that name somewhere to go.

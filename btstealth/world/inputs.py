@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from btstealth.actors.profile import Amount, GuardSpec, Name
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
-from btstealth.guard.lamps import LAMP_RADIUS
-from btstealth.guard.profile import Amount, GuardSpec, Name
+from btstealth.perception.lamps import LAMP_RADIUS
+from btstealth.validation import convert, faults_in
 from btstealth.world import checks
-from btstealth.world.converting import convert, faults_in
 from btstealth.world.specs import IntruderSpec
 
 if TYPE_CHECKING:

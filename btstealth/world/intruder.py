@@ -4,14 +4,14 @@ import math
 
 from msgspec import Struct
 
-from btstealth.guard.bodies import INTRUDER
-from btstealth.guard.events import DoorOpened
-from btstealth.guard.geometry import Point, as_point
-from btstealth.guard.hearing import make_noise
-from btstealth.guard.profile import read_only_fields
+from btstealth.actors.bodies import INTRUDER
+from btstealth.actors.profile import read_only_fields
+from btstealth.events import DoorOpened
+from btstealth.geometry import Point, as_point
 from btstealth.guard.stage import Stage
-from btstealth.guard.walker import Walker
 from btstealth.level import Cell, Door, Position, tile_at
+from btstealth.movement.path_follower import Walker
+from btstealth.perception.hearing import make_noise
 from btstealth.world.specs import IntruderSpec
 
 RETRY_SECONDS = 0.5

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from btstealth.errors import InputError
-from btstealth.guard.events import Reloaded
+from btstealth.events import Reloaded
 from btstealth.tree import Library
 
 if TYPE_CHECKING:

@@ -9,20 +9,20 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from btstealth.actors.profile import GuardSpec
 from btstealth.errors import InputError
-from btstealth.guard.events import event_from_dict
-from btstealth.guard.evidence import Scene
-from btstealth.guard.geometry import Point
+from btstealth.events import event_from_dict
+from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
-from btstealth.guard.hearing import Noise
-from btstealth.guard.lamps import Lamp
-from btstealth.guard.memory import Knowledge
-from btstealth.guard.motion import Pace, Result, Trip
 from btstealth.guard.orders import Order
-from btstealth.guard.profile import GuardSpec
-from btstealth.guard.traffic import Aside, Jam
-from btstealth.guard.walker import Course, Walker
 from btstealth.level import Level
+from btstealth.movement.giving_way import Aside, Jam
+from btstealth.movement.locomotion import Pace, Result, Trip
+from btstealth.movement.path_follower import Course, Walker
+from btstealth.perception.evidence import Scene
+from btstealth.perception.hearing import Noise
+from btstealth.perception.lamps import Lamp
+from btstealth.perception.memory import Knowledge
 from btstealth.tree import Library, UnsaveableError, from_plain, to_plain
 from btstealth.world.intruder import Intruder, Progress
 from btstealth.world.specs import Cue, IntruderSpec, Settings

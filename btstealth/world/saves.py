@@ -12,9 +12,9 @@ import msgspec
 from btstealth.errors import Fault, InputError
 from btstealth.guard.library import as_sources, guard_library
 from btstealth.level import Level
+from btstealth.storage.containers import SAVE, decompress
 from btstealth.tree import Source
 from btstealth.world import saved_state
-from btstealth.world.containers import SAVE, decompress
 from btstealth.world.world import World
 
 

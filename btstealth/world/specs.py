@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from btstealth.guard.profile import Amount, Name, Radius, Speed, Spot
+from btstealth.actors.profile import Amount, Name, Radius, Speed, Spot
 from btstealth.level import Cell
 
 

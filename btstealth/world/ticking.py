@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from btstealth.actors.bodies import GUARD, INTRUDER
 from btstealth.errors import Fault, InputError
-from btstealth.guard import hearing, resting
-from btstealth.guard.bodies import GUARD, INTRUDER
-from btstealth.guard.evidence import show_evidence
-from btstealth.guard.sight import scan
+from btstealth.guard import resting
 from btstealth.guard.stage import Stage
-from btstealth.guard.steering import move_bodies
-from btstealth.guard.walker import Walker
+from btstealth.movement.path_follower import Walker
+from btstealth.movement.steering import move_bodies
+from btstealth.perception import hearing
+from btstealth.perception.evidence import show_evidence
+from btstealth.perception.visibility import scan
 from btstealth.world.specs import Cue
 
 if TYPE_CHECKING:

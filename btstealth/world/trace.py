@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from btstealth.errors import printable
-from btstealth.guard.events import DoorOpened, Event, OrderEnded, OrderPushed, OrderRefused, OrderResumed
-from btstealth.guard.geometry import Point
+from btstealth.events import DoorOpened, Event, OrderEnded, OrderPushed, OrderRefused, OrderResumed
+from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
 
 if TYPE_CHECKING:

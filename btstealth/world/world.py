@@ -9,29 +9,30 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import msgspec
 
+from btstealth import validation as converting
+from btstealth.actors.bodies import GUARD, Bodies
+from btstealth.actors.profile import GuardSpec
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
+from btstealth.events import Event, event_type
 from btstealth.files import write_file
-from btstealth.guard.bodies import GUARD, Bodies
-from btstealth.guard.events import Event, event_type
-from btstealth.guard.evidence import BODY, OPEN_DOOR, Evidence
-from btstealth.guard.geometry import Point, as_point
+from btstealth.geometry import Point, as_point
 from btstealth.guard.guard import Guard
-from btstealth.guard.hearing import make_noise
-from btstealth.guard.lamps import LAMP_RADIUS, Lamp
 from btstealth.guard.library import guard_library
-from btstealth.guard.profile import GuardSpec
-from btstealth.guard.senses import WARY_SECONDS
-from btstealth.guard.sight import is_lit
 from btstealth.guard.stage import Stage
 from btstealth.level import Cell, Door, Level, Position, tile_at
+from btstealth.perception.evidence import BODY, OPEN_DOOR, Evidence
+from btstealth.perception.hearing import make_noise
+from btstealth.perception.lamps import LAMP_RADIUS, Lamp
+from btstealth.perception.perceiver import WARY_SECONDS
+from btstealth.perception.visibility import is_lit
 from btstealth.tree import Library, Source
-from btstealth.world import checks, converting, inputs, reloading, ticking, trace
+from btstealth.world import checks, inputs, reloading, ticking, trace
 from btstealth.world.intruder import Intruder
+from btstealth.world.jit_warmup import warm_up
 from btstealth.world.specs import Cue, IntruderSpec, NoiseSpec, Settings
-from btstealth.world.warming import warm_up
 
 if TYPE_CHECKING:
-    from btstealth.world.recorder import Recorder
+    from btstealth.world.recording.recorder import Recorder
 
 EventType = TypeVar("EventType", bound=Event)
 MAX_GUARDS = 20_000
@@ -331,7 +332,7 @@ class World:
 
     def record(self, path: str | Path) -> "Recorder":
         """Write a recording from now on, until the recorder is closed or the program ends."""
-        from btstealth.world.recorder import Recorder
+        from btstealth.world.recording.recorder import Recorder
 
         return Recorder(self, Path(path))
 

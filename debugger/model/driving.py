@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from btstealth.guard.bodies import GUARD
-from btstealth.guard.geometry import Point
+from btstealth.actors.bodies import GUARD
+from btstealth.geometry import Point
 from btstealth.level import Door, body_clear, body_fits, tile_at
 from btstealth.world.intruder import Intruder
 from btstealth.world.world import World

@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 import msgspec
 
 import btstealth
+from btstealth.actors.profile import GuardSpec
 from btstealth.errors import InputError
 from btstealth.files import relative_path, write_file
 from btstealth.formats.scenario_documents import read_document, to_toml
 from btstealth.guard.guard import Guard
-from btstealth.guard.profile import GuardSpec
 from btstealth.testing.writing import write_snapshot_test
 from btstealth.tree import NodeError
 from btstealth.world.world import World

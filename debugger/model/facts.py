@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from btstealth.guard.geometry import compass
-from btstealth.world.frames import Frame, GuardFrame
+from btstealth.geometry import compass
+from btstealth.storage.frames import Frame, GuardFrame
 
 from .wording import show
 

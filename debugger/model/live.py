@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from btstealth.errors import InputError
+from btstealth.storage.frames import Sound, take_frame
 from btstealth.tree import Library
 from btstealth.world import reloading, saved_state
-from btstealth.world.frames import Sound, take_frame
 from btstealth.world.world import World
 
 from .keyframes import Keyframes

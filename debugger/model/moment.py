@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from btstealth.guard.geometry import Point
-from btstealth.world.frames import Frame, GuardFrame
+from btstealth.geometry import Point
+from btstealth.storage.frames import Frame, GuardFrame
 
 from .outline import Pass
 from .run import Run

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.world.recording import Recording
+from btstealth.world.recording.replay import Recording
 from btstealth.world.world import World
 
 from .outline import Outline, Pass

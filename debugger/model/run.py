@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import btstealth
 from btstealth.guard.guard import Guard
-from btstealth.guard.mind import TreeRun
+from btstealth.guard.root import TreeRun
 from btstealth.level import Level
+from btstealth.storage.frames import Frame, Sound
 from btstealth.tree import NodeError
-from btstealth.world.frames import Frame, Sound
 from btstealth.world.specs import Settings
 from btstealth.world.world import World
 

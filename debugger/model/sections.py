@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from btstealth.storage.frames import TreeFrame
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Visit
-from btstealth.world.frames import TreeFrame
 
 from .outline import Node, Outline, Pass
 from .run import Sight

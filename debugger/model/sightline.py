@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from btstealth.guard.geometry import Point, bearing, turn_between
+from btstealth.geometry import Point, bearing, turn_between
 from btstealth.level import Cell, Level, Tile, tile_at
-from btstealth.world.frames import GuardFrame
+from btstealth.storage.frames import GuardFrame
 
 _BLOCKERS = {Tile.DOOR: "shut door", Tile.FOLIAGE: "foliage"}
 

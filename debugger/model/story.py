@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from btstealth.guard.events import Event
+from btstealth.events import Event
 from btstealth.world.trace import actor, describe
 
 MOST_ENTRIES = 40_000

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from btstealth.guard.geometry import label
+from btstealth.geometry import label
 
 from .moment import Moment
 from .outline import Node

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from btstealth.guard.events import event_types
+from btstealth.events import event_types
 from btstealth.level import Cell, Door
 
 from .. import actions, what_ifs

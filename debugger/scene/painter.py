@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from btstealth.guard.geometry import ahead
+from btstealth.geometry import ahead
 from btstealth.level import Door, Tile
-from btstealth.world.frames import GuardFrame
+from btstealth.storage.frames import GuardFrame
 
 from ..kit import sprites, theme
 from ..kit.box import Box, Point, clamp

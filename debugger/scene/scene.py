@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from btstealth.level import Level
-from btstealth.world.frames import Frame, Sound
+from btstealth.storage.frames import Frame, Sound
 from btstealth.world.world import World
 
 from ..kit import theme

@@ -5,7 +5,7 @@ from hunters import hunter_world, lose_in, seconds_to_notice
 from playing import Run, room
 
 import btstealth
-from btstealth.guard.profile import TEMPERS
+from btstealth.actors.profile import TEMPERS
 
 
 def test_difficulty_is_ordered():

@@ -9,8 +9,8 @@ from playing import patrol, room, world_of
 from soak import Meddler
 
 import btstealth
-from btstealth.guard.mind import Mind
 from btstealth.guard.nodes.moving import MoveTo
+from btstealth.guard.root import Mind
 from btstealth.testing import Play
 
 

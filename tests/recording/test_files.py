@@ -14,10 +14,10 @@ import pytest
 from testing.games import SAMPLES, hall, record_sample
 
 from btstealth import InputError
-from btstealth.world import recording_format
-from btstealth.world.containers import RECORDING, SAVE
-from btstealth.world.recording import Recording, is_recording
-from btstealth.world.recording_format import Kind
+from btstealth.storage.containers import RECORDING, SAVE
+from btstealth.storage.recording import layout as recording_format
+from btstealth.storage.recording.layout import Kind
+from btstealth.world.recording.replay import Recording, is_recording
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ from msgspec.msgpack import decode
 from testing.games import busy_world, hall, meddle
 
 import btstealth
-from btstealth.world import recorder_keyframes, saved_state
-from btstealth.world.frames import take_frame
-from btstealth.world.recording import DivergenceError, Recording
+from btstealth.storage.frames import take_frame
+from btstealth.world import saved_state
+from btstealth.world.recording import keyframes as recorder_keyframes
+from btstealth.world.recording.replay import DivergenceError, Recording
 
 NODES = """
 import btstealth

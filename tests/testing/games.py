@@ -6,7 +6,7 @@ from pathlib import Path
 from playing import floor_of, patrol, rooms_and_doors, world_of
 
 import btstealth
-from btstealth.world.containers import RECORDING
+from btstealth.storage.containers import RECORDING
 
 SAMPLES = Path(__file__).resolve().parents[1] / "recording" / "samples"
 HALL = """

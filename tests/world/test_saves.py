@@ -11,8 +11,8 @@ from playing import patrol, room, walk, world_of
 
 import btstealth
 from btstealth.formats.scenario import bundled_scenarios
-from btstealth.world import containers
-from btstealth.world.containers import SAVE
+from btstealth.storage import containers
+from btstealth.storage.containers import SAVE
 
 SAMPLES = Path(__file__).parent / "samples"
 NODES = """

@@ -1,9 +1,9 @@
 """Leaves that hunt a lost target by a belief of where it can be."""
 
+from btstealth.events import HidingPlaceOpened
+from btstealth.geometry import bearing
+from btstealth.guard import hunting as tracking
 from btstealth.guard import squad
-from btstealth.guard.belief import tracking
-from btstealth.guard.events import HidingPlaceOpened
-from btstealth.guard.geometry import bearing
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
 from btstealth.level import tile_at

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from btstealth.guard import doors
-from btstealth.guard.geometry import ahead, bearing, turn_between
+from btstealth.geometry import ahead, bearing, turn_between
 from btstealth.guard.guard import Guard
 from btstealth.level import sight_clear, tile_at
+from btstealth.movement import doors
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Turns from the guard's facing that are worth a look, best first, and the open floor that makes them so.

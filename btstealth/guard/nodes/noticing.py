@@ -4,14 +4,15 @@ import math
 
 import msgspec
 
-from btstealth.guard import doors, squad
-from btstealth.guard.events import EvidenceFound, Glimpsed, Heard, Told
-from btstealth.guard.evidence import OPEN_DOOR, note_door_used
-from btstealth.guard.geometry import bearing, label
+from btstealth.events import EvidenceFound, Glimpsed, Heard, Told
+from btstealth.geometry import bearing, label
+from btstealth.guard import squad
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
-from btstealth.guard.senses import WARY_SECONDS
 from btstealth.level import tile_at
+from btstealth.movement import doors
+from btstealth.perception.evidence import OPEN_DOOR, note_door_used
+from btstealth.perception.perceiver import WARY_SECONDS
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # A glimpse that follows another within this many seconds is the same one.

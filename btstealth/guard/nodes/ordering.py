@@ -3,7 +3,7 @@
 import math
 from typing import Any, Literal
 
-from btstealth.guard.geometry import nearest_on_line
+from btstealth.geometry import nearest_on_line
 from btstealth.guard.guard import Guard
 from btstealth.tree import (
     FAILURE,

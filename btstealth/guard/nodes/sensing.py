@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from btstealth.guard.geometry import bearing, label
+from btstealth.geometry import bearing, label
 from btstealth.guard.guard import Guard
 from btstealth.level import body_clear
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition

@@ -1,12 +1,13 @@
 """Leaves that follow a lost target's trail."""
 
-from btstealth.guard import doors, trail
-from btstealth.guard.events import BranchTaken, CorridorChecked, DoorChecked
-from btstealth.guard.geometry import Point, ahead, bearing, compass, turn_between
+from btstealth.events import BranchTaken, CorridorChecked, DoorChecked
+from btstealth.geometry import Point, ahead, bearing, compass, turn_between
+from btstealth.guard import trail
 from btstealth.guard.guard import Guard
-from btstealth.guard.memory import Trail
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening
+from btstealth.movement import doors
+from btstealth.perception.memory import Trail
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Seconds, Status, action, condition
 
 # A spot on the trail where a colleague stands counts as reached from this near.

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from btstealth.actors.bodies import GUARD, Table
 from btstealth.errors import InputError
+from btstealth.events import Caught, Spotted
 from btstealth.formats.scenario_documents import Document
-from btstealth.guard.bodies import GUARD, Table
-from btstealth.guard.events import Caught, Spotted
-from btstealth.guard.sight import FAINTEST, IN_RANGE, view_of
 from btstealth.level import Cell, kernel, tile_at
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
+from btstealth.perception.visibility import FAINTEST, IN_RANGE, view_of
 from btstealth.testing.sweeps.intruders import Casting, Part
 from btstealth.testing.sweeps.plan import Plan
 from btstealth.testing.sweeps.watchdog import Trouble, Watchdog

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from btstealth import validation as converting
 from btstealth.errors import Fault, InputError
 from btstealth.files import make_folder, relative_path, write_file
 from btstealth.formats.scenario import load
@@ -31,7 +32,6 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.world import converting
 from btstealth.world.specs import Settings
 from btstealth.world.world import World
 

@@ -4,8 +4,8 @@ import math
 from collections import deque
 from typing import Literal, NamedTuple
 
-from btstealth.guard.events import Blocked, Event, OrderEnded, OrderPushed, OrderResumed
-from btstealth.guard.geometry import Point
+from btstealth.events import Blocked, Event, OrderEnded, OrderPushed, OrderResumed
+from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
 from btstealth.level import Cell
 from btstealth.world.world import World

@@ -1,0 +1,1 @@
+"""Who is in a world: their bodies, profiles and factions."""

@@ -1,0 +1,196 @@
+"""Keeping a guard's belief up to date with time, its own eyes, fresh clues and the hunters in contact."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from btstealth.geometry import Point, ahead
+from btstealth.guard import squad
+from btstealth.level import Cell, Door, Tile, tile_at
+from btstealth.level.tiles import Floats, Ints
+from btstealth.perception.belief import choosing, ground, spreading
+from btstealth.perception.belief.ground import NOWHERE
+from btstealth.perception.belief.spreading import STEP_SECONDS
+from btstealth.perception.belief.state import Belief
+from btstealth.perception.perceiver import GLIMPSE
+from btstealth.tree import Random
+
+if TYPE_CHECKING:
+    from btstealth.guard.guard import Guard
+
+# Planner work for charting the ground, and for each late step of an old report.
+CHARTING_WORK = 1000
+CATCH_UP_STEPS = 3
+# A belief younger than this is kept though a newer clue lies near its origin.
+FRESH_SECONDS = 1.0
+# Steps between choosing goals, and between comparing notes with squad-mates.
+CHOOSE_EVERY = 3
+SHARE_EVERY = 5
+# How the odds of having gone through a door change when it is seen shut, or open when it should not be.
+BEHIND_SHUT_DOOR, BEHIND_OPENED_DOOR = 0.3, 3.0
+# The least share of fleeing targets that makes a way worth cutting off.
+WORTH_COVERING = 0.15
+
+
+def keep_up(guard: Guard, target: str) -> Belief | None:
+    """The guard's belief about a target, moved on to the present. None until there is one."""
+    known = guard.memory.known
+    sighting, clue = known.targets.get(target), known.clue
+    if sighting is None:
+        return None
+    latest = clue if clue is not None and clue.time > sighting.time else sighting
+    belief = known.belief if known.belief is not None and known.belief.target == target else None
+    if belief is None or (latest.time > belief.time and guard.now - belief.time >= FRESH_SECONDS):
+        # Anyone who has been spotted may run, however slowly they were going.
+        speed = max(sighting.speed, guard.profile.run_speed)
+        heading = sighting.heading if latest is sighting and sighting.speed else None
+        known.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
+    if belief is not None:
+        # Hunters alarmed together take their steps on different ticks.
+        due = math.floor((guard.now - belief.time) / STEP_SECONDS - guard.motion.row % 6 / 6 + 1e-6)
+        for _ in range(min(due - belief.steps, CATCH_UP_STEPS)):
+            _step(guard, belief, is_current=belief.steps + 1 == due)
+    return belief
+
+
+def choose_goal(guard: Guard, belief: Belief) -> Point | None:
+    """Where the guard expects to find the most per second, leaving its mates' goals to them."""
+    if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
+        tiles, _, ways, *_ = belief.ground
+        claims = np.array(_claims(guard, belief), np.float64).reshape(-1, 2)
+        reached = _walk_out(guard, belief)
+        belief.goal = choosing.richest(belief.mass, tiles, ways, *reached, claims, belief.goal)
+        belief.chosen_at = belief.steps
+    return None if belief.goal == NOWHERE else belief.spot(belief.goal)
+
+
+def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
+    """A spot on the target's likely way that the guard can reach first, and when the target would pass it.
+
+    A choke point, a narrow tile through which much of the graph is reached, beats open floor.
+    """
+    tiles, costs, ways, _, passes, *_ = belief.ground
+    distance = _walk_out(guard, belief)[2]
+    passes_at = belief.time + costs / belief.speed
+    worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
+    for x, y in _claims(guard, belief):
+        worth[np.hypot(tiles[:, 0] - x, tiles[:, 1] - y) < choosing.MATES_GROUND / 2] = 0
+    is_narrow = (ways != NOWHERE).sum(1) <= 3
+    node = int(np.argmax(worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)))
+    if worth[node] < WORTH_COVERING:
+        return None
+    belief.goal = node
+    return belief.spot(node), float(passes_at[node])
+
+
+def hiding_place_at_hand(guard: Guard, belief: Belief, reach: float) -> Point | None:
+    """A hiding place within reach that is likelier than the average tile to hold the target."""
+    here = guard.position
+    for node, tile in belief.hiding_places:
+        in_reach = math.dist(here, tile) <= reach and guard.level.line_of_sight(here, tile)
+        if in_reach and (node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3):
+            return belief.spot(node)
+    return None
+
+
+def covers(belief: Belief, tile: Cell) -> bool:
+    """Whether the target could get to a tile, as far as the belief goes."""
+    tiles = belief.ground.tiles
+    return bool(((tiles[:, 0] == tile[0]) & (tiles[:, 1] == tile[1])).any())
+
+
+def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
+    """Drop the mass round a tile that has been opened, or that cannot be got at."""
+    tiles = belief.ground.tiles
+    belief.mass[:, np.hypot(tiles[:, 0] - tile[0], tiles[:, 1] - tile[1]) <= within] = 0
+    belief.goal, belief.chosen_at = NOWHERE, -1
+
+
+def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
+    """The guard's way to each node, stopping where it has since been blocked."""
+    tiles, costs, ways, *_ = belief.ground
+    for x, y in (*guard.memory.known.locked_doors, *belief.barred):
+        for node in np.flatnonzero((tiles[:, 0] == x) & (tiles[:, 1] == y)).tolist():
+            ways = np.where(ways == node, np.int32(NOWHERE), ways)
+    return choosing.walk_out(tiles, costs, ways, *guard.position)
+
+
+def _begin(
+    guard: Guard, target: str, origin: Point, time: float, speed: float, heading: float | None
+) -> Belief | None:
+    if not guard.motion.stage.planner.afford(CHARTING_WORK, guard.motion.clock.dt):
+        return None
+    patch = ground.chart(guard.level, origin, heading, list(guard.memory.known.locked_doors))
+    belief = Belief.over(patch, target, origin, time, speed)
+    kinds = guard.level.tiles[patch.tiles[:, 1], patch.tiles[:, 0]]
+    doors = np.flatnonzero(kinds == Tile.DOOR.value)
+    columns = doors.tolist(), map(tuple, patch.tiles[doors].tolist()), patch.costs[doors].tolist()
+    belief.unread_doors = list(zip(*columns, strict=True))
+    for node in np.flatnonzero(kinds == Tile.HIDING.value).tolist():
+        tile = tile_at(belief.spot(node))
+        # Drawn once for each sighting, not for each guard or clue, or numbers alone would find every place.
+        draw = Random(guard.motion.stage.seed, f"{tile} {guard.memory[target].time:.0f}").random()
+        if draw < guard.profile.temper.thoroughness:
+            belief.hiding_places.append((node, tile))
+        else:
+            belief.overlooked.append(node)
+    return belief
+
+
+def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
+    tiles, costs, ways, stops, passes, per_parent, *_ = belief.ground
+    belief.steps += 1
+    stride = belief.speed * STEP_SECONDS
+    hops = math.ceil(min(stride, 8) - 1e-9)
+    for hop in range(hops):
+        reach = stride * (belief.steps - 1 + (hop + 1) / hops) + 1.5
+        spreading.spread(belief.mass, costs, ways, stops, passes, per_parent, stride / hops, reach)
+    if belief.overlooked:
+        belief.mass[:, belief.overlooked] = 0
+    if not is_current:
+        return
+    stage = guard.motion.stage
+    keenness = STEP_SECONDS * guard.senses.alertness() / max(guard.profile.notice_time * GLIMPSE, 1e-9)
+    look = spreading.rule_out(
+        belief.mass, tiles, stage.bodies.table, guard.motion.row, *stage.optics(), keenness
+    )
+    belief.look = None if math.isnan(look) else look
+    _read_doors(guard, belief, stride * belief.steps)
+    if (belief.steps + guard.motion.row // 6) % SHARE_EVERY == 0:
+        for other in _mates_beliefs(guard, belief):
+            _share(belief, other)
+
+
+def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
+    """A door in view that the target has had time to pass says something about whether it did."""
+    level, here, view_range = guard.level, guard.position, guard.profile.view_range
+    for unread in belief.unread_doors:
+        node, door, cost = unread
+        if math.dist(here, door) > view_range or cost + 2 > reach:
+            continue
+        # The floor at the foot of the door, since a shut one hides its own middle.
+        if any(guard.clarity(ahead(door, side, 0.7)) for side in (0, 90, 180, 270)):
+            belief.unread_doors = [other for other in belief.unread_doors if other is not unread]
+            _, costs, ways, *_ = belief.ground
+            if level.doors.get(door, Door.OPEN) != Door.OPEN:
+                spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_SHUT_DOOR)
+            elif door not in guard.motion.stage.scene.meant_open:
+                spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_OPENED_DOOR)
+
+
+def _share(belief: Belief, other: Belief) -> None:
+    """What either hunter has ruled out stays ruled out. The second to take a step does this for both."""
+    if (other.time, other.steps) == (belief.time, belief.steps) and other.tile_bytes == belief.tile_bytes:
+        other.mass[:] = np.minimum(belief.mass, other.mass, out=belief.mass)
+
+
+def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:
+    beliefs = (mate.memory.known.belief for mate in squad.fellow_hunters(guard, belief.target))
+    return [other for other in beliefs if other is not None]
+
+
+def _claims(guard: Guard, belief: Belief) -> list[Point]:
+    return [other.spot(other.goal) for other in _mates_beliefs(guard, belief) if other.goal != NOWHERE]

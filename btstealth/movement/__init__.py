@@ -1,0 +1,1 @@
+"""Getting there: routes, path following, local avoidance, doors and giving way."""

@@ -1,0 +1,203 @@
+"""The movement pass: turn and step every body towards its waypoint, round others and never into them."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.actors.bodies import FREE, GUARD, Table
+from btstealth.geometry import length, turn_between
+from btstealth.level import kernel, subkernel
+from btstealth.level.geometry import blocks, on_map
+
+# Body.signal
+ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
+NOBODY = -1
+
+LONGEST_STEP = 0.2
+LOOK_AHEAD = 0.9
+JAM_SECONDS = 0.4
+PROGRESS = 0.1
+ROW_STRIDE = 181
+# Physics will not land a driven body exactly on its waypoint.
+DRIVEN_TOLERANCE = 0.15
+# Right-hand turns come first, so that two bodies meeting head on swerve apart.
+SWERVES = np.radians(np.array([0.0, 20, -20, 40, -40, 60, -60, 80, -80]))
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.int64]
+
+
+@subkernel
+def _wall_met(solid: Mask, body: Any, x: float, y: float) -> bool:
+    """Whether stepping to (x, y) pushes deeper into a solid tile, which is left in door_x, door_y."""
+    for tile_y in range(math.floor(y - body.radius + 0.5), math.floor(y + body.radius + 0.5) + 1):
+        for tile_x in range(math.floor(x - body.radius + 0.5), math.floor(x + body.radius + 0.5) + 1):
+            if not blocks(solid, tile_x, tile_y):
+                continue
+            after = length(max(abs(x - tile_x) - 0.5, 0.0), max(abs(y - tile_y) - 0.5, 0.0))
+            before = length(max(abs(body.x - tile_x) - 0.5, 0.0), max(abs(body.y - tile_y) - 0.5, 0.0))
+            # Someone on whom a door has shut can still walk out of it.
+            if after < body.radius - 1e-6 and after < before - 1e-12:
+                body.door_x, body.door_y = tile_x, tile_y
+                return True
+    return False
+
+
+@subkernel
+def _body_met(bodies: Table, near: Rows, body: Any, ux: float, uy: float, step: float, ahead: float) -> int:
+    """The first body touched by a step in this direction, or due to be within `ahead`."""
+    for row in near:
+        other = bodies[row]
+        dx, dy = other.x - body.x, other.y - body.y
+        along = dx * ux + dy * uy
+        if along <= 1e-9:
+            continue
+        # Only colleagues are dodged early: an intruder may be one that nobody has seen.
+        oncoming = other.kind == GUARD and other.vx * ux + other.vy * uy < 0.5 * body.speed
+        closest = min(along, max(step, ahead) if oncoming else step)
+        if length(dx - closest * ux, dy - closest * uy) < body.radius + other.radius + 1e-3:
+            return int(row)
+    return NOBODY
+
+
+@subkernel
+def _step(
+    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, x: float, y: float, step: float
+) -> bool:
+    """Move `step` towards (x, y), swerving if need be. False when there is no way to."""
+    distance = length(x - body.x, y - body.y)
+    wanted_x, wanted_y = (x - body.x) / distance, (y - body.y) / distance
+    for ahead in (min(LOOK_AHEAD, distance), 0.0):
+        for swerve in SWERVES:
+            ux, uy = wanted_x, wanted_y
+            if swerve != 0:
+                ux = wanted_x * math.cos(swerve) - wanted_y * math.sin(swerve)
+                uy = wanted_x * math.sin(swerve) + wanted_y * math.cos(swerve)
+            met = _body_met(bodies, near, body, ux, uy, step, ahead)
+            if met != NOBODY:
+                if swerve == 0 or body.other == NOBODY:
+                    body.other = met
+            elif not _wall_met(solid, body, body.x + ux * step, body.y + uy * step):
+                lands = swerve == 0 and step >= distance
+                body.x, body.y = (x, y) if lands else (body.x + ux * step, body.y + uy * step)
+                return True
+            elif swerve == 0:
+                if on_map(solid, body.door_x, body.door_y) and walkable[body.door_y, body.door_x]:
+                    body.signal = AT_DOOR
+                    return False
+                # A route is clear of walls, so a swerve or a push has taken the body off it.
+                body.signal = OFF_COURSE
+    return False
+
+
+@subkernel
+def _turn(body: Any, angle: float, dt: float) -> float:
+    """Turn towards `angle` for one tick, and return how far off it was."""
+    error = turn_between(body.facing, angle)
+    limit = body.turn_speed * dt
+    facing = angle if abs(error) <= limit else body.facing + math.copysign(limit, error)
+    body.facing = facing - 360 * math.floor(facing / 360)
+    return float(abs(error))
+
+
+@subkernel
+def _travel(
+    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, points: Any, seconds: float
+) -> None:
+    """Follow the waypoints for `seconds`, or until something needs deciding."""
+    while body.cursor < body.count:
+        x, y = points[body.cursor, 0], points[body.cursor, 1]
+        distance = length(x - body.x, y - body.y)
+        if distance < body.closest - PROGRESS:
+            body.closest, body.stalled = distance, 0.0
+        if distance < 1e-9:
+            body.cursor += 1
+            body.closest = math.inf
+            continue
+        if seconds <= 1e-12:
+            return
+        step = min(distance, body.speed * seconds + 1e-10, LONGEST_STEP)
+        if not _step(bodies, near, solid, walkable, body, x, y, step):
+            body.spare = seconds
+            return
+        seconds -= step / body.speed
+    body.signal, body.spare = ARRIVED, max(seconds, 0.0)
+
+
+@subkernel
+def _advance(
+    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, points: Any, dt: float, looking: bool
+) -> None:
+    """One tick of one moving body."""
+    x, y = body.x, body.y
+    dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
+    if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
+        body.cursor += 1
+        body.closest = math.inf
+    seconds, body.other = dt, NOBODY
+    if not looking and length(dx, dy) > 1e-9:
+        # It does not set off backwards: turning to within a right angle takes time.
+        error = _turn(body, math.degrees(math.atan2(dy, dx)), dt)
+        seconds -= min(dt, max(error - 90, 0.0) / body.turn_speed)
+    # Slow walkers get the time they need to show progress.
+    body.stalled += seconds * min(body.speed, 1.0)
+    cursor = body.cursor
+    _travel(bodies, near, solid, walkable, body, points, seconds)
+    body.intent_x, body.intent_y = (body.x - x) / dt, (body.y - y) / dt
+    if body.driven:
+        body.x, body.y, body.cursor = x, y, cursor
+        if body.signal == ARRIVED and cursor < body.count:
+            body.signal = 0
+    if body.signal in (0, OFF_COURSE) and body.stalled >= JAM_SECONDS - 1e-9:
+        body.signal, body.stalled = JAMMED, 0.0
+
+
+@kernel
+def move_bodies(
+    bodies: Table,
+    waypoints: NDArray[np.float64],
+    solid: Mask,
+    walkable: Mask,
+    kind: int,
+    tick: int,
+    dt: float,
+) -> Rows:
+    """Move every body of one kind, one after another. Returns the rows that raised a signal."""
+    cell = LOOK_AHEAD
+    for body in bodies:
+        cell = max(cell, LOOK_AHEAD + 2 * (body.radius + body.speed * dt))
+    # The table's length is a power of two.
+    buckets = 4 * len(bodies)
+    first, following = np.full(buckets, NOBODY), np.empty(len(bodies), np.int64)
+    for row in range(len(bodies)):
+        body = bodies[row]
+        if body.kind != FREE and not body.ghost:
+            bucket = (int(body.x / cell) + int(body.y / cell) * ROW_STRIDE) & (buckets - 1)
+            following[row], first[bucket] = first[bucket], row
+    near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
+    for row in range(len(bodies)):
+        body = bodies[row]
+        if body.kind != kind:
+            continue
+        body.signal, body.intent_x, body.intent_y = 0, 0.0, 0.0
+        looking = body.look_until >= tick
+        if looking:
+            _turn(body, body.look, dt)
+        if body.move_until < tick or body.cursor >= body.count:
+            continue
+        count = 0
+        for cell_y in range(int(body.y / cell) - 1, int(body.y / cell) + 2):
+            for cell_x in range(int(body.x / cell) - 1, int(body.x / cell) + 2):
+                other = first[(cell_x + cell_y * ROW_STRIDE) & (buckets - 1)]
+                while other != NOBODY:
+                    if other != row:
+                        near[count] = other
+                        count += 1
+                    other = following[other]
+        _advance(bodies, near[:count], solid, walkable, body, waypoints[row], dt, looking)
+        if body.signal:
+            signalled[signals] = row
+            signals += 1
+    return signalled[:signals]

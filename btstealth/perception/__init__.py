@@ -1,0 +1,1 @@
+"""What guards sense, and what they remember of it."""

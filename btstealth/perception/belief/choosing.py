@@ -1,0 +1,76 @@
+"""Where a hunter should go next."""
+
+import math
+
+import numpy as np
+
+from btstealth.level import kernel
+from btstealth.level.tiles import Floats, Ints
+from btstealth.perception.belief.ground import LINK, NOWHERE, step_length
+from btstealth.perception.belief.spreading import FLEEING, HIDING, ROAMING, Mass
+
+# Tiles of walking that any trip is charged on top, so that a crumb underfoot does not beat a room next door.
+OVERHEAD = 4.0
+# Ground within this many tiles of where a squad-mate is heading is mostly left to it.
+MATES_GROUND = 10.0
+LEFT_TO_MATE = 0.15
+# The present goal is kept unless another is this much better.
+LOYALTY = 1.8
+
+
+@kernel
+def walk_out(tiles: Ints, costs: Floats, ways: Ints, x: float, y: float) -> tuple[Ints, Ints, Floats]:
+    """The nodes in the order a guard at (x, y) reaches them, with the node before each and its distance."""
+    start, nearest = 0, math.inf
+    for node in range(len(tiles)):
+        gap = (tiles[node, 0] - x) ** 2 + (tiles[node, 1] - y) ** 2
+        if gap < nearest:
+            start, nearest = node, gap
+    order, before = np.empty(len(tiles), np.int32), np.full(len(tiles), NOWHERE, np.int32)
+    distance = np.full(len(tiles), math.inf)
+    order[0], distance[start], count, done = start, math.sqrt(nearest), 1, 0
+    while done < count:
+        node = order[done]
+        done += 1
+        for way in range(LINK + 1):
+            other = ways[node, way]
+            if other != NOWHERE and distance[other] == math.inf:
+                distance[other] = distance[node] + step_length(costs, node, other, way)
+                before[other], order[count] = node, other
+                count += 1
+    return order[:count], before, distance
+
+
+@kernel
+def richest(
+    mass: Mass,
+    tiles: Ints,
+    ways: Ints,
+    order: Ints,
+    before: Ints,
+    distance: Floats,
+    claims: Floats,
+    goal: int,
+) -> int:
+    """The node whose trip promises the most mass for each tile walked."""
+    here = np.empty(len(tiles))
+    for node in range(len(tiles)):
+        here[node] = mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node]
+        for claim in range(len(claims)):
+            if (tiles[node, 0] - claims[claim, 0]) ** 2 + (
+                tiles[node, 1] - claims[claim, 1]
+            ) ** 2 < MATES_GROUND**2:
+                here[node] *= LEFT_TO_MATE
+    best, best_rate, gain = NOWHERE, 0.0, np.zeros(len(tiles))
+    for node in order:
+        # What a guard passes, it sees: the node and those beside it stand for that.
+        near = here[node]
+        for way in range(4):
+            if ways[node, way] != NOWHERE:
+                near += here[ways[node, way]]
+        gain[node] = near + (gain[before[node]] if before[node] != NOWHERE else 0.0)
+        rate = gain[node] / (distance[node] + OVERHEAD) * (LOYALTY if node == goal else 1.0)
+        # A goal holds some of the mass itself, or a guard could stand on it for ever beside a hiding place.
+        if rate > best_rate and here[node] > 0.02 * near:
+            best, best_rate = node, rate
+    return best

@@ -1,0 +1,167 @@
+"""The patch of the graph that a belief covers, and how likely a target is to make for each tile of it.
+
+Nodes are numbered by rising cost from the sighting. A fleeing target takes a shortest way to somewhere that
+appeals to it, so it flows outwards and divides at each node in proportion to the appeal that lies beyond.
+"""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from btstealth.geometry import Point, length
+from btstealth.level import Cell, Level, Tile, kernel, subkernel
+from btstealth.level.geometry import blocks
+from btstealth.level.tiles import Bytes, Floats, Ints, Mask
+
+# The patch is bounded, so its cost does not grow with the map.
+FARTHEST = 60.0
+MOST_NODES = 2500
+# Tiles over which a destination's appeal falls to about a third.
+APPEAL_FALLS = 30.0
+# How much less likely a way straight back is than one straight on.
+AGAINST_HEADING = 0.1
+
+NOWHERE = -1
+# Four straight steps, then the diagonal between each and the next. The ninth way is a link, such as a stair.
+STEP_X, STEP_Y = np.array([1, 0, -1, 0, 1, -1, -1, 1]), np.array([0, 1, 0, -1, 1, 1, -1, -1])
+LINK = 8
+_COVER = np.ones(256)
+_COVER[[Tile.DOOR, Tile.DARK, Tile.FOLIAGE, Tile.HIDING]] = 0.2, 2.5, 4.0, 12.0
+# A power of two, and wider than the patch.
+_SPAN = 128
+
+
+class Ground(NamedTuple):
+    tiles: Ints
+    costs: Floats
+    # For each node and way, the node it leads to.
+    ways: Ints
+    # The share of all fleeing targets that stop at each node, that pass it, and that come from each parent.
+    stops: Floats
+    passes: Floats
+    per_parent: Floats
+    appeal: NDArray[np.float32]
+    links: list[tuple[int, int]]
+
+
+@subkernel
+def step_length(costs: Floats, node: int, other: int, way: int) -> float:
+    return float(abs(costs[other] - costs[node])) if way == LINK else 1.0 if way < 4 else math.sqrt(2)
+
+
+@subkernel
+def leads_out(costs: Floats, node: int, other: int, way: int) -> bool:
+    """Whether a step lies on a shortest way from the sighting."""
+    return other > node and costs[other] - costs[node] >= step_length(costs, node, other, way) - 1e-3
+
+
+@kernel
+def _connect(tiles: Ints, costs: Floats) -> tuple[Ints, list[int]]:
+    """The grid steps between the nodes, and the nodes that no such step leads out to."""
+    node_at = np.full((_SPAN, _SPAN), NOWHERE, np.int32)
+    for node in range(len(tiles) - 1, -1, -1):
+        node_at[tiles[node, 1] & _SPAN - 1, tiles[node, 0] & _SPAN - 1] = node
+    ways, orphans = np.full((len(tiles), LINK + 1), NOWHERE, np.int32), []
+    for node in range(len(tiles)):
+        has_parent = node == 0
+        for way in range(LINK):
+            x, y = tiles[node, 0] + STEP_X[way], tiles[node, 1] + STEP_Y[way]
+            other = node_at[y & _SPAN - 1, x & _SPAN - 1]
+            if other == NOWHERE or tiles[other, 0] != x or tiles[other, 1] != y:
+                continue
+            if way >= 4 and min(ways[node, way - 4], ways[node, (way - 3) & 3]) == NOWHERE:
+                continue
+            ways[node, way] = other
+            has_parent = has_parent or leads_out(costs, other, node, way)
+        if not has_parent:
+            orphans.append(node)
+    return ways, orphans
+
+
+@kernel
+def _appeal(
+    tiles: Ints, costs: Floats, ways: Ints, kinds: Bytes, walkable: Mask, heading_x: float, heading_y: float
+) -> NDArray[np.float32]:
+    """How good each tile is to run to: near, enclosed, covered, and the way that the target was going."""
+    appeal, on_course = np.empty(len(tiles), np.float32), np.ones(len(tiles))
+    for node in range(len(tiles)):
+        x, y = tiles[node, 0], tiles[node, 1]
+        if 0 < costs[node] <= 3:
+            dx, dy = x - tiles[0, 0], y - tiles[0, 1]
+            ahead = (1 + (dx * heading_x + dy * heading_y) / max(length(dx, dy), 1.0)) / 2
+            on_course[node] = AGAINST_HEADING + (1 - AGAINST_HEADING) * ahead**2
+        walls = 0
+        for way in range(LINK + 1):
+            other = ways[node, way]
+            if other != NOWHERE and leads_out(costs, other, node, way) and costs[node] > 3:
+                on_course[node] = on_course[other]
+            if way < LINK and not blocks(walkable, x + STEP_X[way], y + STEP_Y[way]):
+                walls += 1
+        cover = _COVER[kinds[y, x]] * (1 + walls / 4)
+        appeal[node] = cover * on_course[node] * math.exp(-costs[node] / APPEAL_FALLS)
+    return appeal
+
+
+@kernel
+def _share_out(costs: Floats, ways: Ints, stops: Floats) -> tuple[Floats, Floats]:
+    passes, per_parent, parents = stops.copy(), np.zeros(len(costs)), np.empty(LINK + 1, np.int32)
+    for node in range(len(costs) - 1, 0, -1):
+        count = 0
+        for way in range(LINK + 1):
+            other = ways[node, way]
+            if other != NOWHERE and leads_out(costs, other, node, way):
+                parents[count] = other
+                count += 1
+        for index in range(count):
+            per_parent[node] = passes[node] / count
+            passes[parents[index]] += per_parent[node]
+    return passes, per_parent
+
+
+def chart(level: Level, origin: Point, heading: float | None, closed: Collection[Cell]) -> Ground:
+    """The ground round a sighting."""
+    start = level.nearest_walkable(origin)
+    # A short flood shows how open the ground is, and so how far the patch needs to go.
+    tiles, costs = level.reachable(start, FARTHEST / 4, closed)
+    farthest = FARTHEST / 4 * 1.2 * math.sqrt(MOST_NODES / max(len(tiles), 1))
+    tiles, costs = level.reachable(start, min(farthest, FARTHEST), closed)
+    tiles, costs = tiles[:MOST_NODES].copy(), costs[:MOST_NODES].copy()
+    ways, orphans = _connect(tiles, costs)
+    links = []
+    for node in orphans[:16]:
+        route = level.route(start, tiles[node].tolist(), closed=closed)
+        if route is not None and len(route.tiles) > 1:
+            links += [(int(parent), node) for parent in np.flatnonzero((tiles == route.tiles[-2]).all(1))]
+    _add_links(ways, links)
+    angle, pull = math.radians(heading or 0), float(heading is not None)
+    appeal = _appeal(
+        tiles, costs, ways, level.tiles, level.walkable, pull * math.cos(angle), pull * math.sin(angle)
+    )
+    return _ground(tiles, costs, ways, appeal, links)
+
+
+def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, int]]) -> Ground:
+    """The ground again, from the parts of it that a belief saves."""
+    node_tiles = np.frombuffer(tiles, np.int32).reshape(-1, 2).copy()
+    node_costs, node_appeal = np.frombuffer(costs).copy(), np.frombuffer(appeal, np.float32)
+    if not len(node_tiles) == len(node_costs) == len(node_appeal) > 0:
+        raise ValueError("the ground of a belief does not add up")
+    ways = _connect(node_tiles, node_costs)[0]
+    _add_links(ways, links)
+    return _ground(node_tiles, node_costs, ways, node_appeal, links)
+
+
+def _ground(
+    tiles: Ints, costs: Floats, ways: Ints, appeal: NDArray[np.float32], links: list[tuple[int, int]]
+) -> Ground:
+    stops = appeal.astype(np.float64)
+    stops /= np.cumsum(stops)[-1]  # added in order, so alike on every machine
+    return Ground(tiles, costs, ways, stops, *_share_out(costs, ways, stops), appeal, links)
+
+
+def _add_links(ways: Ints, links: list[tuple[int, int]]) -> None:
+    for parent, node in links:
+        ways[parent, LINK], ways[node, LINK] = node, parent

@@ -1,0 +1,1 @@
+"""The formats of saves and recordings. Nothing here runs a world."""

@@ -1,0 +1,139 @@
+"""The layout of a recording: a signature and a version, then blocks that are only ever appended.
+
+Each block has a kind, a range of ticks and a checksum, and holds one compressed document. A file that
+stops anywhere is therefore good up to its last whole block.
+"""
+
+import struct
+import zlib
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+import zstandard
+from msgspec import Struct
+
+from btstealth.storage import containers
+from btstealth.world.specs import Settings
+
+# Kind, first tick, last tick, length. A checksum of these and the payload follows the payload.
+_BLOCK_HEADER = struct.Struct("<BqqI")
+_CHECKSUM_SIZE = 4
+
+Document = TypeVar("Document")
+
+
+class Kind(IntEnum):
+    START = 1
+    TREES = 2
+    KEYFRAME = 3
+    LOG = 4
+    INPUTS = 5
+    EDITS = 6
+    FRAMES = 7
+    END = 8
+
+
+class Start(Struct):
+    settings: Settings
+    level: dict[str, Any]
+    # The scenario's file name.
+    source: str | None
+
+
+class Trees(Struct):
+    """The trees in force from this block's tick on."""
+
+    documents: list[dict[str, Any]]
+    outlines: dict[str, list[dict[str, Any]]]
+
+
+class Keyframe(Struct):
+    """The world after a tick, before the game's next inputs."""
+
+    # From `pack_state`; against the keyframe before it, unless this one is `whole`.
+    state: bytes
+    whole: bool
+    level_versions: tuple[int, int]
+    # Set when the tick cannot be reached by simulating the one before, as after a reload of the trees.
+    cut: bool = False
+
+
+class Log(Struct):
+    """What a timeline shows of a run of ticks. Each entry starts with its tick."""
+
+    events: list[tuple[int, dict[str, Any]]] = []
+    # A guard's order names whenever they change. They are empty once it has left the world.
+    stacks: list[tuple[int, str, list[str]]] = []
+
+
+# What the game did just before each tick, as `to_plain` gives it.
+Inputs = list[tuple[int, dict[str, Any]]]
+# Changes to the level's tiles and graph, with the tick by whose end each was made.
+Edits = list[tuple[int, dict[str, Any]]]
+
+
+class Frames(Struct):
+    """A run of frames with the same characters. Held as JSON, since rounded numbers are short there."""
+
+    # For each tick, how it differs from the one before; or from nothing, at the start of a `whole` block.
+    patches: list[dict[str, Any]]
+    whole: bool
+    # Each character's x, y and facing over the ticks, as the differences of their differences.
+    tracks: list[list[int]]
+
+
+class Block(NamedTuple):
+    kind: int
+    first: int
+    last: int
+    payload: bytes
+
+    def read(self, kind: type[Document]) -> Document:
+        content = containers.decompress(self.payload)
+        decode: Any = msgspec.json.decode if kind is Frames else msgspec.msgpack.decode
+        document: Document = decode(content, type=kind)
+        return document
+
+    def to_bytes(self) -> bytes:
+        data = _BLOCK_HEADER.pack(self.kind, self.first, self.last, len(self.payload)) + self.payload
+        return data + zlib.crc32(data).to_bytes(_CHECKSUM_SIZE)
+
+
+def pack(kind: Kind, first: int, last: int, document: object) -> bytes:
+    content = msgspec.json.encode(document) if kind is Kind.FRAMES else msgspec.msgpack.encode(document)
+    return Block(kind, first, last, zlib.compress(content)).to_bytes()
+
+
+def pack_state(state: bytes, before: bytes) -> bytes:
+    """Most of a state is in the one before, and hunters carry copies of one map; zlib sees neither."""
+    return zstandard.ZstdCompressor(5, _as_dictionary(before)).compress(state)
+
+
+def unpack_state(packed: bytes, before: bytes) -> bytes:
+    try:
+        if not 0 <= zstandard.frame_content_size(packed) <= containers.MAX_DECOMPRESSED:
+            raise ValueError("a keyframe is too large")
+        return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(packed)
+    except zstandard.ZstdError as error:
+        raise ValueError(error) from None
+
+
+def _as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
+    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
+
+
+def split_blocks(data: bytes) -> tuple[list[Block], int, bool]:
+    """The whole blocks at the start of `data`, their size in bytes, and whether a damaged one follows."""
+    blocks: list[Block] = []
+    start = 0
+    while (body := start + _BLOCK_HEADER.size) <= len(data):
+        kind, first, last, length = _BLOCK_HEADER.unpack_from(data, start)
+        end = body + length
+        if end + _CHECKSUM_SIZE > len(data):
+            break
+        if zlib.crc32(data[start:end]).to_bytes(_CHECKSUM_SIZE) != data[end : end + _CHECKSUM_SIZE]:
+            return blocks, start, True
+        blocks.append(Block(kind, first, last, data[body:end]))
+        start = end + _CHECKSUM_SIZE
+    return blocks, start, False
