@@ -13,7 +13,7 @@ from .kinds import Spec
 from .leaves import Leaf, action, condition
 from .library import Library
 from .node import Composite, Node, NodeError
-from .plain import UnsaveableError, from_plain, to_plain
+from .plain import UnsaveableError, from_plain, one_graph, to_plain
 from .references import ref
 from .sources import DataOnly, Source
 from .tracing import Visit
@@ -50,6 +50,7 @@ __all__ = [
     "condition",
     "define_tree",
     "from_plain",
+    "one_graph",
     "param",
     "ref",
     "to_plain",

@@ -2,11 +2,12 @@
 
 import collections
 import contextlib
+import contextvars
 import dataclasses
 import enum
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import InputError
@@ -27,6 +28,34 @@ class UnsaveableError(InputError):
     """State that has no plain form."""
 
 
+@dataclasses.dataclass
+class _Graph:
+    # Each value is held beside its number, so that its `id` is not used again.
+    numbers: dict[int, tuple[int, Any]] = dataclasses.field(default_factory=dict)
+    decoded: dict[int, Any] = dataclasses.field(default_factory=dict)
+
+
+_graph: contextvars.ContextVar[_Graph | None] = contextvars.ContextVar("graph", default=None)
+
+
+@contextlib.contextmanager
+def _using(graph: _Graph | None) -> Iterator[None]:
+    token = _graph.set(graph)
+    try:
+        yield
+    finally:
+        _graph.reset(token)
+
+
+def one_graph() -> contextlib.AbstractContextManager[None]:
+    """A block in which a mutable object that `to_plain` meets twice comes back from `from_plain` as one.
+
+    Encode everything of one save in one block, and decode it in one, in any order. An inner block joins
+    the outer one. Each mention of an object holds all of it, so any value can also be decoded alone.
+    """
+    return _using(_graph.get() or _Graph())
+
+
 def to_plain(value: Any) -> Any:
     """`value` as dicts, lists, strings, numbers, booleans and None; or an `UnsaveableError`."""
     try:
@@ -37,7 +66,7 @@ def to_plain(value: Any) -> Any:
 
 def with_current_classes(value: Any) -> Any:
     """`value`, made again if it holds enums or dataclasses of a source file, which may have been reloaded."""
-    with contextlib.suppress(InputError):
+    with contextlib.suppress(InputError), _using(_Graph()):
         if TREE_MODULES in repr(plain := to_plain(value)):
             return from_plain(plain)
     return value
@@ -51,6 +80,21 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in _SCALARS:
         return value
+    plain = _encode_contents(value)
+    if kind is tuple or kind is int or (graph := _graph.get()) is None or not _is_mutable(value):
+        return plain
+    number, _ = graph.numbers.setdefault(id(value), (len(graph.numbers), value))
+    return _tagged("object", plain, id=number)
+
+
+def _is_mutable(value: Any) -> bool:
+    if (dataclass := getattr(value, "__dataclass_params__", None)) is not None:
+        return not (dataclass.frozen and dataclass.eq)
+    return type(value).__hash__ is None
+
+
+def _encode_contents(value: Any) -> Any:
+    kind = type(value)
     if kind is int:
         return value if -(2**63) <= value < 2**64 else _tagged("int", hex(value))
     if kind is list:
@@ -62,15 +106,17 @@ def _encode(value: Any) -> Any:
             return {key: _encode(item) for key, item in value.items()}
         return _tagged("dict", [[_encode(key), _encode(item)] for key, item in value.items()])
     if kind is set or kind is frozenset:
-        return _tagged(kind.__name__, sorted(map(_encode, value), key=repr))
+        with _using(None):
+            ordered = sorted(value, key=lambda item: repr(_encode(item)))
+        return _tagged(kind.__name__, [_encode(item) for item in ordered])
     if kind is bytes:
         return _tagged("bytes", value.hex())
     if kind is collections.deque:
         return _tagged("deque", [_encode(item) for item in value], limit=value.maxlen)
     if kind is collections.Counter or kind is collections.OrderedDict:
-        return _tagged(kind.__name__, _encode(dict(value)))
+        return _tagged(kind.__name__, _encode_contents(dict(value)))
     if kind is collections.defaultdict and value.default_factory in _FACTORIES.values():
-        return _tagged("defaultdict", _encode(dict(value)), of=value.default_factory.__name__)
+        return _tagged("defaultdict", _encode_contents(dict(value)), of=value.default_factory.__name__)
     return _encode_object(value)
 
 
@@ -90,7 +136,7 @@ def _encode_object(value: Any) -> Any:
             return _tagged("namedtuple", [_encode(item) for item in value], of=name)
         if dataclasses.is_dataclass(kind):
             state = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
-            return _tagged("dataclass", _encode(state | getattr(value, "__dict__", {})), of=name)
+            return _tagged("dataclass", _encode_contents(state | getattr(value, "__dict__", {})), of=name)
     raise UnsaveableError(
         f"a {kind.__qualname__} cannot be saved: keep numbers, text, collections, numpy arrays, "
         "or enums and dataclasses defined at the top of a module"
@@ -115,6 +161,9 @@ def _decode(data: Any) -> Any:
     if TAG not in data:
         return {key: _decode(item) for key, item in data.items()}
     tag, value = data[TAG], _decode(data["value"])
+    if tag == "object":
+        graph = _graph.get()
+        return value if graph is None else graph.decoded.setdefault(data["id"], value)
     if tag in _COLLECTIONS:
         return _COLLECTIONS[tag](value)
     match tag:

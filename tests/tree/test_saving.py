@@ -12,7 +12,7 @@ import pytest
 from tree.spies import agent, node, spy, ticks, tree_of
 
 from btstealth.errors import InputError
-from btstealth.tree import RUNNING, Leaf, from_plain, to_plain
+from btstealth.tree import RUNNING, Leaf, from_plain, one_graph, to_plain
 
 Pair = collections.namedtuple("Pair", "x y")
 
@@ -106,3 +106,17 @@ def test_a_watched_tree_is_still_watched_after_a_rewind():
         (0, False),
         (1, False),
     ]
+
+
+@pytest.mark.parametrize(
+    "make", [list, dict, set, collections.deque, collections.Counter, lambda: np.zeros(2)]
+)
+def test_an_object_met_twice_comes_back_as_one_in_whatever_order(make):
+    shared, alike = make(), make()
+    with one_graph():
+        saved = [to_plain(value) for value in (shared, {"held": (shared,)}, alike)]
+    with one_graph():
+        alike, holder, shared = (from_plain(plain) for plain in reversed(saved))
+    assert holder["held"][0] is shared
+    assert alike is not shared
+    assert type(from_plain(saved[0])) is type(make())
