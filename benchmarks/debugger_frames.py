@@ -58,17 +58,17 @@ def big_tree():
     root = {"type": "selector", "children": [*[branch] * 60, {"type": "look_around", "seconds": 999}]}
     world = btstealth.World(rooms(48), trees=[{"name": "big", "root": root}], seconds=60)
     world.add_guard("thinker", (24, 24), order={"type": "big"})
-    desk = opening.open_world(world)
-    desk.view.unfold_all = True
-    return desk
+    state = opening.open_world(world)
+    state.view.unfold_all = True
+    return state
 
 
-def frame_times(desk, size, pan=False, frames=FRAMES):
-    debugger, surface, times = Debugger(desk), pygame.Surface(size, depth=32), []
+def frame_times(state, size, pan=False, frames=FRAMES):
+    debugger, surface, times = Debugger(state), pygame.Surface(size, depth=32), []
     debugger.draw(surface)
     if pan:
-        desk.view.camera, desk.view.follow_guard = desk.camera._replace(zoom=12), True
-    desk.session.play()
+        state.view.camera, state.view.follow_guard = state.camera._replace(zoom=12), True
+    state.session.play()
     gc.freeze()  # as the window does
     for _ in range(frames):
         started = time.process_time()
@@ -81,12 +81,12 @@ def frame_times(desk, size, pan=False, frames=FRAMES):
 
 def megabytes_held(minutes=(10, 20, 40)):
     """Python's memory after each of these lengths of the museum, looked at every ten seconds."""
-    desk, held = opening.open_file("museum"), []
-    debugger, surface = Debugger(desk), pygame.Surface(SIZES[0], depth=32)
+    state, held = opening.open_file("museum"), []
+    debugger, surface = Debugger(state), pygame.Surface(SIZES[0], depth=32)
     tracemalloc.start()
     for minute in minutes:
-        while desk.session.tick < minute * 60 * desk.session.tick_rate:
-            desk.session.go_to(desk.session.tick + 300)
+        while state.session.tick < minute * 60 * state.session.tick_rate:
+            state.session.go_to(state.session.tick + 300)
             debugger.draw(surface)
         gc.collect()
         held.append(tracemalloc.get_traced_memory()[0] / 2**20)

@@ -9,12 +9,12 @@ import pygame
 from btstealth.errors import InputError
 
 from . import actions
-from .desk import Desk
 from .keyboard import Keyboard
 from .kit.pointer import Pointer
 from .kit.ui import Ui
 from .panels.dialogs import TIP_DELAY
 from .panels.layout import draw_window
+from .state import DebuggerState
 
 # The least room, in interface units, in which everything fits.
 SMALLEST = (1120, 620)
@@ -22,10 +22,10 @@ _FILE_POLL_SECONDS = 0.25
 
 
 class Debugger:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, state: DebuggerState) -> None:
+        self.state = state
         self.pointer = Pointer()
-        self.keyboard = Keyboard(desk)
+        self.keyboard = Keyboard(state)
         self.scale = 1.0
         self.is_open = True
         self._until_poll = _FILE_POLL_SECONDS
@@ -43,7 +43,7 @@ class Debugger:
         return had_any
 
     def handle(self, event: pygame.event.Event) -> None:
-        view = self.desk.view
+        view = self.state.view
         if event.type == pygame.MOUSEBUTTONDOWN and not view.form:
             view.focus = None
         with self._reporting():
@@ -52,7 +52,7 @@ class Debugger:
 
     def update(self, dt: float, spare: float = 0) -> bool:
         """Let time pass, with `spare` seconds to simulate ahead. Returns whether the picture has changed."""
-        session, view = self.desk.session, self.desk.view
+        session, view = self.state.session, self.state.view
         before = (session.tick, session.playing, session.hit, view.toast, self.pointer.rested > TIP_DELAY)
         self.pointer.rested += dt
         changed = False
@@ -67,30 +67,30 @@ class Debugger:
             view.toast = view.toast if view.toast.seconds > 0 else None
         if session.run.warning and session.run.warning not in self._warned:
             self._warned.add(session.run.warning)
-            self.desk.warn(session.run.warning)
+            self.state.warn(session.run.warning)
         after = (session.tick, session.playing, session.hit, view.toast, self.pointer.rested > TIP_DELAY)
         return changed or after != before
 
     def draw(self, surface: pygame.Surface) -> Ui:
-        self.scale = scale_for(surface.get_size(), self.desk.view.magnification)
+        self.scale = scale_for(surface.get_size(), self.state.view.magnification)
         ui = Ui(surface, self.scale, self.pointer)
-        draw_window(ui, self.desk)
+        draw_window(ui, self.state)
         self.pointer.regions.clear()  # they refer back to their picture, and cycles are slow to collect
         self.pointer.regions = ui.regions
         return ui
 
     def _poll_files(self, dt: float) -> bool:
         self._until_poll -= dt
-        changed = self.desk.session.follow()
+        changed = self.state.session.follow()
         if self._until_poll <= 0:
             self._until_poll = _FILE_POLL_SECONDS
-            if self.desk.session.files_changed():
-                actions.reload(self.desk)
+            if self.state.session.files_changed():
+                actions.reload(self.state)
         return changed
 
     def _show_hit(self) -> None:
-        hit, view = self.desk.session.hit, self.desk.view
-        for section in self.desk.session.moment.sections if hit and hit.node else ():
+        hit, view = self.state.session.hit, self.state.view
+        for section in self.state.session.moment.sections if hit and hit.node else ():
             if hit and hit.node and section.outline.name == hit.node[0]:
                 view.node, view.open_section = (section.key, hit.node[1]), None
 
@@ -100,7 +100,7 @@ class Debugger:
         try:
             yield
         except InputError as error:
-            self.desk.warn(str(error))
+            self.state.warn(str(error))
 
 
 def scale_for(size: tuple[int, int], magnification: float = 1) -> float:

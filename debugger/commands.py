@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from . import actions, what_ifs
-from .desk import Desk
+from .state import DebuggerState
 
 
-class Command(NamedTuple):
+class KeyCommand(NamedTuple):
     """`keys` are as the user reads them, such as "Shift+Right"."""
 
     title: str
     keys: tuple[str, ...]
-    run: Callable[[Desk], object]
+    run: Callable[[DebuggerState], object]
     icon: str = ""
 
     @property
@@ -21,75 +21,75 @@ class Command(NamedTuple):
         return f"{self.title}\t{self.keys[0]}"
 
 
-def _seconds(desk: Desk, by: float) -> None:
-    actions.step_ticks(desk, by * desk.session.tick_rate)
+def _seconds(state: DebuggerState, by: float) -> None:
+    actions.step_ticks(state, by * state.session.tick_rate)
 
 
-def _toggle(name: str) -> Callable[[Desk], None]:
-    return lambda desk: actions.toggle(desk.view, name)
+def _toggle(name: str) -> Callable[[DebuggerState], None]:
+    return lambda state: actions.toggle(state.view, name)
 
 
-def _next_run(desk: Desk) -> None:
-    session = desk.session
+def _next_run(state: DebuggerState) -> None:
+    session = state.session
     session.switch_to(session.runs[(session.runs.index(session.run) + 1) % len(session.runs)])
 
 
-def _search_log(desk: Desk) -> None:
-    desk.view.focus = desk.view.log_search
+def _search_log(state: DebuggerState) -> None:
+    state.view.focus = state.view.log_search
 
 
-GROUPS: dict[str, dict[str, Command]] = {
+GROUPS: dict[str, dict[str, KeyCommand]] = {
     "Time": {
-        "play": Command("Play or pause", ("Space",), actions.toggle_play, "play"),
-        "next_node": Command("Next node", ("Down",), partial(actions.step_node, by=1), "next_node"),
-        "previous_node": Command(
+        "play": KeyCommand("Play or pause", ("Space",), actions.toggle_play, "play"),
+        "next_node": KeyCommand("Next node", ("Down",), partial(actions.step_node, by=1), "next_node"),
+        "previous_node": KeyCommand(
             "Previous node", ("Up",), partial(actions.step_node, by=-1), "previous_node"
         ),
-        "next_tick": Command("Next tick", ("Right",), partial(actions.step_ticks, by=1), "next_tick"),
-        "previous_tick": Command(
+        "next_tick": KeyCommand("Next tick", ("Right",), partial(actions.step_ticks, by=1), "next_tick"),
+        "previous_tick": KeyCommand(
             "Previous tick", ("Left",), partial(actions.step_ticks, by=-1), "previous_tick"
         ),
-        "next_decision": Command(
+        "next_decision": KeyCommand(
             "Next decision in the log",
             ("Shift+Right",),
             partial(actions.step_decision, by=1),
             "next_decision",
         ),
-        "previous_decision": Command(
+        "previous_decision": KeyCommand(
             "Previous decision", ("Shift+Left",), partial(actions.step_decision, by=-1), "previous_decision"
         ),
-        "forward": Command("Forward a second", ("Page Down",), partial(_seconds, by=1)),
-        "back": Command("Back a second", ("Page Up",), partial(_seconds, by=-1)),
-        "start": Command("Go to the start", ("Home",), lambda desk: desk.session.seek(0), "start"),
-        "end": Command(
-            "Go to the end", ("End",), lambda desk: desk.session.seek(desk.session.run.planned), "end"
+        "forward": KeyCommand("Forward a second", ("Page Down",), partial(_seconds, by=1)),
+        "back": KeyCommand("Back a second", ("Page Up",), partial(_seconds, by=-1)),
+        "start": KeyCommand("Go to the start", ("Home",), lambda state: state.session.seek(0), "start"),
+        "end": KeyCommand(
+            "Go to the end", ("End",), lambda state: state.session.seek(state.session.run.planned), "end"
         ),
-        "faster": Command("Faster", (".",), lambda desk: desk.session.change_speed(1), "plus"),
-        "slower": Command("Slower", (",",), lambda desk: desk.session.change_speed(-1), "minus"),
+        "faster": KeyCommand("Faster", (".",), lambda state: state.session.change_speed(1), "plus"),
+        "slower": KeyCommand("Slower", (",",), lambda state: state.session.change_speed(-1), "minus"),
     },
     "Look": {
-        "next_guard": Command("Next guard", ("Tab",), partial(actions.cycle_guard, by=1), "right"),
-        "previous_guard": Command(
+        "next_guard": KeyCommand("Next guard", ("Tab",), partial(actions.cycle_guard, by=1), "right"),
+        "previous_guard": KeyCommand(
             "Previous guard", ("Shift+Tab",), partial(actions.cycle_guard, by=-1), "left"
         ),
-        "zoom_in": Command("Zoom in", ("+", "="), partial(actions.zoom_level, steps=2), "plus"),
-        "zoom_out": Command("Zoom out", ("-",), partial(actions.zoom_level, steps=-2), "minus"),
-        "fit": Command("Show the whole level", ("0",), actions.fit_level, "fit"),
-        "follow": Command("Follow the guard", ("F",), actions.follow_guard, "target"),
-        "unfold": Command("Unfold every node", ("U",), _toggle("unfold_all"), "unfold"),
-        "search": Command("Filter the log", ("/",), _search_log),
-        "larger": Command("Larger text", ("Ctrl++", "Ctrl+="), partial(actions.magnify, by=1)),
-        "smaller": Command("Smaller text", ("Ctrl+-",), partial(actions.magnify, by=-1)),
-        "keys": Command("Keys and mouse", ("?", "F1"), _toggle("showing_keys"), "question"),
-        "cancel": Command("Close, or let go", ("Escape",), actions.cancel),
+        "zoom_in": KeyCommand("Zoom in", ("+", "="), partial(actions.zoom_level, steps=2), "plus"),
+        "zoom_out": KeyCommand("Zoom out", ("-",), partial(actions.zoom_level, steps=-2), "minus"),
+        "fit": KeyCommand("Show the whole level", ("0",), actions.fit_level, "fit"),
+        "follow": KeyCommand("Follow the guard", ("F",), actions.follow_guard, "target"),
+        "unfold": KeyCommand("Unfold every node", ("U",), _toggle("unfold_all"), "unfold"),
+        "search": KeyCommand("Filter the log", ("/",), _search_log),
+        "larger": KeyCommand("Larger text", ("Ctrl++", "Ctrl+="), partial(actions.magnify, by=1)),
+        "smaller": KeyCommand("Smaller text", ("Ctrl+-",), partial(actions.magnify, by=-1)),
+        "keys": KeyCommand("Keys and mouse", ("?", "F1"), _toggle("showing_keys"), "question"),
+        "cancel": KeyCommand("Close, or let go", ("Escape",), actions.cancel),
     },
     "Try": {
-        "break": Command("Break when this node is entered", ("B",), actions.break_on_entry),
-        "noise": Command("Make a noise where you click", ("N",), _toggle("making_noise"), "sound"),
-        "drive": Command("Play the intruder", ("I",), what_ifs.drive, "keys"),
-        "next_run": Command("Switch between runs", ("R",), _next_run),
-        "reload": Command("Reload the trees from here", ("F5",), actions.reload, "reload"),
-        "save_test": Command("Save as a scenario and a test", ("T",), actions.save_test, "flask"),
+        "break": KeyCommand("Break when this node is entered", ("B",), actions.break_on_entry),
+        "noise": KeyCommand("Make a noise where you click", ("N",), _toggle("making_noise"), "sound"),
+        "drive": KeyCommand("Play the intruder", ("I",), what_ifs.drive, "keys"),
+        "next_run": KeyCommand("Switch between runs", ("R",), _next_run),
+        "reload": KeyCommand("Reload the trees from here", ("F5",), actions.reload, "reload"),
+        "save_test": KeyCommand("Save as a scenario and a test", ("T",), actions.save_test, "flask"),
     },
 }
 COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}

@@ -3,8 +3,8 @@
 import pygame
 
 from .commands import BY_KEY, COMMANDS, REPEATING
-from .desk import Desk
 from .panels.dialogs import submit_form
+from .state import DebuggerState
 
 _DIRECTIONS = {
     **dict.fromkeys((pygame.K_LEFT, pygame.K_a), (-1, 0)),
@@ -16,20 +16,20 @@ _SHIFTS = {pygame.K_LSHIFT, pygame.K_RSHIFT}
 
 
 class Keyboard:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, state: DebuggerState) -> None:
+        self.state = state
         self._held: set[int] = set()
         # A key that gives a field the focus must not also be typed into it.
         self._typing = False
 
     def handle(self, event: pygame.event.Event) -> None:
-        focus = self.desk.view.focus
+        focus = self.state.view.focus
         if event.type == pygame.KEYDOWN:
             is_repeat, self._typing = event.key in self._held, focus is not None
             self._held.add(event.key)
             if focus and event.key != pygame.K_ESCAPE:
                 self._edit(event)
-            elif not (self.desk.session.driver and event.key in _DIRECTIONS):
+            elif not (self.state.session.driver and event.key in _DIRECTIONS):
                 self._command(event, is_repeat)
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
@@ -41,16 +41,16 @@ class Keyboard:
         self._steer()
 
     def _steer(self) -> None:
-        if driver := self.desk.session.driver:
-            ways = {_DIRECTIONS[key] for key in self._held & _DIRECTIONS.keys() if not self.desk.view.focus}
+        if driver := self.state.session.driver:
+            ways = {_DIRECTIONS[key] for key in self._held & _DIRECTIONS.keys() if not self.state.view.focus}
             driver.direction = sum(dx for dx, _ in ways), sum(dy for _, dy in ways)
             driver.running = bool(self._held & _SHIFTS)
 
     def _edit(self, event: pygame.event.Event) -> None:
-        view = self.desk.view
+        view = self.state.view
         assert view.focus
         if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            submit_form(self.desk) if view.form else setattr(view, "focus", None)
+            submit_form(self.state) if view.form else setattr(view, "focus", None)
         elif event.key == pygame.K_TAB and view.form:
             fields = list(view.form.fields.values())
             view.focus = fields[
@@ -60,13 +60,13 @@ class Keyboard:
             view.focus.press(event.key, event.mod)
 
     def _command(self, event: pygame.event.Event, is_repeat: bool) -> None:
-        view, name = self.desk.view, BY_KEY.get(_spelling(event))
+        view, name = self.state.view, BY_KEY.get(_spelling(event))
         if view.form and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            submit_form(self.desk)
+            submit_form(self.state)
         elif name and (name in REPEATING or not is_repeat) and (name == "cancel" or not view.form):
             if name != "cancel":
                 view.menu = None
-            COMMANDS[name].run(self.desk)
+            COMMANDS[name].run(self.state)
 
 
 def _spelling(event: pygame.event.Event) -> str:

@@ -8,10 +8,10 @@ from btstealth.errors import Fault, InputError, nobody_called
 from btstealth.world.recording.replay import Recording, is_recording
 from btstealth.world.world import World
 
-from .desk import Desk
 from .model.live import LiveRun
 from .model.recorded import RecordedRun
 from .model.session import Session
+from .state import DebuggerState
 
 LONGEST_SECONDS = 24 * 3600
 
@@ -22,23 +22,23 @@ def open_file(
     walls: list[str] | None = None,
     seed: int | None = None,
     follow: bool = False,
-) -> Desk:
+) -> DebuggerState:
     if not is_recording(source):
         if follow:
             raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
-        desk = open_world(btstealth.load(source, seed=seed, trees=trees, walls=walls))
+        state = open_world(btstealth.load(source, seed=seed, trees=trees, walls=walls))
     elif seed is not None or walls:
         raise InputError(Fault("a recording has its own seed and walls", source))
     else:
-        desk = Desk(Session(RecordedRun(Recording(source, trees), follow)), Path(source).name)
-    desk.trees, desk.walls = list(trees), walls
-    return desk
+        state = DebuggerState(Session(RecordedRun(Recording(source, trees), follow)), Path(source).name)
+    state.trees, state.walls = list(trees), walls
+    return state
 
 
-def open_world(world: World) -> Desk:
+def open_world(world: World) -> DebuggerState:
     """The debugger works on copies, so the world itself is left as it is."""
     title = world.source.stem if world.source else "world"
-    return Desk(Session(LiveRun("Original", world), world.library), title)
+    return DebuggerState(Session(LiveRun("Original", world), world.library), title)
 
 
 def check_seconds(seconds: float, option: str) -> None:
@@ -46,9 +46,9 @@ def check_seconds(seconds: float, option: str) -> None:
         raise InputError(f"{option} is a number of seconds from 0 to {LONGEST_SECONDS:,}, not {seconds:g}")
 
 
-def tick_at(desk: Desk, seconds: float) -> int:
+def tick_at(state: DebuggerState, seconds: float) -> int:
     """The nearest tick, so that a time copied from the decision log finds its line."""
-    run = desk.session.run
+    run = state.session.run
     check_seconds(seconds, "--time")
     tick = round(seconds * run.settings.tick_rate)
     if isinstance(run, RecordedRun) and not run.first <= tick <= run.last:
@@ -61,11 +61,11 @@ def tick_at(desk: Desk, seconds: float) -> int:
     return tick
 
 
-def go_to(desk: Desk, seconds: float | None, guard: str | None) -> None:
+def go_to(state: DebuggerState, seconds: float | None, guard: str | None) -> None:
     """Start at a time, on a guard: by default the one with the most urgent order then."""
-    session = desk.session
+    session = state.session
     if seconds is not None:
-        session.go_to(tick_at(desk, seconds))
+        session.go_to(tick_at(state, seconds))
     if guard is not None and guard not in session.run.story.lanes:
         raise InputError(nobody_called(guard, "guard", session.run.story.lanes))
     guards = session.moment.frame.guards

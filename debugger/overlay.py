@@ -13,7 +13,7 @@ from btstealth.world.world import World
 from .kit.canvas import Canvas
 from .scene.camera import Camera
 from .scene.painter import Painter
-from .scene.scene import LAYERS, SOUND_SECONDS, USUAL_LAYERS, Scene
+from .scene.scene import LAYERS, SOUND_SECONDS, USUAL_LAYERS, LevelScene
 from .scene.terrain import Terrain
 
 
@@ -52,7 +52,7 @@ class Overlay:
         sounds = [(age, sound) for age, sound in ages if age < SOUND_SECONDS]
         if "graph" in self.layers:
             self._terrain.draw_graph(canvas, view, level)
-        scene = Scene(frame, level, world, self.selected, sounds, names_say_more=True)
+        scene = LevelScene(frame, level, world, self.selected, sounds, names_say_more=True)
         Painter(canvas, view, scene).paint(self.layers)
 
     def _check_layers(self) -> None:

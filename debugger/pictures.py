@@ -11,7 +11,7 @@ from btstealth.errors import Fault, InputError
 from btstealth.files import write_file
 
 from .app import Debugger
-from .desk import Desk
+from .state import DebuggerState
 
 GIF_FRAMES_A_SECOND = 10
 # Every frame of a GIF is held until it is written, at a byte a pixel.
@@ -24,24 +24,24 @@ def picture(debugger: Debugger, size: tuple[int, int]) -> Image.Image:
     return Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
 
 
-def render(desk: Desk, path: Path, size: tuple[int, int], seconds: float) -> None:
+def render(state: DebuggerState, path: Path, size: tuple[int, int], seconds: float) -> None:
     """A PNG of the tick that the session is at, or a GIF of so many seconds from it."""
-    kind, content, run = path.suffix.lower(), io.BytesIO(), desk.session.run
+    kind, content, run = path.suffix.lower(), io.BytesIO(), state.session.run
     if kind not in (".png", ".gif"):
         raise InputError(Fault("a picture's name ends in .png or .gif", path))
     run.extend_to(run.planned)
     if kind == ".png":
-        picture(Debugger(desk), size).save(content, "PNG")
+        picture(Debugger(state), size).save(content, "PNG")
     else:
-        first, *others = _frames(desk, size, seconds)
+        first, *others = _frames(state, size, seconds)
         first.save(
             content, "GIF", save_all=True, append_images=others, duration=1000 // GIF_FRAMES_A_SECOND, loop=0
         )
     write_file(path, content.getvalue())
 
 
-def _frames(desk: Desk, size: tuple[int, int], seconds: float) -> list[Image.Image]:
-    session, debugger, start = desk.session, Debugger(desk), desk.session.tick
+def _frames(state: DebuggerState, size: tuple[int, int], seconds: float) -> list[Image.Image]:
+    session, debugger, start = state.session, Debugger(state), state.session.tick
     count, most = max(1, round(seconds * GIF_FRAMES_A_SECOND)), MOST_GIF_PIXELS // (size[0] * size[1])
     if count > most:
         raise InputError(

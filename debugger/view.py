@@ -36,7 +36,7 @@ class TreeView:
 
 
 @dataclass
-class View:
+class ViewState:
     # With no camera, the whole level is fitted to its box.
     camera: Camera | None = None
     level_box: Box = field(default_factory=lambda: Box(0, 0, 1, 1))

@@ -9,31 +9,31 @@ from btstealth.level import Cell, Door, body_fits, tile_at
 from btstealth.tree.fields import describe
 from btstealth.world.world import World
 
-from .desk import Desk
 from .kit.controls import Form, TextField
 from .model import wording
-from .model.driving import Driver
+from .model.driving import IntruderDriver
+from .state import DebuggerState
 
 NOISE_RADIUS = 8
 DOOR_VERBS = {Door.OPEN: "opened", Door.SHUT: "shut", Door.LOCKED: "locked"}
 
 
-def try_out(desk: Desk, what: str, action: Callable[[World], object]) -> None:
-    session, before = desk.session, desk.session.run
+def try_out(state: DebuggerState, what: str, action: Callable[[World], object]) -> None:
+    session, before = state.session, state.session.run
     session.what_if(what, action)
     if session.run is not before:
-        desk.tell(
+        state.tell(
             f"{session.run.name}: you {what}. Play to see what follows; {before.name} is kept.", "branch"
         )
 
 
-def landing_spot(desk: Desk, position: Point, radius: float) -> Point:
+def landing_spot(state: DebuggerState, position: Point, radius: float) -> Point:
     """Where a dragged character would be put down."""
-    level, spot = desk.session.moment.level, (round(position[0], 2), round(position[1], 2))
+    level, spot = state.session.moment.level, (round(position[0], 2), round(position[1], 2))
     return spot if body_fits(level.solid, *spot, radius) else level.nearest_walkable(spot)
 
 
-def move(desk: Desk, name: str, to: Point) -> None:
+def move(state: DebuggerState, name: str, to: Point) -> None:
     def put(world: World) -> None:
         if name in world.guards:
             world.guards[name].position = to
@@ -43,43 +43,43 @@ def move(desk: Desk, name: str, to: Point) -> None:
             intruder.release()
         intruder.place(to)
 
-    try_out(desk, f"moved {name} to {label(to)}", put)
+    try_out(state, f"moved {name} to {label(to)}", put)
 
 
-def set_door(desk: Desk, door: Cell, state: Door) -> None:
-    try_out(desk, f"{DOOR_VERBS[state]} the door at {door}", lambda world: world.level.set_door(door, state))
+def set_door(state: DebuggerState, door: Cell, to: Door) -> None:
+    try_out(state, f"{DOOR_VERBS[to]} the door at {door}", lambda world: world.level.set_door(door, to))
 
 
-def switch_lamp(desk: Desk, at: Point, on: bool) -> None:
+def switch_lamp(state: DebuggerState, at: Point, on: bool) -> None:
     what = f"switched {'on' if on else 'off'} the lamp at {label(at)}"
-    try_out(desk, what, lambda world: world.switch_lamp(at, on))
+    try_out(state, what, lambda world: world.switch_lamp(at, on))
 
 
-def make_noise(desk: Desk, at: Point, radius: float = NOISE_RADIUS) -> None:
-    desk.view.making_noise = False
-    try_out(desk, f"made a noise at {label(at)}", lambda world: world.noise(tile_at(at), radius))
+def make_noise(state: DebuggerState, at: Point, radius: float = NOISE_RADIUS) -> None:
+    state.view.making_noise = False
+    try_out(state, f"made a noise at {label(at)}", lambda world: world.noise(tile_at(at), radius))
 
 
-def knock_out(desk: Desk, guard: str) -> None:
-    try_out(desk, f"knocked out {guard}", lambda world: world.knock_out(guard))
+def knock_out(state: DebuggerState, guard: str) -> None:
+    try_out(state, f"knocked out {guard}", lambda world: world.knock_out(guard))
 
 
-def revive(desk: Desk, guard: str) -> None:
-    try_out(desk, f"revived {guard}", lambda world: world.revive(guard))
+def revive(state: DebuggerState, guard: str) -> None:
+    try_out(state, f"revived {guard}", lambda world: world.revive(guard))
 
 
-def pop_order(desk: Desk, guard: str) -> None:
-    try_out(desk, f"cancelled the top order of {guard}", lambda world: world.guard(guard).orders.pop())
+def pop_order(state: DebuggerState, guard: str) -> None:
+    try_out(state, f"cancelled the top order of {guard}", lambda world: world.guard(guard).orders.pop())
 
 
-def push_order(desk: Desk, guard: str, order: str, args: dict[str, Any]) -> None:
+def push_order(state: DebuggerState, guard: str, order: str, args: dict[str, Any]) -> None:
     what = f"ordered {guard} to {order}({wording.show_fields(args)})"
-    try_out(desk, what, lambda world: world.guard(guard).orders.push(order, force=True, **args))
+    try_out(state, what, lambda world: world.guard(guard).orders.push(order, force=True, **args))
 
 
-def ask_for_order(desk: Desk, guard: str, order: str) -> None:
+def ask_for_order(state: DebuggerState, guard: str, order: str) -> None:
     """Open a form with a field for each of the order's parameters."""
-    moment = desk.session.moment
+    moment = state.session.moment
     assert moment.world and moment.guard
     tree, fields = moment.world.library.tree(order), {}
     for name, param in tree.params.items():
@@ -93,12 +93,12 @@ def ask_for_order(desk: Desk, guard: str, order: str) -> None:
             for name, text in typed.items()
             if text.strip()
         }
-        push_order(desk, guard, order, args)
+        push_order(state, guard, order, args)
 
-    desk.ask(Form(f"Order {guard} to {order}", tree.description, fields, "Push order", submit))
+    state.ask(Form(f"Order {guard} to {order}", tree.description, fields, "Push order", submit))
 
 
-def ask_for_value(desk: Desk, owner: dict[str, Any], key: str = "", value: Any = None) -> None:
+def ask_for_value(state: DebuggerState, owner: dict[str, Any], key: str = "", value: Any = None) -> None:
     """Open a form to set a key of a blackboard. `owner` names it as a `blackboard` input does."""
 
     def submit(typed: dict[str, str]) -> None:
@@ -109,23 +109,23 @@ def ask_for_value(desk: Desk, owner: dict[str, Any], key: str = "", value: Any =
         change: dict[str, Any] = {"values": {name: wording.parse(text or "null")}}
         change = change if text or "tree" in owner else {"unset": [name]}
         what = f"set {name} to {text}" if text else f"unset {name}"
-        try_out(desk, what, lambda world: world.apply({"kind": "blackboard", **owner, **change}))
+        try_out(state, what, lambda world: world.apply({"kind": "blackboard", **owner, **change}))
 
     fields = {} if key else {"key": TextField()}
     fields["value"] = TextField(wording.typed_form(value) if key else "", "empty, to unset it")
     about = "A number, true or false, a position such as 4, 1, words, or any JSON."
-    desk.ask(Form(f"Set {key or 'a key'}", about, fields, "Set", submit))
+    state.ask(Form(f"Set {key or 'a key'}", about, fields, "Set", submit))
 
 
-def drive(desk: Desk, name: str | None = None) -> None:
+def drive(state: DebuggerState, name: str | None = None) -> None:
     """Take over an intruder and play, or stop doing so."""
-    session = desk.session
+    session = state.session
     name = name or next(iter(session.moment.frame.intruders), None)
     if session.driver or name is None:
         session.driver = None
         session.pause()
         return
-    driver = Driver(name)
+    driver = IntruderDriver(name)
     session.what_if(f"took over {name}", driver.take_over)
-    session.driver, desk.view.making_noise = driver, False
+    session.driver, state.view.making_noise = driver, False
     session.play()

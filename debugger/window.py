@@ -8,8 +8,8 @@ import time
 import pygame
 
 from .app import Debugger
-from .desk import Desk
 from .kit import sprites, theme
+from .state import DebuggerState
 
 FRAMES_A_SECOND = 60
 _LEAST_SIZE = (1280, 720)
@@ -31,20 +31,20 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in _BLIND_DRIVERS
 
 
-def show(desk: Desk) -> None:
+def show(state: DebuggerState) -> None:
     """Open the window, and return when it is closed."""
     pygame.display.init()
     screen = pygame.display.get_desktop_sizes()[0]
     size = [
         min(side, max(least, round(side * 0.85))) for side, least in zip(screen, _LEAST_SIZE, strict=True)
     ]
-    pygame.display.set_caption(f"{desk.title} - btstealth")
+    pygame.display.set_caption(f"{state.title} - btstealth")
     pygame.display.set_icon(sprites.icon("eye", 64, theme.ACCENT))
     pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.key.set_repeat(350, 40)
     gc.freeze()  # or each full collection walks all that numba has loaded, and drops several frames
     try:
-        _loop(Debugger(desk))
+        _loop(Debugger(state))
     finally:
         gc.unfreeze()
         pygame.display.quit()

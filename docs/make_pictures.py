@@ -11,14 +11,17 @@ IMAGES = Path(__file__).parent / "images"
 
 def why_not():
     """A node that did not run, in a what-if where the thief was dragged behind a wall."""
-    desk = opening.open_file("museum")
-    opening.go_to(desk, 11, "gallery")
-    what_ifs.move(desk, "thief", (5, 7))
-    desk.session.seek(desk.session.tick + 20)
-    chase = next(section for section in desk.session.moment.sections if section.key == "chase")
-    desk.view.node = ("chase", next(node.index for node in chase.outline.nodes if node.type == "seen_within"))
-    desk.view.toast = None
-    pictures.render(desk, IMAGES / "why.png", (1280, 720), 0)
+    state = opening.open_file("museum")
+    opening.go_to(state, 11, "gallery")
+    what_ifs.move(state, "thief", (5, 7))
+    state.session.seek(state.session.tick + 20)
+    chase = next(section for section in state.session.moment.sections if section.key == "chase")
+    state.view.node = (
+        "chase",
+        next(node.index for node in chase.outline.nodes if node.type == "seen_within"),
+    )
+    state.view.toast = None
+    pictures.render(state, IMAGES / "why.png", (1280, 720), 0)
 
 
 if __name__ == "__main__":

@@ -30,10 +30,10 @@ def demo() -> None:
         return
     from btstealth.debugger import opening, window
 
-    desk = opening.open_file("museum")
-    desk.session.play()
-    desk.tell("Space pauses. Click a guard or a node, drag the thief, or press ? for more.", "question", 10)
-    window.show(desk)
+    state = opening.open_file("museum")
+    state.session.play()
+    state.tell("Space pauses. Click a guard or a node, drag the thief, or press ? for more.", "question", 10)
+    window.show(state)
 
 
 def debug(
@@ -51,13 +51,13 @@ def debug(
     _require(window=False)
     from btstealth.debugger import opening, window
 
-    desk = opening.open_file(source, trees or (), walls, seed, follow)
-    opening.go_to(desk, time, guard)
+    state = opening.open_file(source, trees or (), walls, seed, follow)
+    opening.go_to(state, time, guard)
     _require(window=True)
     if follow and time is None:
-        desk.session.go_to(desk.session.run.last)
-        desk.session.playing = True
-    window.show(desk)
+        state.session.go_to(state.session.run.last)
+        state.session.playing = True
+    window.show(state)
 
 
 def render(
@@ -79,14 +79,14 @@ def render(
     if not (sides and int(sides[1]) in SIDES and int(sides[2]) in SIDES):
         raise InputError(f"--size is like 1920x1080, with sides from {SIDES[0]} to {SIDES[-1]}, not {size!r}")
     opening.check_seconds(seconds, "--seconds")
-    desk = opening.open_file(source, trees or (), walls, seed)
-    opening.go_to(desk, time, guard)
-    pictures.render(desk, output, (int(sides[1]), int(sides[2])), seconds)
-    if crash := desk.session.crash:
+    state = opening.open_file(source, trees or (), walls, seed)
+    opening.go_to(state, time, guard)
+    pictures.render(state, output, (int(sides[1]), int(sides[2])), seconds)
+    if crash := state.session.crash:
         print(f"The picture ends at tick {crash.tick}, where the run raised {crash.summary}", file=sys.stderr)
         raise typer.Exit(1)
-    if desk.session.run.warning:
-        print(desk.session.run.warning, file=sys.stderr)
+    if state.session.run.warning:
+        print(state.session.run.warning, file=sys.stderr)
 
 
 def _missing(window: bool) -> str | None:

@@ -54,7 +54,7 @@ class Scroll:
 
 
 @dataclass
-class Item:
+class MenuItem:
     """A row of a menu. With no action it is a heading; with `checked` it is a switch that leaves it open."""
 
     label: str
@@ -68,7 +68,7 @@ class Item:
 @dataclass
 class Menu:
     at: Point
-    items: Callable[[], Sequence[Item]]
+    items: Callable[[], Sequence[MenuItem]]
     scroll: Scroll = field(default_factory=Scroll)
 
 

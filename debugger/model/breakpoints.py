@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from btstealth.tree import FAILURE, SUCCESS, Visit
 
-from .outline import Origin, Pass
-from .story import Entry
+from .outline import Origin, TreePass
+from .story import LogEntry
 
 When = Literal["entry", "success", "failure", "order", "event"]
 NODE_MOMENTS: dict[When, str] = {"entry": "is entered", "success": "succeeds", "failure": "fails"}
@@ -29,7 +29,7 @@ class Breakpoint:
             return f"event {self.on} happens"
         return f"{self.node_name} {NODE_MOMENTS[self.when]} in {self.on[0]}"
 
-    def matches_entry(self, entry: Entry) -> bool:
+    def matches_entry(self, entry: LogEntry) -> bool:
         if self.when == "order":
             return entry.kind == "order_pushed" and entry.order == self.on
         return self.when == "event" and entry.kind == self.on
@@ -40,7 +40,7 @@ class Breakpoint:
         return visit.status is (SUCCESS if self.when == "success" else FAILURE)
 
 
-class Hit(NamedTuple):
+class BreakpointHit(NamedTuple):
     breakpoint: Breakpoint
     guard: str
     # The tree's name and the node's index, for a breakpoint on a node.
@@ -69,16 +69,18 @@ class Breakpoints:
         wanted = {breakpoint.guard for breakpoint in self.on_nodes()}
         return [name for name in everyone if None in wanted or name in wanted] if wanted else []
 
-    def first_hit(self, entries: list[Entry], passes: Mapping[str, list[Pass]]) -> Hit | None:
+    def first_hit(
+        self, entries: list[LogEntry], passes: Mapping[str, list[TreePass]]
+    ) -> BreakpointHit | None:
         for breakpoint in self.on_nodes():
             for guard, its in passes.items():
                 for each in its if breakpoint.guard in (None, guard) else ():
                     nodes = each.outline.nodes
                     for visit in each.visits:
                         if nodes[visit.index].origin == breakpoint.on and breakpoint.matches_visit(visit):
-                            return Hit(breakpoint, guard, (each.outline.name, visit.index))
+                            return BreakpointHit(breakpoint, guard, (each.outline.name, visit.index))
         for entry in entries:
             for breakpoint, enabled in self.all.items():
                 if enabled and breakpoint.guard in (None, entry.actor) and breakpoint.matches_entry(entry):
-                    return Hit(breakpoint, entry.actor)
+                    return BreakpointHit(breakpoint, entry.actor)
         return None

@@ -11,7 +11,7 @@ from btstealth.world.world import World
 
 
 @dataclass
-class Driver:
+class IntruderDriver:
     name: str
     direction: tuple[int, int] = (0, 0)
     running: bool = False

@@ -8,22 +8,25 @@ from btstealth.storage.frames import Frame, GuardFrame
 from .wording import show
 
 
-class Board(NamedTuple):
+class BlackboardTable(NamedTuple):
     title: str
     # How a `blackboard` input names it.
     owner: dict[str, str]
     values: dict[str, Any]
 
 
-def boards_of(frame: Frame, name: str) -> list[Board]:
+def boards_of(frame: Frame, name: str) -> list[BlackboardTable]:
     guard = frame.guards.get(name)
     if guard is None or (detail := guard.detail) is None:
         return []
     trees = [*(("Order", order) for order in reversed(detail.orders)), ("Brain", detail.brain)]
     return [
-        *(Board(f"{role} {it.name}", {"name": name, "tree": it.name}, it.blackboard) for role, it in trees),
-        Board(f"Guard {name}", {"name": name}, detail.blackboard),
-        Board(f"Squad {guard.squad}", {"squad": guard.squad}, frame.squads.get(guard.squad, {})),
+        *(
+            BlackboardTable(f"{role} {it.name}", {"name": name, "tree": it.name}, it.blackboard)
+            for role, it in trees
+        ),
+        BlackboardTable(f"Guard {name}", {"name": name}, detail.blackboard),
+        BlackboardTable(f"Squad {guard.squad}", {"squad": guard.squad}, frame.squads.get(guard.squad, {})),
     ]
 
 

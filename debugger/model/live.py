@@ -12,10 +12,10 @@ from btstealth.tree import Library
 from btstealth.world import reloading, saved_state
 from btstealth.world.world import World
 
-from .keyframes import Keyframes
-from .outline import Pass
-from .run import Crash, Run, Sight, outlines_in
-from .story import EDIT, Entry, Story
+from .checkpoints import Checkpoints
+from .outline import TreePass
+from .run import Crash, Run, TickContents, outlines_in
+from .story import EDIT, LogEntry, Story
 
 # Something done between two ticks: an input for `World.apply`, or a move to other trees.
 Change = dict[str, Any] | Library
@@ -25,7 +25,7 @@ UNREPEATABLE = (
 
 
 class LiveRun(Run):
-    """Keyframes, and the changes made between ticks. Before tick `origin` it is its parent."""
+    """Checkpoints, and the changes made between ticks. Before tick `origin` it is its parent."""
 
     def __init__(self, name: str, world: World, parent: Run | None = None) -> None:
         story = parent.story.copy_until(world.tick) if parent else Story()
@@ -34,10 +34,10 @@ class LiveRun(Run):
         self.origin = self.last = self.seen = world.tick
         self.first = parent.first if parent else world.tick
         self.changes: dict[int, list[Change]] = {}
-        self.keyframes = Keyframes()
+        self.checkpoints = Checkpoints()
         if parent is None:
             saved_state.capture(world)  # raises if there would be no way back to the start
-        self.keyframes.save(world)
+        self.checkpoints.save(world)
         self.ends = parent.ends if parent else world.tick + world.ticks_in(world.settings.seconds)
         self._spacing = min(300, max(30, len(world.guards)))
         self._scout: World | None = None
@@ -62,13 +62,15 @@ class LiveRun(Run):
             self._advance(self._scout)
         return True
 
-    def look(self, tick: int, guard: str | None) -> Sight:
+    def look(self, tick: int, guard: str | None) -> TickContents:
         if self.parent and tick < self.origin:
             return self.parent.look(tick, guard)
         world = self._reach(tick)
-        return Sight(take_frame(world, [guard] if guard else []), world.level, outlines_in(world), world)
+        return TickContents(
+            take_frame(world, [guard] if guard else []), world.level, outlines_in(world), world
+        )
 
-    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[Pass]]:
+    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         own = super().passes(guards, max(first, self.origin + 1), last)
         if self.parent is None or first > self.origin:
             return own
@@ -87,8 +89,8 @@ class LiveRun(Run):
     def world_at(self, tick: int) -> World:
         if self.parent and tick < self.origin:
             return self.parent.world_at(tick)
-        if keyframe := self.keyframes.before(tick):
-            world = keyframe.rebuild()
+        if checkpoint := self.checkpoints.before(tick):
+            world = checkpoint.rebuild()
         else:
             assert self.parent
             world = self.parent.world_at(self.origin)
@@ -118,13 +120,13 @@ class LiveRun(Run):
             self._end_at(tick)
             self.changes.setdefault(tick, []).extend(changes)
             if label:
-                self.story.add(Entry(tick, "you", EDIT, label))
+                self.story.add(LogEntry(tick, "you", EDIT, label))
         return bool(changes)
 
     def _end_at(self, tick: int) -> None:
         if tick < self.last:
             self.story.end_at(tick)
-            self.keyframes.end_at(tick)
+            self.checkpoints.end_at(tick)
             self._passes = {key: passes for key, passes in self._passes.items() if key[1] <= tick}
         self.last, self.seen, self.crash, self._scout = tick, min(self.seen, tick), None, None
 
@@ -136,7 +138,7 @@ class LiveRun(Run):
             return world
         self._tell(world)
         if world.tick % self._spacing == 0:
-            self.keyframes.save(world)
+            self.checkpoints.save(world)
         self._repeat_changes(world)
         return world
 
@@ -151,7 +153,7 @@ class LiveRun(Run):
     def _tell(self, world: World) -> None:
         """Add a new tick to the story, or check a repeated one against it."""
         tick, story = world.tick, self.story
-        entries = [Entry.of(tick, event) for event in world.events]
+        entries = [LogEntry.of(tick, event) for event in world.events]
         if tick <= self.last:
             remembered = story.entries and story.entries[0].tick < tick
             if remembered and entries != [entry for entry in story.at(tick) if entry.kind != EDIT]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from btstealth.geometry import Point
 from btstealth.storage.frames import Frame, GuardFrame
 
-from .outline import Pass
+from .outline import TreePass
 from .run import Run
 from .sections import Section, sections_of
 from .sightline import Sightline, sightline
@@ -24,7 +24,7 @@ class Moment:
         if previous is None and tick > run.first:
             run.passes(guards, first, tick - 1)  # first, so that the run's world only ever moves forwards
             previous = run.look(tick - 1, guard).frame
-        self.passes: list[Pass] = run.passes(guards, first, tick).get(guard or "", [])
+        self.passes: list[TreePass] = run.passes(guards, first, tick).get(guard or "", [])
         self._sight = sight = run.look(tick, guard)
         self._steps = steps
         self.frame, self.level, self.world = sight.frame, sight.level, sight.world

@@ -16,9 +16,9 @@ Origin = tuple[str, str]
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class OutlineNode:
     index: int
-    parent: "Node | None"
+    parent: "OutlineNode | None"
     type: str
     category: str
     name: str
@@ -27,7 +27,7 @@ class Node:
     origin: Origin
     file: str | None
     doc: str
-    children: list["Node"] = field(default_factory=list)
+    children: list["OutlineNode"] = field(default_factory=list)
     # This node and all below it.
     size: int = 1
 
@@ -35,7 +35,7 @@ class Node:
     def title(self) -> str:
         return str(self.fields["tree"]) if self.type == "subtree" and not self.named else self.name
 
-    def lineage(self) -> list["Node"]:
+    def lineage(self) -> list["OutlineNode"]:
         """From this node up to the tree itself."""
         found = [self]
         while found[-1].parent is not None:
@@ -43,19 +43,19 @@ class Node:
         return found
 
 
-class Outline:
+class TreeOutline:
     """`nodes[0]` is the tree itself, and a node's index is its row in `Tree.outline()`."""
 
     def __init__(self, rows: list[dict[str, Any]], docs: Mapping[str, str]) -> None:
         self.name: str = rows[0]["name"]
-        self.nodes: list[Node] = []
+        self.nodes: list[OutlineNode] = []
         for index, row in enumerate(rows):
             parent = self.nodes[row["parent"]] if index else None
             written = (row[key] for key in ("type", "category", "name", "named", "fields"))
             kind, category, name, named, fields = written
             origin, doc = (row["tree"], row["place"]), docs.get(kind, "")
             self.nodes.append(
-                Node(index, parent, kind, category, name, named, fields, origin, row["file"], doc)
+                OutlineNode(index, parent, kind, category, name, named, fields, origin, row["file"], doc)
             )
             if parent:
                 parent.children.append(self.nodes[-1])
@@ -65,25 +65,25 @@ class Outline:
         self.branches = frozenset(node.index for node in self.nodes[1:] if node.children)
 
 
-_outlines: WeakKeyDictionary[Tree, Outline] = WeakKeyDictionary()
+_outlines: WeakKeyDictionary[Tree, TreeOutline] = WeakKeyDictionary()
 
 
-def outline_of(tree: Tree, library: Library) -> Outline:
+def outline_of(tree: Tree, library: Library) -> TreeOutline:
     if tree not in _outlines:
         docs = {
             name: kind.doc.split("\n\n")[0].replace("\n", " ").replace("`", "")
             for name, kind in library.nodes.items()
         }
-        _outlines[tree] = Outline(tree.outline(), docs | {"tree": tree.description})
+        _outlines[tree] = TreeOutline(tree.outline(), docs | {"tree": tree.description})
     return _outlines[tree]
 
 
 @dataclass(eq=False)
-class Pass:
+class TreePass:
     """The nodes that one tree visited in one tick, in the order in which they began."""
 
     tick: int
-    outline: Outline
+    outline: TreeOutline
     visits: list[Visit]
 
     @cached_property

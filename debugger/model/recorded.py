@@ -8,9 +8,9 @@ from btstealth.errors import InputError
 from btstealth.world.recording.replay import Recording
 from btstealth.world.world import World
 
-from .outline import Outline, Pass
-from .run import Run, Sight, outlines_in
-from .story import Entry, Story
+from .outline import TreeOutline, TreePass
+from .run import Run, TickContents, outlines_in
+from .story import LogEntry, Story
 
 _TICKS_READ_AT_ONCE = 3000
 
@@ -36,16 +36,16 @@ class RecordedRun(Run):
             self._start_reading()
         return True
 
-    def look(self, tick: int, guard: str | None) -> Sight:
+    def look(self, tick: int, guard: str | None) -> TickContents:
         frame, world = self.recording.frame(tick), self._try_to_reach(tick)
         self._keep_sounds(tick, frame.sounds)
         if world:
-            return Sight(frame, world.level, outlines_in(world), world)
+            return TickContents(frame, world.level, outlines_in(world), world)
         if (rows := self.recording.outlines(tick)) is not self._rows:
-            self._rows, self._outlines = rows, {name: Outline(it, {}) for name, it in rows.items()}
-        return Sight(frame, self.recording.level_at(tick), self._outlines.__getitem__, None)
+            self._rows, self._outlines = rows, {name: TreeOutline(it, {}) for name, it in rows.items()}
+        return TickContents(frame, self.recording.level_at(tick), self._outlines.__getitem__, None)
 
-    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[Pass]]:
+    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         if self.repeatable:
             try:
                 return super().passes(guards, first, last)
@@ -91,4 +91,4 @@ class RecordedRun(Run):
             for tick, guard, orders in self.recording.stacks(start, end):
                 self.story.note_order(tick, guard, orders[-1] if orders else "")
             for tick, event in self.recording.events(start, end):
-                self.story.add(Entry.of(tick, event))
+                self.story.add(LogEntry.of(tick, event))

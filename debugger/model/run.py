@@ -16,7 +16,7 @@ from btstealth.tree import NodeError
 from btstealth.world.specs import Settings
 from btstealth.world.world import World
 
-from .outline import Outline, Pass, outline_of
+from .outline import TreeOutline, TreePass, outline_of
 from .story import Story
 
 # Ticks of one guard's node visits that are kept.
@@ -26,12 +26,12 @@ NEAR = 120
 _ENGINE = Path(btstealth.__file__).parent / "tree"
 
 
-class Sight(NamedTuple):
+class TickContents(NamedTuple):
     """One tick. The level and world are for reading, until the run is next asked for anything."""
 
     frame: Frame
     level: Level
-    outline: Callable[[str], Outline]
+    outline: Callable[[str], TreeOutline]
     # None for a recording that cannot be simulated again.
     world: World | None
 
@@ -78,7 +78,7 @@ class Run(ABC):
         self.warning = ""
         self._world: World | None = None
         self._watched: dict[Guard, list[TreeRun]] = {}
-        self._passes: dict[tuple[str, int], list[Pass]] = {}
+        self._passes: dict[tuple[str, int], list[TreePass]] = {}
         self._sounds: dict[int, list[Sound]] = {}
 
     @property
@@ -91,7 +91,7 @@ class Run(ABC):
         return max(self.first, min(tick, self.last))
 
     @abstractmethod
-    def look(self, tick: int, guard: str | None) -> Sight:
+    def look(self, tick: int, guard: str | None) -> TickContents:
         """A tick, with the detail of at least this guard."""
 
     @abstractmethod
@@ -106,13 +106,13 @@ class Run(ABC):
     def _advance(self, world: World) -> World:
         """The world a tick later."""
 
-    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[Pass]]:
+    def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         """What some guards' trees did from one tick to another, oldest first."""
         ticks = range(max(first, self.first + 1), last + 1)
         if missing := [tick for tick in ticks for guard in guards if (guard, tick) not in self._passes]:
             self._reach(missing[0] - 1)
             self._reach(missing[-1], guards)
-        found: dict[str, list[Pass]] = {guard: [] for guard in guards}
+        found: dict[str, list[TreePass]] = {guard: [] for guard in guards}
         for guard in guards:
             for tick in ticks:
                 self._passes[guard, tick] = self._passes.pop((guard, tick), [])  # now the newest
@@ -143,7 +143,7 @@ class Run(ABC):
             self._keep_sounds(world.tick, [Sound(*sound) for sound in world.sounds])
             for guard, runs in self._watched.items():
                 self._passes[guard.name, world.tick] = [
-                    Pass(world.tick, outline_of(run.tree, world.library), run.visits) for run in runs
+                    TreePass(world.tick, outline_of(run.tree, world.library), run.visits) for run in runs
                 ]
                 runs.clear()
         self._world = world
@@ -158,6 +158,6 @@ class Run(ABC):
                 guard.root.watch(self._watched.setdefault(guard, []))
 
 
-def outlines_in(world: World) -> Callable[[str], Outline]:
+def outlines_in(world: World) -> Callable[[str], TreeOutline]:
     library = world.library
     return lambda name: outline_of(library.tree(name), library)

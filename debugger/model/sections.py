@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from btstealth.storage.frames import TreeFrame
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Visit
 
-from .outline import Node, Outline, Pass
-from .run import Sight
+from .outline import OutlineNode, TreeOutline, TreePass
+from .run import TickContents
 from .wording import show_fields
 
 Role = Literal["brain", "running", "suspended", "ended"]
@@ -32,15 +32,15 @@ class Section:
     """An order that ended in this tick has no `frame`."""
 
     role: Role
-    outline: Outline
+    outline: TreeOutline
     frame: TreeFrame | None
     # Oldest first, up to and including this tick's.
-    passes: list[Pass]
+    passes: list[TreePass]
     now: dict[int, Visit] = field(default_factory=dict)
     # While stepping by node: those that have begun and not yet answered.
     pending: set[int] = field(default_factory=set)
     # The node at the end of the lit path.
-    active: Node | None = None
+    active: OutlineNode | None = None
     tick: int = 0
     # Whether the tick stands in this tree: the top order, or wherever stepping by node has got to.
     is_current: bool = False
@@ -76,10 +76,10 @@ class Section:
             return "suspended" if self.role == "suspended" else "running"
         return None
 
-    def tried(self, node: Node) -> list[Node]:
+    def tried(self, node: OutlineNode) -> list[OutlineNode]:
         return [child for child in node.children if child.index in self.now]
 
-    def deciders(self, node: Node) -> list[Node]:
+    def deciders(self, node: OutlineNode) -> list[OutlineNode]:
         """The deepest nodes whose results made this one's."""
         tried = self.tried(node)
         if not tried or (node.type == "timeout" and self.now[node.index].feedback):
@@ -91,7 +91,7 @@ class Section:
             tried = alike
         return [decider for child in tried for decider in self.deciders(child)]
 
-    def outcome(self, node: Node, brief: bool = False) -> str:
+    def outcome(self, node: OutlineNode, brief: bool = False) -> str:
         """What a node that ran in this tick gave, in words."""
         visit, result = self.now[node.index], self.result(node.index) or ""
         verb = VERBS[result]
@@ -103,7 +103,7 @@ class Section:
         feedback = f": {visit.feedback}" if visit.feedback and result != "pending" else ""
         return f"{node.title}{values} {verb}{feedback}"
 
-    def summary(self, node: Node) -> str:
+    def summary(self, node: OutlineNode) -> str:
         """In a few words, what decided a branch in this tick."""
         if node.index not in self.now or node.index in self.pending:
             return ""
@@ -111,7 +111,7 @@ class Section:
         return self.outcome(last, brief=True) + (f", and {len(others)} more" if others else "")
 
 
-def sections_of(sight: Sight, guard: str, passes: list[Pass], steps: int | None) -> list[Section]:
+def sections_of(sight: TickContents, guard: str, passes: list[TreePass], steps: int | None) -> list[Section]:
     """The brain, then the orders from the top down. `steps` is how many of the tick's visits have begun."""
     detail, tick = sight.frame.guards[guard].detail, sight.frame.tick
     if detail is None or not detail.orders:
@@ -137,7 +137,7 @@ def sections_of(sight: Sight, guard: str, passes: list[Pass], steps: int | None)
     return sections
 
 
-def _take_pass(section: Section, each: Pass, steps: int | None) -> None:
+def _take_pass(section: Section, each: TreePass, steps: int | None) -> None:
     if section.role != "brain" and each.visits[0].entered:
         section.passes.clear()  # they were of an earlier order of the same name
     section.passes.append(each)

@@ -8,8 +8,8 @@ from btstealth.errors import InputError
 from btstealth.tree import Library
 from btstealth.world.world import World
 
-from .breakpoints import Breakpoints, Hit
-from .driving import Driver
+from .breakpoints import BreakpointHit, Breakpoints
+from .driving import IntruderDriver
 from .live import LiveRun, reload_trees
 from .moment import Moment
 from .recorded import RecordedRun
@@ -31,8 +31,8 @@ class Session:
         self.playing = False
         self.speed = 1.0
         self.breakpoints = Breakpoints()
-        self.hit: Hit | None = None
-        self.driver: Driver | None = None
+        self.hit: BreakpointHit | None = None
+        self.driver: IntruderDriver | None = None
         # A library of its own, to notice edits of the tree files.
         self._files = copy.copy(library)
         self._unspent = 0.0

@@ -13,7 +13,7 @@ EDIT = "what_if"
 by_tick = attrgetter("tick")
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     tick: int
     actor: str
     kind: str
@@ -21,11 +21,11 @@ class Entry(NamedTuple):
     order: str = ""
 
     @classmethod
-    def of(cls, tick: int, event: Event) -> "Entry":
+    def of(cls, tick: int, event: Event) -> "LogEntry":
         return cls(tick, actor(event), event.kind, describe(event), getattr(event, "order", ""))
 
 
-class Span(NamedTuple):
+class OrderSpan(NamedTuple):
     """From this tick until the next span, this order is on top. It is empty once the guard has left."""
 
     tick: int
@@ -36,14 +36,14 @@ class Story:
     """Past `MOST_ENTRIES`, its oldest part is forgotten."""
 
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
-        self.by_actor: dict[str, list[Entry]] = {}
-        self.edits: list[Entry] = []
-        self.lanes: dict[str, list[Span]] = {}
+        self.entries: list[LogEntry] = []
+        self.by_actor: dict[str, list[LogEntry]] = {}
+        self.edits: list[LogEntry] = []
+        self.lanes: dict[str, list[OrderSpan]] = {}
         # Goes up whenever entries are removed, so that a view of them knows to start again.
         self.revision = 0
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: LogEntry) -> None:
         self.entries.append(entry)
         self.by_actor.setdefault(entry.actor, []).append(entry)
         if entry.kind == EDIT:
@@ -56,9 +56,9 @@ class Story:
     def note_order(self, tick: int, guard: str, order: str) -> None:
         lane = self.lanes.setdefault(guard, [])
         if not lane or lane[-1].order != order:
-            lane.append(Span(tick, order))
+            lane.append(OrderSpan(tick, order))
 
-    def at(self, tick: int) -> list[Entry]:
+    def at(self, tick: int) -> list[LogEntry]:
         return between(self.entries, tick, tick)
 
     def end_at(self, tick: int) -> None:
@@ -74,14 +74,14 @@ class Story:
         twin.end_at(tick)
         return twin
 
-    def _keep(self, entries: Iterable[Entry]) -> None:
+    def _keep(self, entries: Iterable[LogEntry]) -> None:
         self.entries, self.by_actor, self.edits = [], {}, []
         self.revision += 1
         for entry in entries:
             self.add(entry)
 
 
-def between(entries: list[Entry], first: float, last: float) -> list[Entry]:
+def between(entries: list[LogEntry], first: float, last: float) -> list[LogEntry]:
     return entries[bisect_left(entries, first, key=by_tick) : bisect_right(entries, last, key=by_tick)]
 
 
@@ -91,9 +91,9 @@ class LogFilter:
     def __init__(self) -> None:
         self._asked: object = None
         self._read = 0
-        self._found: list[Entry] = []
+        self._found: list[LogEntry] = []
 
-    def apply(self, story: Story, search: str, guard: str | None) -> list[Entry]:
+    def apply(self, story: Story, search: str, guard: str | None) -> list[LogEntry]:
         entries = story.entries if guard is None else story.by_actor.get(guard, [])
         if not (words := search.casefold().split()):
             return entries

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from .outline import Node, Outline
+from .outline import OutlineNode, TreeOutline
 from .sections import Section
 
 GAP = 12
@@ -11,34 +11,38 @@ GAP = 12
 FOLD_TAG = 36
 
 
-class Placed(NamedTuple):
-    node: Node
+class PlacedNode(NamedTuple):
+    node: OutlineNode
     x: float
     w: float
     row: int
     folded: bool
 
 
-class Layout(NamedTuple):
-    rows: list[list[Placed]]
-    by_index: dict[int, Placed]
+class TreeLayout(NamedTuple):
+    rows: list[list[PlacedNode]]
+    by_index: dict[int, PlacedNode]
     width: float
 
 
-def lay_out(outline: Outline, folded: Collection[int], width_of: Callable[[Node], float]) -> Layout:
+def lay_out(
+    outline: TreeOutline, folded: Collection[int], width_of: Callable[[OutlineNode], float]
+) -> TreeLayout:
     """No two nodes overlap, since a row holds one chain of first children. The tree's own row is left out."""
-    rows: list[list[Placed]] = [[]]
+    rows: list[list[PlacedNode]] = [[]]
     by_index = {}
     waiting = [(outline.nodes[1], 0.0)]
     while waiting:
         node, x = waiting.pop()
-        by_index[node.index] = placed = Placed(node, x, width_of(node), len(rows) - 1, node.index in folded)
+        by_index[node.index] = placed = PlacedNode(
+            node, x, width_of(node), len(rows) - 1, node.index in folded
+        )
         rows[-1].append(placed)
         if node.children and not placed.folded:
             waiting += [(child, x + placed.w + GAP) for child in reversed(node.children)]
         elif waiting:
             rows.append([])
-    return Layout(rows, by_index, max(row[-1].x + row[-1].w + FOLD_TAG * row[-1].folded for row in rows))
+    return TreeLayout(rows, by_index, max(row[-1].x + row[-1].w + FOLD_TAG * row[-1].folded for row in rows))
 
 
 def foldings(section: Section, needed: set[int], unfold_all: bool) -> Iterator[frozenset[int]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from btstealth.geometry import label
 
 from .moment import Moment
-from .outline import Node
+from .outline import OutlineNode
 from .sections import RESULTS, VERBS, Section
 from .wording import show, show_fields
 
@@ -23,15 +23,15 @@ _SKIPPED_BY = {
 _CHOSEN_BY = {"switch": "value", "utility_selector": "scores"}
 
 
-class Line(NamedTuple):
+class Sentence(NamedTuple):
     """A sentence. One about a single node has that node and its result."""
 
     text: str
-    node: Node | None = None
+    node: OutlineNode | None = None
     result: str | None = None
 
 
-def explain(moment: Moment, section: Section, node: Node) -> list[Line]:
+def explain(moment: Moment, section: Section, node: OutlineNode) -> list[Sentence]:
     """The first line is the answer, and the rest are its grounds."""
     why = _Why(moment, section)
     lines = list(why.ran(node) if node.index in section.now else why.did_not_run(node))
@@ -44,33 +44,33 @@ class _Why:
         self.moment, self.section = moment, section
         self.result = section.result
 
-    def ran(self, node: Node) -> Iterator[Line]:
+    def ran(self, node: OutlineNode) -> Iterator[Sentence]:
         result = self.result(node.index)
-        yield Line(f"In this tick, {self.section.outcome(node)}.")
+        yield Sentence(f"In this tick, {self.section.outcome(node)}.")
         if result != "pending" and (causes := [it for it in self.section.deciders(node) if it is not node]):
-            yield Line("It is waiting on:" if result == "running" else "That was decided by:")
+            yield Sentence("It is waiting on:" if result == "running" else "That was decided by:")
             yield from self._lines(causes)
 
-    def way_to(self, node: Node) -> Iterator[Line]:
+    def way_to(self, node: OutlineNode) -> Iterator[Sentence]:
         if gates := self._gates(node):
-            yield Line("The way here was decided by, latest first:")
+            yield Sentence("The way here was decided by, latest first:")
             yield from self._lines(gates[::-1])
 
-    def did_not_run(self, node: Node) -> Iterator[Line]:
+    def did_not_run(self, node: OutlineNode) -> Iterator[Sentence]:
         section, lineage = self.section, node.lineage()
         parent = next((it for it in lineage if it.index in section.now), None)
         if parent is None:
-            yield Line(self._tree_did_not_run(node))
+            yield Sentence(self._tree_did_not_run(node))
         elif parent.index in section.pending:
-            yield Line(f"It has not run so far in this tick: {_called(parent)} is still deciding.")
+            yield Sentence(f"It has not run so far in this tick: {_called(parent)} is still deciding.")
         else:
             yield from self._passed_over(parent, lineage[lineage.index(parent) - 1])
         if earlier := section.before.get(node.index):
             ticks, result = section.tick - earlier[0], RESULTS.get(earlier[1].status, "raised")
             ago = ticks * self.moment.frame.time / section.tick
-            yield Line(f"It last ran {ago:.2f} s ago, and {VERBS[result].replace('is ', 'was ')}.")
+            yield Sentence(f"It last ran {ago:.2f} s ago, and {VERBS[result].replace('is ', 'was ')}.")
 
-    def _tree_did_not_run(self, node: Node) -> str:
+    def _tree_did_not_run(self, node: OutlineNode) -> str:
         section = self.section
         if section.role == "suspended":
             top = next(it for it in self.moment.sections if it.role == "running")
@@ -83,36 +83,38 @@ class _Why:
             return "No node results are known for this tick."
         return f"It has not run: {section.outline.name} has had no turn in this tick."
 
-    def _passed_over(self, parent: Node, branch: Node) -> Iterator[Line]:
+    def _passed_over(self, parent: OutlineNode, branch: OutlineNode) -> Iterator[Sentence]:
         tried, visit = self.section.tried(parent), self.section.now[parent.index]
         called = _called(parent)
         if not tried or parent.type == "parallel":
             said = _SKIPPED_BY.get(parent.type) or visit.feedback or "did not run it"
             values = f" ({show_fields(visit.fields)})" if visit.fields else ""
-            yield Line(f"It did not run: {called}{values} {said}.")
+            yield Sentence(f"It did not run: {called}{values} {said}.")
             return
         last = tried[-1]
         if parent.type in _CHOSEN_BY:
             key = _CHOSEN_BY[parent.type]
-            yield Line(
+            yield Sentence(
                 f"It did not run: {called} chose another branch, with {key} = {show(visit.fields[key])}."
             )
         elif parent.type == "random_selector":
-            yield Line(f"It did not run: {called} drew another branch.")
+            yield Sentence(f"It did not run: {called} drew another branch.")
         elif last.index > branch.index:
-            yield Line(f"It did not run: {called} is past it, and has memory, so it carries on where it was.")
+            yield Sentence(
+                f"It did not run: {called} is past it, and has memory, so it carries on where it was."
+            )
         elif parent.type == "selector":
-            yield Line(f"It did not run: {called} took an earlier branch, which comes first.")
+            yield Sentence(f"It did not run: {called} took an earlier branch, which comes first.")
             yield from self._lines(
                 [it for it in self._gates(self.section.deciders(last)[-1]) if it.index > last.index]
             )
         elif self.result(last.index) == "running":
-            yield Line(f"It did not run: {called} has not got that far.")
+            yield Sentence(f"It did not run: {called} has not got that far.")
         else:
-            yield Line(f"It did not run: {called} stopped before it.")
+            yield Sentence(f"It did not run: {called} stopped before it.")
         yield from self._lines(self.section.deciders(last))
 
-    def _gates(self, node: Node) -> list[Node]:
+    def _gates(self, node: OutlineNode) -> list[OutlineNode]:
         """What decided, earlier in this tick, that the way led here."""
         earlier = [
             sibling
@@ -123,14 +125,14 @@ class _Why:
         ]
         return [decider for sibling in earlier for decider in self.section.deciders(sibling)]
 
-    def _lines(self, nodes: list[Node]) -> Iterator[Line]:
+    def _lines(self, nodes: list[OutlineNode]) -> Iterator[Sentence]:
         distinct = {self.section.outcome(node): node for node in nodes}
         for text, node in list(distinct.items())[:MOST_CAUSES]:
-            yield Line(text, node, self.result(node.index))
+            yield Sentence(text, node, self.result(node.index))
         if len(distinct) > MOST_CAUSES:
-            yield Line(f"and {len(distinct) - MOST_CAUSES} more.")
+            yield Sentence(f"and {len(distinct) - MOST_CAUSES} more.")
 
-    def evidence(self, nodes: list[Node]) -> Iterator[Line]:
+    def evidence(self, nodes: list[OutlineNode]) -> Iterator[Sentence]:
         """What the guard has sensed of each intruder that these nodes were asked about."""
         frame, guard = self.moment.frame, self.moment.guard
         visits = (self.section.now.get(node.index) for node in nodes)
@@ -150,8 +152,8 @@ class _Why:
             text = f"{name} is {state}: {'; '.join(view.reasons)}."
             if (seen := guard.memory.get(name)) and name not in guard.sees:
                 text += f" Last seen {frame.time - seen.time:.1f} s ago at {label(seen.pos)}."
-            yield Line(text)
+            yield Sentence(text)
 
 
-def _called(node: Node) -> str:
+def _called(node: OutlineNode) -> str:
     return f"the {node.type} “{node.name}”" if node.named else f"the {node.type} above it"

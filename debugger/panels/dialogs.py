@@ -8,21 +8,21 @@ from btstealth.errors import InputError
 
 from .. import actions
 from ..commands import GROUPS, MOUSE
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
-from ..kit.controls import Form, Item, Menu
+from ..kit.controls import Form, Menu, MenuItem
 from ..kit.ui import Ui
+from ..state import DebuggerState
 
 TIP_DELAY = 0.45
 _ITEM = 25
 
 
-def draw_dialogs(ui: Ui, desk: Desk) -> None:
-    view = desk.view
+def draw_dialogs(ui: Ui, state: DebuggerState) -> None:
+    view = state.view
     if view.menu or view.form or view.showing_keys:
-        close = partial(actions.cancel, desk)
+        close = partial(actions.cancel, state)
         ui.region(
             "outside",
             ui.whole,
@@ -33,25 +33,25 @@ def draw_dialogs(ui: Ui, desk: Desk) -> None:
         if not view.menu:
             ui.shade(ui.whole, theme.VOID, 0.62)
     if view.showing_keys:
-        _keys(ui, desk)
+        _keys(ui, state)
     if view.form:
-        _form(ui, desk, view.form)
+        _form(ui, state, view.form)
     if view.menu:
-        _menu(ui, desk, view.menu)
+        _menu(ui, state, view.menu)
     _tooltip(ui)
 
 
-def submit_form(desk: Desk) -> None:
-    if form := desk.view.form:
+def submit_form(state: DebuggerState) -> None:
+    if form := state.view.form:
         try:
             form.submit({label: field.text for label, field in form.fields.items()})
         except InputError as error:
             form.error = str(error)
         else:
-            desk.view.form = desk.view.focus = None
+            state.view.form = state.view.focus = None
 
 
-def _menu(ui: Ui, desk: Desk, menu: Menu) -> None:
+def _menu(ui: Ui, state: DebuggerState, menu: Menu) -> None:
     items = menu.items()
     indent = 12 + 24 * any(it.checked is not None for it in items) + 22 * any(it.icon for it in items)
     labels = min(360, max((ui.width(it.label) for it in items if it.action), default=0) + 1)
@@ -64,17 +64,19 @@ def _menu(ui: Ui, desk: Desk, menu: Menu) -> None:
     with ui.scrolled("menu/items", box.inset(1, 5), menu.scroll, theme.RAISED) as y:
         for index, item in enumerate(items):
             if (row := Box(box.x + 4, y + index * _ITEM, w - 8, _ITEM)).overlaps(ui.clip):
-                _item(ui, desk, item, f"item/{index}/{item.label}", row, indent, labels)
+                _item(ui, state, item, f"item/{index}/{item.label}", row, indent, labels)
 
 
-def _item(ui: Ui, desk: Desk, item: Item, key: str, row: Box, indent: float, labels: float) -> None:
+def _item(
+    ui: Ui, state: DebuggerState, item: MenuItem, key: str, row: Box, indent: float, labels: float
+) -> None:
     if (action := item.action) is None:
         ui.text(item.label, row.inset(8), theme.DIM, 11)
         return
 
     def choose() -> None:
         if item.checked is None:
-            desk.view.menu = None
+            state.view.menu = None
         action()
 
     if ui.region(key, row, click=choose, cursor=pygame.SYSTEM_CURSOR_HAND):
@@ -92,8 +94,8 @@ def _item(ui: Ui, desk: Desk, item: Item, key: str, row: Box, indent: float, lab
         ui.text(item.note, note, theme.DIM, 11)
 
 
-def _form(ui: Ui, desk: Desk, form: Form) -> None:
-    w, view = 460, desk.view
+def _form(ui: Ui, state: DebuggerState, form: Form) -> None:
+    w, view = 460, state.view
     about, error = (
         len(ui.wrap(it, w - 40)) * LINE_HEIGHT + 10 if it else 0 for it in (form.about, form.error)
     )
@@ -110,23 +112,23 @@ def _form(ui: Ui, desk: Desk, form: Form) -> None:
         ui.field(f"field/{label}", entry, field, view.focus is field, partial(setattr, view, "focus", field))
     ui.paragraph(form.error, rest, theme.RED)
     submit, others = rest.cut_bottom(30)[0].cut_right(ui.button_width(form.verb) + 20, 8)
-    ui.button("form/submit", submit, partial(submit_form, desk), label=form.verb, fill=theme.ACCENT)
+    ui.button("form/submit", submit, partial(submit_form, state), label=form.verb, fill=theme.ACCENT)
     ui.button(
         "form/cancel",
         others.cut_right(80)[0],
-        partial(actions.cancel, desk),
+        partial(actions.cancel, state),
         label="Cancel",
         fill=theme.RAISED,
     )
 
 
-def _keys(ui: Ui, desk: Desk) -> None:
+def _keys(ui: Ui, state: DebuggerState) -> None:
     box = Box.around(ui.whole.centre, 1040, 470)
     ui.card("key_list", box, theme.EDGE)
     title, rest = box.inset(26, 20).cut_top(24, 12)
     ui.text("Keys and mouse", title, size=16, bold=True)
     ui.button(
-        "keys/close", title.cut_right(26)[0], partial(actions.cancel, desk), "cross", tip="Close\tEscape"
+        "keys/close", title.cut_right(26)[0], partial(actions.cancel, state), "cross", tip="Close\tEscape"
     )
     for (name, group), w in zip(GROUPS.items(), (280, 290, 360), strict=True):
         column, rest = rest.cut_left(w, 28)

@@ -5,12 +5,12 @@ from typing import get_args
 
 import pygame
 
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
+from ..state import DebuggerState
 from ..view import Tab
-from . import knowledge, reasons, stops
+from . import breakpoints, knowledge, reasons
 from .parts import header, placeholder
 
 # Each draws downwards from the top of a box, and returns the height that it used.
@@ -19,13 +19,13 @@ _TABS = {
     "Memory": knowledge.draw_memory,
     "Blackboard": knowledge.draw_blackboards,
     "Timing": reasons.draw_timing,
-    "Breakpoints": stops.draw_breakpoints,
+    "Breakpoints": breakpoints.draw_breakpoints,
 }
 
 
-def draw_inspector(ui: Ui, desk: Desk, box: Box) -> None:
-    view, (strip, rest) = desk.view, header(ui, desk, box)
-    count = len(desk.session.breakpoints.all)
+def draw_inspector(ui: Ui, state: DebuggerState, box: Box) -> None:
+    view, (strip, rest) = state.view, header(ui, state, box)
+    count = len(state.session.breakpoints.all)
     for tab in get_args(Tab):
         label = f"{tab} ({count})" if tab == "Breakpoints" and count else tab
         area = strip.take(ui.width(label, 12, True) + 18, gap=0).inset(0, -5)
@@ -36,9 +36,9 @@ def draw_inspector(ui: Ui, desk: Desk, box: Box) -> None:
         ui.text(label, area, theme.TEXT if chosen or hot else theme.DIM, 12, chosen, 0.5)
         if chosen:
             ui.fill(area.cut_bottom(2)[0].inset(6), theme.ACCENT)
-    if not desk.session.moment.sections and view.tab != "Breakpoints":
+    if not state.session.moment.sections and view.tab != "Breakpoints":
         placeholder(ui, rest, "Select a guard to see what it knows.")
         return
     scroll = view.scrolls[view.tab]
     with ui.scrolled("inspector", rest, scroll) as y:
-        scroll.content = _TABS[view.tab](ui, desk, Box(rest.x + 14, y + 8, rest.w - 28, rest.h)) + 16
+        scroll.content = _TABS[view.tab](ui, state, Box(rest.x + 14, y + 8, rest.w - 28, rest.h)) + 16

@@ -6,7 +6,6 @@ from typing import Any
 import pygame
 
 from .. import what_ifs
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
@@ -14,13 +13,14 @@ from ..kit.pointer import Action
 from ..kit.ui import Ui
 from ..model.facts import boards_of, memory_of
 from ..model.wording import show
+from ..state import DebuggerState
 
 _KEY_WIDTH = 120
 _ABSENT = "unset"
 
 
-def draw_memory(ui: Ui, desk: Desk, box: Box) -> float:
-    moment, y = desk.session.moment, box.y
+def draw_memory(ui: Ui, state: DebuggerState, box: Box) -> float:
+    moment, y = state.session.moment, box.y
     before = memory_of(moment.previous, moment.name)
     for title, facts in memory_of(moment.frame, moment.name).items():
         y += _title(ui, title, box._replace(y=y))
@@ -31,15 +31,15 @@ def draw_memory(ui: Ui, desk: Desk, box: Box) -> float:
     return y - box.y
 
 
-def draw_blackboards(ui: Ui, desk: Desk, box: Box) -> float:
-    moment, y = desk.session.moment, box.y
+def draw_blackboards(ui: Ui, state: DebuggerState, box: Box) -> float:
+    moment, y = state.session.moment, box.y
     before = {board.title: board.values for board in boards_of(moment.previous, moment.name)}
     for title, owner, values in boards_of(moment.frame, moment.name):
         is_tree = "tree" in owner
         if is_tree and not values:
             continue
         if moment.world and not is_tree:
-            add = partial(what_ifs.ask_for_value, desk, owner)
+            add = partial(what_ifs.ask_for_value, state, owner)
             ui.button(
                 f"add/{title}",
                 Box(box.right - 84, y, 88, 20),
@@ -51,7 +51,7 @@ def draw_blackboards(ui: Ui, desk: Desk, box: Box) -> float:
         y += _title(ui, title if values else f"{title}: empty", Box(box.x, y, box.w - 90, 0))
         earlier: dict[str, Any] = before.get(title, {} if before else values)
         for key, value in values.items():
-            edit = partial(what_ifs.ask_for_value, desk, owner, key, value) if moment.world else None
+            edit = partial(what_ifs.ask_for_value, state, owner, key, value) if moment.world else None
             was = show(earlier[key]) if key in earlier else _ABSENT
             y += _row(ui, f"value/{title}/{key}", box._replace(y=y), key, show(value), was, edit)
         y += 4

@@ -2,11 +2,11 @@
 
 import pygame
 
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box, clamp
 from ..kit.pointer import Drag
 from ..kit.ui import Ui
+from ..state import DebuggerState
 from . import dialogs, notices
 from .inspector import draw_inspector
 from .level import draw_level
@@ -16,9 +16,9 @@ from .timeline import draw_timeline
 from .toolbar import draw_toolbar
 
 
-def draw_window(ui: Ui, desk: Desk) -> None:
+def draw_window(ui: Ui, state: DebuggerState) -> None:
     toolbar, body = ui.whole.cut_top(46)
-    splits = _Splits(desk)
+    splits = _Splits(state)
     side, left = splits.cut("side", body, least=(420, 640), upright=True)
     dock, level = splits.cut("dock", left, least=(130, 200))
     log, timeline = splits.cut("log", dock, least=(300, 300), upright=True)
@@ -34,18 +34,18 @@ def draw_window(ui: Ui, desk: Desk) -> None:
         with ui.within(box):
             if draw is not draw_level:
                 ui.fill(box, theme.PANEL)
-            draw(ui, desk, box)
+            draw(ui, state, box)
     ui.rule((0, body.y), (body.right, body.y))
     splits.draw(ui)
-    notices.draw_notices(ui, desk, desk.view.level_box)
-    dialogs.draw_dialogs(ui, desk)
+    notices.draw_notices(ui, state, state.view.level_box)
+    dialogs.draw_dialogs(ui, state)
 
 
 class _Splits:
     """The borders between panels, which can be dragged."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._shares = desk.view.splits
+    def __init__(self, state: DebuggerState) -> None:
+        self._shares = state.view.splits
         self._made: list[tuple[str, Box, Box, bool]] = []
 
     def cut(self, name: str, box: Box, least: tuple[float, float], upright: bool = False) -> tuple[Box, Box]:

@@ -8,7 +8,6 @@ import pygame
 from btstealth.level import Door, Tile, tile_at
 
 from .. import actions, what_ifs
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box, Point
 from ..kit.pointer import Drag
@@ -17,8 +16,9 @@ from ..model.sightline import tile_kind
 from ..model.story import between
 from ..scene.camera import Camera
 from ..scene.painter import Painter, body_radius
-from ..scene.scene import SOUND_SECONDS, Scene
+from ..scene.scene import SOUND_SECONDS, LevelScene
 from ..scene.terrain import RIMS, TILE_COLOURS
+from ..state import DebuggerState
 from . import menus
 from .parts import Strip, header, menu_at_pointer
 
@@ -29,28 +29,28 @@ _TILE_NAMES = {tile: tile.name.lower() for tile in Tile} | {
 }
 
 
-def draw_level(ui: Ui, desk: Desk, box: Box) -> None:
-    strip, rest = header(ui, desk, box)
+def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
+    strip, rest = header(ui, state, box)
     footer, area = rest.cut_bottom(26)
-    view, level = desk.view, desk.session.moment.level
+    view, level = state.view, state.session.moment.level
     view.level_box = area
-    camera = desk.camera
-    _tools(desk, strip)
+    camera = state.camera
+    _tools(state, strip)
     with ui.within(area):
-        desk.terrain.draw_tiles(ui, camera, level, "graph" in view.layers)
-        is_pointed_at = _floor(ui, desk, camera, area)
-        Painter(ui, camera, _scene(desk)).paint(view.layers)
-        _characters(ui, desk, camera)
-        spot = _spot_in_question(ui, desk, camera, is_pointed_at)
+        state.terrain.draw_tiles(ui, camera, level, "graph" in view.layers)
+        is_pointed_at = _floor(ui, state, camera, area)
+        Painter(ui, camera, _scene(state)).paint(view.layers)
+        _characters(ui, state, camera)
+        spot = _spot_in_question(ui, state, camera, is_pointed_at)
         if spot is not None:
-            _mark_spot(ui, desk, camera, spot)
+            _mark_spot(ui, state, camera, spot)
     ui.fill(footer, theme.PANEL)
     ui.rule((footer.x, footer.y), (footer.right, footer.y))
-    _footer(ui, desk, footer.inset(12), spot)
+    _footer(ui, state, footer.inset(12), spot)
 
 
-def _tools(desk: Desk, strip: Strip) -> None:
-    session, view = desk.session, desk.view
+def _tools(state: DebuggerState, strip: Strip) -> None:
+    session, view = state.session, state.view
     strip.title("Level")
     strip.command("noise", "Noise", on=view.making_noise)
     strip.command(
@@ -62,7 +62,7 @@ def _tools(desk: Desk, strip: Strip) -> None:
     strip.command("follow", "Follow", right=True, on=view.follow_guard)
     strip.menu(
         "layers",
-        partial(menus.layers, desk),
+        partial(menus.layers, state),
         "layers",
         "Layers",
         "What is drawn, and what it means",
@@ -70,8 +70,8 @@ def _tools(desk: Desk, strip: Strip) -> None:
     )
 
 
-def _scene(desk: Desk) -> Scene:
-    session = desk.session
+def _scene(state: DebuggerState) -> LevelScene:
+    session = state.session
     moment, tick, rate = session.moment, session.tick, session.tick_rate
     sounds = session.run.sounds(tick - math.ceil(SOUND_SECONDS * rate) + 1, tick)
     recent = between(session.run.story.entries, tick - _SPEECH_SECONDS * rate, tick)
@@ -79,27 +79,27 @@ def _scene(desk: Desk) -> Scene:
         it.actor: it.text.removeprefix('says "').removesuffix('"') for it in recent if it.kind == "said"
     }
     aged = [((tick - made) / rate, sound) for made, sound in sounds]
-    return Scene(moment.frame, moment.level, moment.world, session.guard, aged, speech)
+    return LevelScene(moment.frame, moment.level, moment.world, session.guard, aged, speech)
 
 
-def _floor(ui: Ui, desk: Desk, camera: Camera, area: Box) -> bool:
-    view, pointer, frame = desk.view, ui.pointer, desk.session.moment.frame
+def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
+    view, pointer, frame = state.view, ui.pointer, state.session.moment.frame
 
     def pan(drag: Drag) -> None:
-        view.camera, view.follow_guard = desk.camera.moved(drag.step), False
+        view.camera, view.follow_guard = state.camera.moved(drag.step), False
 
     def click() -> None:
-        position = desk.camera.position(pointer.at)
+        position = state.camera.position(pointer.at)
         tile = tile_at(position)
         if view.making_noise:
-            what_ifs.make_noise(desk, position)
+            what_ifs.make_noise(state, position)
         elif tile in frame.doors:
-            what_ifs.set_door(desk, tile, Door.SHUT if frame.doors[tile] == Door.OPEN else Door.OPEN)
+            what_ifs.set_door(state, tile, Door.SHUT if frame.doors[tile] == Door.OPEN else Door.OPEN)
         elif lamp := next((lamp for lamp in frame.lamps if tile_at(lamp.at) == tile), None):
-            what_ifs.switch_lamp(desk, lamp.at, not lamp.on)
+            what_ifs.switch_lamp(state, lamp.at, not lamp.on)
 
     def open_menu() -> None:
-        menu_at_pointer(ui, desk, partial(menus.tile, desk, tile_at(desk.camera.position(pointer.at))))()
+        menu_at_pointer(ui, state, partial(menus.tile, state, tile_at(state.camera.position(pointer.at))))()
 
     tile = tile_at(camera.position(pointer.at))
     switches = tile in frame.doors or any(tile_at(lamp.at) == tile for lamp in frame.lamps)
@@ -116,13 +116,13 @@ def _floor(ui: Ui, desk: Desk, camera: Camera, area: Box) -> bool:
         click=click,
         menu=open_menu,
         drag=pan,
-        scroll=lambda dx, dy: actions.zoom_level(desk, dy, pointer.at),
+        scroll=lambda dx, dy: actions.zoom_level(state, dy, pointer.at),
         cursor=cursor,
     )
 
 
-def _characters(ui: Ui, desk: Desk, camera: Camera) -> None:
-    frame, view = desk.session.moment.frame, desk.view
+def _characters(ui: Ui, state: DebuggerState, camera: Camera) -> None:
+    frame, view = state.session.moment.frame, state.view
     bodies = [(name, it.pos, it.radius, f"{name}: {it.active}") for name, it in frame.guards.items()]
     bodies += [(name, it.pos, it.radius, name) for name, it in frame.intruders.items()]
     for name, position, radius, tip in () if view.making_noise else bodies:
@@ -132,9 +132,9 @@ def _characters(ui: Ui, desk: Desk, camera: Camera) -> None:
                 f"character/{name}",
                 box,
                 tip=f"{tip}\nDrag to move; right-click for more.",
-                click=partial(desk.session.select, name),
-                menu=menu_at_pointer(ui, desk, partial(menus.character, desk, name)),
-                drag=partial(_carry, desk, name, radius),
+                click=partial(state.session.select, name),
+                menu=menu_at_pointer(ui, state, partial(menus.character, state, name)),
+                drag=partial(_carry, state, name, radius),
                 cursor=pygame.SYSTEM_CURSOR_SIZEALL,
             )
         if view.carrying and view.carrying[0] == name:
@@ -142,20 +142,20 @@ def _characters(ui: Ui, desk: Desk, camera: Camera) -> None:
             ui.disc(camera.point(view.carrying[1]), across / 2 - 2, None, theme.WHITE, 2)
 
 
-def _carry(desk: Desk, name: str, radius: float, drag: Drag) -> None:
-    view = desk.view
-    desk.session.pause()
-    spot = what_ifs.landing_spot(desk, desk.camera.position(drag.at), radius)
+def _carry(state: DebuggerState, name: str, radius: float, drag: Drag) -> None:
+    view = state.view
+    state.session.pause()
+    spot = what_ifs.landing_spot(state, state.camera.position(drag.at), radius)
     view.carrying = None if drag.done else (name, spot)
     if drag.done and view.level_box.holds(drag.at):
-        what_ifs.move(desk, name, spot)
+        what_ifs.move(state, name, spot)
 
 
-def _spot_in_question(ui: Ui, desk: Desk, camera: Camera, on_floor: bool) -> Point | None:
+def _spot_in_question(ui: Ui, state: DebuggerState, camera: Camera, on_floor: bool) -> Point | None:
     """The tile or the intruder that the pointer is on."""
-    moment = desk.session.moment
-    if desk.view.carrying:
-        return desk.view.carrying[1]
+    moment = state.session.moment
+    if state.view.carrying:
+        return state.view.carrying[1]
     if intruder := moment.frame.intruders.get((ui.hot or "").removeprefix("character/")):
         return intruder.pos
     x, y = tile_at(camera.position(ui.pointer.at))
@@ -163,10 +163,10 @@ def _spot_in_question(ui: Ui, desk: Desk, camera: Camera, on_floor: bool) -> Poi
     return (x, y) if on_floor and on_map and not ui.pointer.dragging else None
 
 
-def _mark_spot(ui: Ui, desk: Desk, camera: Camera, spot: Point) -> None:
-    moment = desk.session.moment
+def _mark_spot(ui: Ui, state: DebuggerState, camera: Camera, spot: Point) -> None:
+    moment = state.session.moment
     ui.plate(camera.box(spot), None, theme.TEXT, 2)
-    if desk.view.making_noise:
+    if state.view.making_noise:
         ui.ring(camera.box(spot, 2 * what_ifs.NOISE_RADIUS, 2 * what_ifs.NOISE_RADIUS), theme.AMBER)
     elif moment.guard:
         sight = moment.sightline(spot)
@@ -178,15 +178,15 @@ def _mark_spot(ui: Ui, desk: Desk, camera: Camera, spot: Point) -> None:
             ui.icon("cross", camera.point(sight.blocker), theme.RED, 12, 2.2)
 
 
-def _footer(ui: Ui, desk: Desk, box: Box, spot: Point | None) -> None:
-    session, moment = desk.session, desk.session.moment
+def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None) -> None:
+    session, moment = state.session, state.session.moment
     if session.driver:
         words = f"You are {session.driver.name}. Arrows or W A S D to move, Shift to run, Escape to let go."
         ui.text(words, box, theme.INTRUDER)
-    elif desk.view.making_noise:
+    elif state.view.making_noise:
         ui.text("Click where the noise is made. Escape cancels.", box, theme.AMBER)
     elif spot is None:
-        _legend(ui, desk, box)
+        _legend(ui, state, box)
     else:
         tile = tile_at(spot)
         door = moment.frame.doors.get(tile)
@@ -202,9 +202,9 @@ def _footer(ui: Ui, desk: Desk, box: Box, spot: Point | None) -> None:
             ui.text(verdict, box.cut_left(18)[1])
 
 
-def _legend(ui: Ui, desk: Desk, box: Box) -> None:
+def _legend(ui: Ui, state: DebuggerState, box: Box) -> None:
     """As much as fits of what the picture holds: orders and people from the left, tiles from the right."""
-    moment = desk.session.moment
+    moment = state.session.moment
     orders = {guard.orders[-1] for guard in moment.frame.guards.values() if guard.orders}
     keys = [("disc", theme.order_colour(order), order) for order in sorted(orders)]
     if moment.frame.intruders:
@@ -217,7 +217,7 @@ def _legend(ui: Ui, desk: Desk, box: Box) -> None:
             return
         ui.icon(icon, (key.x + 6, key.centre[1]), colour, 14)
         ui.text(label, key.cut_left(16)[1], theme.DIM, 11)
-    for tile in reversed([tile for tile in desk.terrain.kinds_in(moment.level) if tile >= Tile.GLASS]):
+    for tile in reversed([tile for tile in state.terrain.kinds_in(moment.level) if tile >= Tile.GLASS]):
         key, box = box.cut_right(ui.width(_TILE_NAMES[tile], 11) + 17, 12)
         if box.w < 0:
             return

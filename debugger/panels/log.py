@@ -6,30 +6,30 @@ from functools import partial
 import pygame
 
 from .. import actions
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box, clamp
 from ..kit.ui import Ui
-from ..model.story import Entry, by_tick
+from ..model.story import LogEntry, by_tick
+from ..state import DebuggerState
 from .parts import Strip, header, placeholder
 
 _LINE, _PADDING, _MOST_LINES = 15, 5, 4
 
 
-def draw_log(ui: Ui, desk: Desk, box: Box) -> None:
-    strip, rest = header(ui, desk, box)
-    _tools(ui, desk, strip)
-    if entries := desk.log:
+def draw_log(ui: Ui, state: DebuggerState, box: Box) -> None:
+    strip, rest = header(ui, state, box)
+    _tools(ui, state, strip)
+    if entries := state.log:
         with ui.within(rest):
-            _Log(ui, desk, rest, entries).draw()
+            _Log(ui, state, rest, entries).draw()
     else:
         placeholder(
-            ui, rest, "No decision matches." if desk.session.run.story.entries else "No decisions yet."
+            ui, rest, "No decision matches." if state.session.run.story.entries else "No decisions yet."
         )
 
 
-def _tools(ui: Ui, desk: Desk, strip: Strip) -> None:
-    view = desk.view
+def _tools(ui: Ui, state: DebuggerState, strip: Strip) -> None:
+    view = state.view
     strip.title("Decisions")
     only = partial(actions.toggle, view, "log_selected_only")
     strip.button(
@@ -43,16 +43,16 @@ def _tools(ui: Ui, desk: Desk, strip: Strip) -> None:
 
 
 class _Log:
-    def __init__(self, ui: Ui, desk: Desk, box: Box, entries: list[Entry]) -> None:
-        self.ui, self.desk, self.box, self.entries = ui, desk, box, entries
-        session = desk.session
+    def __init__(self, ui: Ui, state: DebuggerState, box: Box, entries: list[LogEntry]) -> None:
+        self.ui, self.state, self.box, self.entries = ui, state, box, entries
+        session = state.session
         self.tick, self.rate = session.tick, session.tick_rate
         self.time_width = ui.width(f"{session.run.planned / self.rate:.2f}", 11) + 1
         self.actor_width = clamp(max(ui.width(it, 11, True) for it in session.run.story.by_actor) + 1, 20, 76)
         self.text_x = box.x + 10 + self.time_width + 8 + self.actor_width + 24
 
     def draw(self) -> None:
-        view, box, entries = self.desk.view, self.box, self.entries
+        view, box, entries = self.state.view, self.box, self.entries
         last_first = self._first_that_ends_at(len(entries), box.h)
         if view.log_scrolled and view.log_scrolled[0] == self.tick:
             first = clamp(view.log_scrolled[1], 0, last_first)
@@ -96,8 +96,8 @@ class _Log:
         ui, entry, entries = self.ui, self.entries[index], self.entries
 
         def go() -> None:
-            actions.show_entry(self.desk, entry)
-            self.desk.view.log_scrolled = (entry.tick, first)
+            actions.show_entry(self.state, entry)
+            self.state.view.log_scrolled = (entry.tick, first)
 
         hot = ui.region(f"entry/{index}", row, click=go, cursor=pygame.SYSTEM_CURSOR_HAND)
         if entry.tick == self.tick or hot:
@@ -117,7 +117,7 @@ class _Log:
             actor,
             theme.FAINT if is_ahead else theme.DIM,
             11,
-            entry.actor == self.desk.session.guard,
+            entry.actor == self.state.session.guard,
         )
         ui.icon(
             icon,

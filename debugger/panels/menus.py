@@ -6,21 +6,21 @@ from btstealth.events import event_types
 from btstealth.level import Cell, Door
 
 from .. import actions, what_ifs
-from ..desk import Desk
 from ..kit import theme
-from ..kit.controls import Item
+from ..kit.controls import MenuItem
 from ..model.breakpoints import NODE_MOMENTS, Breakpoint
-from ..model.outline import Node
+from ..model.outline import OutlineNode
 from ..scene.scene import LAYERS
+from ..state import DebuggerState
 
 # The bundled trees that nobody gives as an order.
 _NOT_ORDERS = {"simple", "classic", "hunter", "trail", "unconscious"}
 
 
-def layers(desk: Desk) -> list[Item]:
-    shown = desk.view.layers
+def layers(state: DebuggerState) -> list[MenuItem]:
+    shown = state.view.layers
     return [
-        Item(
+        MenuItem(
             it.title,
             partial(shown.symmetric_difference_update, {name}),
             it.icon,
@@ -32,47 +32,54 @@ def layers(desk: Desk) -> list[Item]:
     ]
 
 
-def tile(desk: Desk, cell: Cell) -> list[Item]:
-    moment, guard = desk.session.moment, desk.session.guard
-    items = [Item(f"What if, at {cell}")]
+def tile(state: DebuggerState, cell: Cell) -> list[MenuItem]:
+    moment, guard = state.session.moment, state.session.guard
+    items = [MenuItem(f"What if, at {cell}")]
     for word, radius in (("quiet", 4), ("loud", 16)):
-        noise = partial(what_ifs.make_noise, desk, cell, radius)
-        items.append(Item(f"Make a {word} noise", noise, "sound", note=f"{radius} tiles"))
+        noise = partial(what_ifs.make_noise, state, cell, radius)
+        items.append(MenuItem(f"Make a {word} noise", noise, "sound", note=f"{radius} tiles"))
     if cell in moment.frame.doors:
-        for state, verb in ((Door.OPEN, "Open"), (Door.SHUT, "Shut"), (Door.LOCKED, "Lock")):
-            if state != moment.frame.doors[cell]:
-                icon = "lock" if state == Door.LOCKED else "door"
-                items.append(Item(f"{verb} the door", partial(what_ifs.set_door, desk, cell, state), icon))
+        for to, verb in ((Door.OPEN, "Open"), (Door.SHUT, "Shut"), (Door.LOCKED, "Lock")):
+            if to != moment.frame.doors[cell]:
+                icon = "lock" if to == Door.LOCKED else "door"
+                items.append(MenuItem(f"{verb} the door", partial(what_ifs.set_door, state, cell, to), icon))
     if guard and moment.guard and moment.level.is_walkable(cell):
         for order, key in (("walk", "to"), ("investigate", "at"), ("search", "at")):
-            push = partial(what_ifs.push_order, desk, guard, order, {key: cell})
-            items.append(Item(f"Order {guard} to {order} here", push, "push", theme.order_colour(order)))
+            push = partial(what_ifs.push_order, state, guard, order, {key: cell})
+            items.append(MenuItem(f"Order {guard} to {order} here", push, "push", theme.order_colour(order)))
     return items
 
 
-def character(desk: Desk, name: str) -> list[Item]:
-    guard = desk.session.moment.frame.guards.get(name)
+def character(state: DebuggerState, name: str) -> list[MenuItem]:
+    guard = state.session.moment.frame.guards.get(name)
     if guard is None:
-        return [Item(name), Item("Play from the keyboard", partial(what_ifs.drive, desk, name), "keys")]
+        return [
+            MenuItem(name),
+            MenuItem("Play from the keyboard", partial(what_ifs.drive, state, name), "keys"),
+        ]
     verb, action = ("Revive", what_ifs.revive) if guard.down else ("Knock out", what_ifs.knock_out)
     return [
-        Item(name),
-        Item("Cancel its top order", partial(what_ifs.pop_order, desk, name), "stop"),
-        Item(verb, partial(action, desk, name), "cross"),
+        MenuItem(name),
+        MenuItem("Cancel its top order", partial(what_ifs.pop_order, state, name), "stop"),
+        MenuItem(verb, partial(action, state, name), "cross"),
     ]
 
 
-def guards(desk: Desk) -> list[Item]:
+def guards(state: DebuggerState) -> list[MenuItem]:
     return [
-        Item(
-            name, partial(desk.session.select, name), "disc", theme.order_colour(it.orders[-1]), it.orders[-1]
+        MenuItem(
+            name,
+            partial(state.session.select, name),
+            "disc",
+            theme.order_colour(it.orders[-1]),
+            it.orders[-1],
         )
-        for name, it in desk.session.moment.frame.guards.items()
+        for name, it in state.session.moment.frame.guards.items()
     ]
 
 
-def _order_names(desk: Desk) -> list[str]:
-    session = desk.session
+def _order_names(state: DebuggerState) -> list[str]:
+    session = state.session
     if (world := session.moment.world) is None:
         return sorted(
             {span.order for lane in session.run.story.lanes.values() for span in lane if span.order}
@@ -81,44 +88,44 @@ def _order_names(desk: Desk) -> list[str]:
     return sorted(world.library.trees.keys() - brains - _NOT_ORDERS)
 
 
-def orders(desk: Desk) -> list[Item]:
-    guard, world = desk.session.guard, desk.session.moment.world
+def orders(state: DebuggerState) -> list[MenuItem]:
+    guard, world = state.session.guard, state.session.moment.world
     if guard is None or world is None:
         return []
-    items = [Item(f"What if {guard} were ordered to")]
-    for name in _order_names(desk):
-        ask, params = partial(what_ifs.ask_for_order, desk, guard, name), world.library.tree(name).params
-        items.append(Item(name, ask, "disc", theme.order_colour(name), ", ".join(params)))
-    return [*items, Item("Cancel the top order", partial(what_ifs.pop_order, desk, guard), "stop")]
+    items = [MenuItem(f"What if {guard} were ordered to")]
+    for name in _order_names(state):
+        ask, params = partial(what_ifs.ask_for_order, state, guard, name), world.library.tree(name).params
+        items.append(MenuItem(name, ask, "disc", theme.order_colour(name), ", ".join(params)))
+    return [*items, MenuItem("Cancel the top order", partial(what_ifs.pop_order, state, guard), "stop")]
 
 
 def _switch(
-    desk: Desk, label: str, breakpoint: Breakpoint, icon: str = "", colour: theme.Colour = theme.DIM
-) -> Item:
-    breakpoints = desk.session.breakpoints
-    return Item(
+    state: DebuggerState, label: str, breakpoint: Breakpoint, icon: str = "", colour: theme.Colour = theme.DIM
+) -> MenuItem:
+    breakpoints = state.session.breakpoints
+    return MenuItem(
         label, partial(breakpoints.toggle, breakpoint), icon, colour, checked=breakpoint in breakpoints.all
     )
 
 
-def node_breakpoints(desk: Desk, node: Node) -> list[Item]:
+def node_breakpoints(state: DebuggerState, node: OutlineNode) -> list[MenuItem]:
     items = []
-    for guard in (desk.session.guard, None):
-        items.append(Item(f"Break, for {guard or 'any guard'}, when {node.title}"))
+    for guard in (state.session.guard, None):
+        items.append(MenuItem(f"Break, for {guard or 'any guard'}, when {node.title}"))
         for when, words in NODE_MOMENTS.items():
-            items.append(_switch(desk, words, actions.breakpoint_on(node, when, guard)))
+            items.append(_switch(state, words, actions.breakpoint_on(node, when, guard)))
     return items
 
 
-def order_breakpoints(desk: Desk) -> list[Item]:
-    return [Item("Break when any guard starts")] + [
-        _switch(desk, name, Breakpoint("order", name), "disc", theme.order_colour(name))
-        for name in _order_names(desk)
+def order_breakpoints(state: DebuggerState) -> list[MenuItem]:
+    return [MenuItem("Break when any guard starts")] + [
+        _switch(state, name, Breakpoint("order", name), "disc", theme.order_colour(name))
+        for name in _order_names(state)
     ]
 
 
-def event_breakpoints(desk: Desk) -> list[Item]:
-    return [Item("Break on an event")] + [
-        _switch(desk, kind, Breakpoint("event", kind), *theme.event_look(kind))
+def event_breakpoints(state: DebuggerState) -> list[MenuItem]:
+    return [MenuItem("Break on an event")] + [
+        _switch(state, kind, Breakpoint("event", kind), *theme.event_look(kind))
         for kind in sorted(event_types())
     ]

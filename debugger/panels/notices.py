@@ -2,28 +2,28 @@
 
 from functools import partial
 
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
 from ..kit.ui import Ui
 from ..model.run import Crash
+from ..state import DebuggerState
 from ..view import Toast
 
 
-def draw_notices(ui: Ui, desk: Desk, area: Box) -> None:
-    if crash := desk.session.crash:
-        area = _traceback(ui, desk, crash, area)
-    if toast := desk.view.toast:
-        _toast(ui, desk, toast, area)
+def draw_notices(ui: Ui, state: DebuggerState, area: Box) -> None:
+    if crash := state.session.crash:
+        area = _traceback(ui, state, crash, area)
+    if toast := state.view.toast:
+        _toast(ui, state, toast, area)
 
 
-def _toast(ui: Ui, desk: Desk, toast: Toast, area: Box) -> None:
+def _toast(ui: Ui, state: DebuggerState, toast: Toast, area: Box) -> None:
     lines = ui.wrap(toast.text, min(area.w - 110, 640))
     content = len(lines) * LINE_HEIGHT
     w, h = max(map(ui.width, lines)) + 78, min(content + 18, max(40, area.h - 20))
     box = Box(area.centre[0] - w / 2, area.y + 10, w, h)
-    moment, camera = desk.session.moment, desk.camera
+    moment, camera = state.session.moment, state.camera
     of_note = [it.pos for it in moment.frame.intruders.values()] + (
         [moment.guard.pos] if moment.guard else []
     )
@@ -31,21 +31,21 @@ def _toast(ui: Ui, desk: Desk, toast: Toast, area: Box) -> None:
         box = box._replace(y=area.bottom - h - 10)
     ui.card("toast", box, theme.mix(theme.PANEL, toast.colour, 0.6), theme.RAISED)
     ui.icon(toast.icon, (box.x + 19, box.y + 17.5), toast.colour, 15, 1.8)
-    scroll = desk.view.scrolls["toast"]
+    scroll = state.view.scrolls["toast"]
     scroll.content = content
     with ui.scrolled("toast/text", Box(box.x + 36, box.y + 9, w - 66, h - 18), scroll, theme.RAISED) as y:
         ui.paragraph("\n".join(lines), Box(box.x + 36, y, w - 70, 0))
-    close = partial(setattr, desk.view, "toast", None)
+    close = partial(setattr, state.view, "toast", None)
     ui.button("toast/close", Box(box.right - 30, box.y + 5, 25, 25), close, "cross", tint=theme.DIM)
 
 
-def _traceback(ui: Ui, desk: Desk, crash: Crash, area: Box) -> Box:
+def _traceback(ui: Ui, state: DebuggerState, crash: Crash, area: Box) -> Box:
     """Returns the part of the area that it leaves free."""
     w = area.w - 24
     where = (
         f"{crash.node.path} raised an exception, for {crash.node.guard}" if crash.node else "The run stopped"
     )
-    scroll = desk.view.scrolls["traceback"]
+    scroll = state.view.scrolls["traceback"]
     scroll.content = len(ui.wrap(crash.traceback, w - 36)) * LINE_HEIGHT + 12
     h = min(scroll.content + 62, max(110, area.h * 0.6))
     box = Box(area.x + 12, area.bottom - h - 10, w, h)

@@ -5,12 +5,12 @@ from functools import partial
 import pygame
 
 from .. import actions
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
 from ..model.sections import Section
 from ..model.wording import show_fields
+from ..state import DebuggerState
 from . import menus
 from .parts import Strip, header, placeholder
 from .tree import TreeGraph
@@ -20,37 +20,37 @@ _LEAST_GRAPH = 60
 _ROLES = {"running": "Running", "suspended": "Suspended", "ended": "Ended"}
 
 
-def draw_orders(ui: Ui, desk: Desk, box: Box) -> None:
-    strip, rest = header(ui, desk, box)
-    sections = sorted(desk.session.moment.sections, key=lambda section: section.role == "brain")
-    _tools(ui, desk, strip)
+def draw_orders(ui: Ui, state: DebuggerState, box: Box) -> None:
+    strip, rest = header(ui, state, box)
+    sections = sorted(state.session.moment.sections, key=lambda section: section.role == "brain")
+    _tools(ui, state, strip)
     if not sections:
-        guard = desk.session.guard
+        guard = state.session.guard
         placeholder(
             ui, rest, f"{guard} is not in the level at this tick." if guard else "This level has no guards."
         )
         return
-    asked = desk.node_in_question()
-    graphs = {section: TreeGraph(ui, desk, section, asked) for section in sections}
+    asked = state.node_in_question()
+    graphs = {section: TreeGraph(ui, state, section, asked) for section in sections}
     room = rest._replace(h=rest.h - sum(map(_heading_height, sections)))
-    heights = _share_out(desk, graphs, room, asked[0] if asked else None)
-    scroll = desk.view.scrolls["orders"]
+    heights = _share_out(state, graphs, room, asked[0] if asked else None)
+    scroll = state.view.scrolls["orders"]
     scroll.content = sum(heights.values()) + sum(map(_heading_height, sections))
     with ui.scrolled("orders", rest, scroll) as y:
         for section, graph in graphs.items():
             heading = Box(rest.x, y, rest.w, _heading_height(section))
-            _heading(ui, desk, section, heading, section in heights)
+            _heading(ui, state, section, heading, section in heights)
             if section in heights:
                 graph.draw(Box(rest.x, heading.bottom, rest.w, heights[section]))
             y = heading.bottom + heights.get(section, 0)
 
 
-def _tools(ui: Ui, desk: Desk, strip: Strip) -> None:
-    session, moment = desk.session, desk.session.moment
+def _tools(ui: Ui, state: DebuggerState, strip: Strip) -> None:
+    session, moment = state.session, state.session.moment
     others = bool(moment.frame.guards.keys() - {session.guard})
-    strip.command("unfold", right=True, on=desk.view.unfold_all)
+    strip.command("unfold", right=True, on=state.view.unfold_all)
     can_order = moment.guard and moment.world
-    items = partial(menus.orders, desk) if can_order else None
+    items = partial(menus.orders, state) if can_order else None
     strip.menu(
         "push_order", items, "push", "Push order", "What if it were given another order now?", right=True
     )
@@ -58,7 +58,7 @@ def _tools(ui: Ui, desk: Desk, strip: Strip) -> None:
     strip.command("next_guard", enabled=others)
     if session.guard:
         name = strip.take(min(strip.room.w, ui.width(session.guard, 14, True) + 36))
-        choose = partial(actions.open_menu, desk, (name.x, name.bottom + 4), partial(menus.guards, desk))
+        choose = partial(actions.open_menu, state, (name.x, name.bottom + 4), partial(menus.guards, state))
         ui.button("guards", name, choose, tip="Choose a guard")
         ui.text(session.guard, Box(name.x + 8, name.y, name.w - 32, name.h), size=14, bold=True)
         ui.icon("down", (name.right - 14, name.centre[1] + 1), theme.DIM, 12)
@@ -69,10 +69,10 @@ def _heading_height(section: Section) -> float:
 
 
 def _share_out(
-    desk: Desk, graphs: dict[Section, TreeGraph], room: Box, asked: Section | None
+    state: DebuggerState, graphs: dict[Section, TreeGraph], room: Box, asked: Section | None
 ) -> dict[Section, float]:
     """The height of each tree that is open. One is sure of room; the others open if enough is left."""
-    view = desk.view
+    view = state.view
     wanted = [section for section in graphs if section.key not in view.closed_sections]
     wanted.sort(key=lambda it: (it.key != view.open_section, it is not asked, not it.is_current))
     heights: dict[Section, float] = {}
@@ -84,8 +84,8 @@ def _share_out(
     return heights
 
 
-def _heading(ui: Ui, desk: Desk, section: Section, box: Box, is_open: bool) -> None:
-    view, frame, name = desk.view, section.frame, section.outline.name
+def _heading(ui: Ui, state: DebuggerState, section: Section, box: Box, is_open: bool) -> None:
+    view, frame, name = state.view, section.frame, section.outline.name
 
     def toggle() -> None:
         view.open_section = None if is_open else section.key

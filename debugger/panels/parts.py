@@ -5,13 +5,13 @@ from functools import partial
 
 from ..actions import open_menu
 from ..commands import COMMANDS
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
-from ..kit.controls import Item
+from ..kit.controls import MenuItem
 from ..kit.pointer import Action
 from ..kit.theme import Colour
 from ..kit.ui import BUTTON, Ui
+from ..state import DebuggerState
 
 HEADER = 36
 
@@ -19,8 +19,8 @@ HEADER = 36
 class Strip:
     """A row of buttons, filled from either end. `room` is what is left between them."""
 
-    def __init__(self, ui: Ui, desk: Desk, box: Box) -> None:
-        self.ui, self.desk = ui, desk
+    def __init__(self, ui: Ui, state: DebuggerState, box: Box) -> None:
+        self.ui, self.state = ui, state
         self.room = Box(box.x + 8, box.centre[1] - BUTTON / 2, box.w - 16, BUTTON)
 
     def take(self, w: float, right: bool = False, gap: float = 2) -> Box:
@@ -52,33 +52,33 @@ class Strip:
         self, name: str, label: str = "", right: bool = False, on: bool = False, enabled: bool = True
     ) -> None:
         command = COMMANDS[name]
-        click = partial(command.run, self.desk) if enabled else None
+        click = partial(command.run, self.state) if enabled else None
         self.button(name, click, command.icon, label, command.tip, right, on)
 
     def menu(
         self,
         key: str,
-        items: Callable[[], Sequence[Item]] | None,
+        items: Callable[[], Sequence[MenuItem]] | None,
         icon: str,
         label: str,
         tip: str,
         right: bool = False,
     ) -> None:
         box = self.take(self.ui.button_width(label, icon), right)
-        click = partial(open_menu, self.desk, (box.x, box.bottom + 4), items) if items else None
+        click = partial(open_menu, self.state, (box.x, box.bottom + 4), items) if items else None
         self.ui.button(key, box, click, icon, label, tip)
 
 
-def header(ui: Ui, desk: Desk, box: Box) -> tuple[Strip, Box]:
+def header(ui: Ui, state: DebuggerState, box: Box) -> tuple[Strip, Box]:
     """A panel's top strip, and the rest of it."""
     top, rest = box.cut_top(HEADER)
     ui.fill(top, theme.PANEL)
     ui.rule((top.x, top.bottom - 1), (top.right, top.bottom - 1))
-    return Strip(ui, desk, top), rest
+    return Strip(ui, state, top), rest
 
 
-def menu_at_pointer(ui: Ui, desk: Desk, items: Callable[[], Sequence[Item]]) -> Action:
-    return lambda: open_menu(desk, ui.pointer.at, items)
+def menu_at_pointer(ui: Ui, state: DebuggerState, items: Callable[[], Sequence[MenuItem]]) -> Action:
+    return lambda: open_menu(state, ui.pointer.at, items)
 
 
 def placeholder(ui: Ui, box: Box, words: str) -> None:

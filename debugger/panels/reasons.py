@@ -4,37 +4,37 @@ from functools import partial
 
 import pygame
 
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
 from ..kit.ui import Ui
 from ..model.moment import RECENT_TICKS
-from ..model.outline import Node
+from ..model.outline import OutlineNode
 from ..model.sections import Section
 from ..model.why import explain
 from ..model.wording import duration
+from ..state import DebuggerState
 from . import menus
 from .parts import Strip
 
 _TIMING_ROW = 20
 
 
-def draw_why(ui: Ui, desk: Desk, box: Box) -> float:
-    if (found := desk.node_in_question()) is None:
+def draw_why(ui: Ui, state: DebuggerState, box: Box) -> float:
+    if (found := state.node_in_question()) is None:
         return ui.paragraph(
             "No node has run yet. Press play, or step, then click any node.", box, theme.FAINT
         )
     section, node = found
-    _title(ui, desk, section, node, box._replace(h=22))
+    _title(ui, state, section, node, box._replace(h=22))
     y = box.y + 26
-    for index, line in enumerate(explain(desk.session.moment, section, node)):
+    for index, line in enumerate(explain(state.session.moment, section, node)):
         if line.node is None or line.result is None:
             y += 3 * bool(index)
             y += ui.paragraph(line.text, box._replace(y=y), theme.DIM if index else theme.TEXT) + 2
             continue
         room = Box(box.x + 20, y, box.w - 20, LINE_HEIGHT * len(ui.wrap(line.text, box.w - 20)))
-        hot = _link(ui, desk, section, line.node, f"cause/{index}", room)
+        hot = _link(ui, state, section, line.node, f"cause/{index}", room)
         icon, colour = theme.STATUSES[line.result]
         ui.icon(icon, (box.x + 8, y + LINE_HEIGHT / 2), colour, 11, 2.4)
         y += ui.paragraph(line.text, room, theme.ACCENT if hot else theme.TEXT) + 1
@@ -42,36 +42,36 @@ def draw_why(ui: Ui, desk: Desk, box: Box) -> float:
     return y + 5 + ui.paragraph(written, box._replace(y=y + 5), theme.FAINT, 11) - box.y
 
 
-def _title(ui: Ui, desk: Desk, section: Section, node: Node, box: Box) -> None:
-    strip = Strip(ui, desk, box.inset(-12))
-    items = partial(menus.node_breakpoints, desk, node)
+def _title(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, box: Box) -> None:
+    strip = Strip(ui, state, box.inset(-12))
+    items = partial(menus.node_breakpoints, state, node)
     strip.menu("node_breakpoints", items, "disc", "Break", "Breakpoints on this node\tB", right=True)
     strip.title(node.title, strip.room.w * 0.6, size=13)
     above = [it.title for it in reversed(node.lineage()[1:]) if it.named or it.type == "subtree"]
     ui.text(f"in {' / '.join(above)}" if above else "", strip.room, theme.FAINT, 11)
 
 
-def _link(ui: Ui, desk: Desk, section: Section, node: Node, key: str, box: Box) -> bool:
-    select = partial(setattr, desk.view, "node", (section.key, node.index))
+def _link(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, key: str, box: Box) -> bool:
+    select = partial(setattr, state.view, "node", (section.key, node.index))
     return ui.region(key, box, click=select, cursor=pygame.SYSTEM_CURSOR_HAND)
 
 
-def draw_timing(ui: Ui, desk: Desk, box: Box) -> float:
+def draw_timing(ui: Ui, state: DebuggerState, box: Box) -> float:
     """The nodes that ran lately, slowest first. Branches stand apart, since their time includes tracing."""
     rows = [
         (seconds, round(calls), section, section.outline.nodes[index])
-        for section in desk.session.moment.sections
+        for section in state.session.moment.sections
         for index, (calls, seconds) in enumerate(section.costs.tolist())
         if calls and index
     ]
     rows.sort(key=lambda row: -row[0])
-    row, period = box._replace(h=_TIMING_ROW), f"{RECENT_TICKS / desk.session.tick_rate:.3g} s"
+    row, period = box._replace(h=_TIMING_ROW), f"{RECENT_TICKS / state.session.tick_rate:.3g} s"
     for title, has_children in ((f"Leaves, in the last {period}", False), ("Branches, with all below", True)):
         _timing_row(ui, row, (title, "calls", "in all", "each"), theme.FAINT)
         group = [it for it in rows if bool(it[3].children) == has_children]
         for seconds, calls, section, node in group:
             if (row := row._replace(y=row.bottom)).overlaps(ui.clip):
-                hot = _link(ui, desk, section, node, f"timing/{section.key}/{node.index}", row)
+                hot = _link(ui, state, section, node, f"timing/{section.key}/{node.index}", row)
                 bar = Box(row.x - 4, row.y + 2, (row.w - 200) * seconds / (group[0][0] or 1), row.h - 4)
                 ui.fill(bar, theme.mix(theme.PANEL, theme.ACCENT, 0.2))
                 name = f"{section.outline.name} / {node.title}"

@@ -7,12 +7,12 @@ from functools import partial
 import pygame
 
 from .. import actions
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box, clamp
 from ..kit.ui import WHEEL_STEP, Ui
 from ..model.live import LiveRun
-from ..model.story import Entry, Span, between, by_tick
+from ..model.story import LogEntry, OrderSpan, between, by_tick
+from ..state import DebuggerState
 from .parts import header
 
 _RULER, _LEAST_LANE, _MOST_LANE = 24, 20, 30
@@ -22,35 +22,35 @@ _MARKED = ("caught", "spotted", "lost", "blocked", "evidence_found", "heard", "g
 _RULER_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 21600)
 
 
-def draw_timeline(ui: Ui, desk: Desk, box: Box) -> None:
-    strip, rest = header(ui, desk, box)
+def draw_timeline(ui: Ui, state: DebuggerState, box: Box) -> None:
+    strip, rest = header(ui, state, box)
     strip.title("Timeline")
-    is_zoomed = desk.view.time_window is not None
-    whole = partial(setattr, desk.view, "time_window", None) if is_zoomed else None
+    is_zoomed = state.view.time_window is not None
+    whole = partial(setattr, state.view, "time_window", None) if is_zoomed else None
     strip.button("time/fit", whole, "fit", "", "Show the whole run", right=True)
-    strip.button("time/in", partial(actions.zoom_time, desk, 2), "plus", "", "Zoom in on time", right=True)
-    out = partial(actions.zoom_time, desk, -2) if is_zoomed else None
+    strip.button("time/in", partial(actions.zoom_time, state, 2), "plus", "", "Zoom in on time", right=True)
+    out = partial(actions.zoom_time, state, -2) if is_zoomed else None
     strip.button("time/out", out, "minus", "", "Zoom out", right=True)
-    _Timeline(ui, desk, rest).draw()
+    _Timeline(ui, state, rest).draw()
 
 
 class _Timeline:
-    def __init__(self, ui: Ui, desk: Desk, box: Box) -> None:
-        self.ui, self.desk, self.session, self.run = ui, desk, desk.session, desk.session.run
+    def __init__(self, ui: Ui, state: DebuggerState, box: Box) -> None:
+        self.ui, self.state, self.session, self.run = ui, state, state.session, state.session.run
         self.names = list(self.run.story.lanes)
         gutter = clamp(max((ui.width(name, 11, True) for name in self.names), default=0) + 22, 44, 110)
         self.track = Box(box.x + gutter, box.y, box.w - gutter - 14, box.h)
         self.lanes = box.cut_top(_RULER)[1]
         self.lane = math.floor(clamp((self.lanes.h - 6) / max(1, len(self.names)), _LEAST_LANE, _MOST_LANE))
-        self.scroll = desk.view.scrolls["lanes"]
+        self.scroll = state.view.scrolls["lanes"]
         self.scroll.content = len(self.names) * self.lane + 4
         self._keep_up()
-        self.start, self.span = actions.time_window(desk)
+        self.start, self.span = actions.time_window(state)
 
     def _keep_up(self) -> None:
         """Bring the playhead and the selected guard into sight when they change."""
-        view, tick, guard = self.desk.view, self.session.tick, self.session.guard
-        start, span = actions.time_window(self.desk)
+        view, tick, guard = self.state.view, self.session.tick, self.session.guard
+        start, span = actions.time_window(self.state)
         if view.time_window and tick != view.timeline_saw[0] and not start <= tick <= start + span:
             view.time_window = (tick - span * (0.1 if tick > start else 0.9), span)
         if guard != view.timeline_saw[1] and guard in self.names:
@@ -92,11 +92,11 @@ class _Timeline:
 
         def scroll(dx: float, dy: float) -> None:
             if dx:
-                self.desk.view.time_window = (self.start + dx * self.span / 10, self.span)
+                self.state.view.time_window = (self.start + dx * self.span / 10, self.span)
             elif guard and self.scroll.content > self.lanes.h:
                 self.scroll.offset -= dy * WHEEL_STEP
             else:
-                actions.zoom_time(self.desk, dy, self.tick_at(pointer.at[0]))
+                actions.zoom_time(self.state, dy, self.tick_at(pointer.at[0]))
 
         tip = "Drag to scrub; the wheel zooms"
         if guard and box.holds(pointer.at):
@@ -150,14 +150,14 @@ class _Timeline:
             ui.icon(icon, (x, bar.centre[1]), colour, _MARK - 3, 1.9)
             self._link(entry, Box.around((x, bar.centre[1]), _MARK, bar.h))
 
-    def _link(self, entry: Entry, box: Box) -> None:
+    def _link(self, entry: LogEntry, box: Box) -> None:
         tip = f"{entry.tick / self.session.tick_rate:.2f} s: {entry.actor} {entry.text}"
-        go = partial(actions.show_entry, self.desk, entry)
+        go = partial(actions.show_entry, self.state, entry)
         self.ui.region(
             f"mark/{entry.actor}/{entry.tick}", box, click=go, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND
         )
 
-    def _spans(self, lane: list[Span], bar: Box, marks: list[float]) -> None:
+    def _spans(self, lane: list[OrderSpan], bar: Box, marks: list[float]) -> None:
         """Spans thinner than a unit are passed over, so that a long run costs no more than a short one."""
         ui, end = self.ui, min(self.start + self.span, self.run.last)
         index = max(0, bisect_right(lane, self.start, key=by_tick) - 1)
@@ -180,11 +180,11 @@ class _Timeline:
         if x + w + 2 <= right:
             self.ui.text(order, Box(x, bar.y, w, bar.h - 2), theme.TEXT, 10)
 
-    def _marks(self, name: str) -> list[tuple[float, Entry]]:
+    def _marks(self, name: str) -> list[tuple[float, LogEntry]]:
         """As many as fit without touching, left to right."""
         entries = between(self.run.story.by_actor.get(name, []), self.start, self.start + self.span)
         entries = entries[:: 1 + len(entries) // 300]
-        kept: list[tuple[float, Entry]] = []
+        kept: list[tuple[float, LogEntry]] = []
         for entry in sorted(
             (it for it in entries if it.kind in _MARKED), key=lambda it: _MARKED.index(it.kind)
         ):
@@ -200,7 +200,7 @@ class _Timeline:
             (it, theme.LIME) for it in between(run.story.edits, self.start, self.start + self.span)[-50:]
         ]
         if isinstance(run, LiveRun) and run.crash and self.start <= run.crash.tick <= self.start + self.span:
-            flags.append((Entry(run.crash.tick, "a node", "", f"raised {run.crash.summary}"), theme.RED))
+            flags.append((LogEntry(run.crash.tick, "a node", "", f"raised {run.crash.summary}"), theme.RED))
         for entry, colour in flags:
             x = self.x_of(entry.tick)
             ui.rule((x, top), (x, self.track.bottom), colour)

@@ -3,41 +3,41 @@
 from functools import partial
 
 from ..commands import COMMANDS
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
-from ..kit.controls import Item
+from ..kit.controls import MenuItem
 from ..kit.ui import Ui
 from ..model.live import LiveRun
 from ..model.session import SPEEDS
+from ..state import DebuggerState
 from .parts import Strip
 
 _TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-def draw_toolbar(ui: Ui, desk: Desk, box: Box) -> None:
-    session, strip = desk.session, Strip(ui, desk, box)
-    strip.title(desk.title, 170, size=14)
+def draw_toolbar(ui: Ui, state: DebuggerState, box: Box) -> None:
+    session, strip = state.session, Strip(ui, state, box)
+    strip.title(state.title, 170, size=14)
     strip.divider()
-    _transport(ui, desk, strip)
+    _transport(ui, state, strip)
     strip.divider()
-    strip.command("keys", "Help", right=True, on=desk.view.showing_keys)
+    strip.command("keys", "Help", right=True, on=state.view.showing_keys)
     strip.command("save_test", "Save as test", right=True)
     strip.divider(right=True)
     label = session.run.name + (f"  ({len(session.runs)} runs)" if len(session.runs) > 1 else "")
     strip.menu(
-        "runs", partial(_runs, desk), "branch", label, "The original run and your what-ifs\tR", right=True
+        "runs", partial(_runs, state), "branch", label, "The original run and your what-ifs\tR", right=True
     )
-    _clock(ui, desk, strip)
+    _clock(ui, state, strip)
 
 
-def _transport(ui: Ui, desk: Desk, strip: Strip) -> None:
-    session = desk.session
+def _transport(ui: Ui, state: DebuggerState, strip: Strip) -> None:
+    session = state.session
     for name in ("start", "previous_decision", "previous_tick", "previous_node"):
         strip.command(name, enabled=session.tick > session.run.first)
     play, icon = COMMANDS["play"], "pause" if session.playing else "play"
     box = strip.take(48).inset(3, -2)
-    click = None if session.crash else partial(play.run, desk)
+    click = None if session.crash else partial(play.run, state)
     ui.button("play", box, click, icon, tip=play.tip, fill=theme.ACCENT if click else theme.RAISED)
     goes_on = session.tick < session.run.last or (isinstance(session.run, LiveRun) and not session.crash)
     strip.command("next_node", enabled=goes_on or session.steps is not None)
@@ -49,8 +49,8 @@ def _transport(ui: Ui, desk: Desk, strip: Strip) -> None:
     strip.command("faster", enabled=session.speed < SPEEDS[-1])
 
 
-def _clock(ui: Ui, desk: Desk, strip: Strip) -> None:
-    session = desk.session
+def _clock(ui: Ui, state: DebuggerState, strip: Strip) -> None:
+    session = state.session
     time, tick = f"{session.tick / session.tick_rate:.2f} s", f"tick {session.tick}"
     ui.text(time, strip.take(max(64, ui.width(time, 14, True) + 2), gap=10), size=14, bold=True, align=1)
     ui.text(tick, strip.take(max(60, ui.width(tick) + 2), gap=8), theme.DIM)
@@ -64,15 +64,15 @@ def _clock(ui: Ui, desk: Desk, strip: Strip) -> None:
         ui.chip("Following a live game", strip.room, theme.GREEN, "disc")
 
 
-def _runs(desk: Desk) -> list[Item]:
-    session, items = desk.session, [Item("Runs")]
+def _runs(state: DebuggerState) -> list[MenuItem]:
+    session, items = state.session, [MenuItem("Runs")]
     for run in session.runs:
         edits = [edit for edit in run.story.edits if isinstance(run, LiveRun) and edit.tick >= run.origin]
         note = f"{edits[-1].tick / session.tick_rate:.1f} s: {edits[-1].text}" if edits else ""
         icon = "check" if run is session.run else "branch"
-        items.append(Item(run.name, partial(session.switch_to, run), icon, note=note))
+        items.append(MenuItem(run.name, partial(session.switch_to, run), icon, note=note))
     if session.run is not session.runs[0]:
-        items.append(Item(f"Discard {session.run.name}", session.discard, "cross", theme.RED))
+        items.append(MenuItem(f"Discard {session.run.name}", session.discard, "cross", theme.RED))
     elif len(session.runs) == 1:
-        items.append(Item("Drag a character or click a door to start a what-if."))
+        items.append(MenuItem("Drag a character or click a door to start a what-if."))
     return items

@@ -4,15 +4,15 @@ from functools import lru_cache, partial
 
 import pygame
 
-from ..desk import Desk
 from ..kit import text, theme
 from ..kit.box import Box, clamp
 from ..kit.theme import Colour
 from ..kit.ui import WHEEL_STEP, Ui
-from ..model.outline import Node, Outline
+from ..model.outline import OutlineNode, TreeOutline
 from ..model.sections import RESULTS, Section
-from ..model.tree_layout import FOLD_TAG, GAP, Layout, Placed, foldings, lay_out
+from ..model.tree_layout import FOLD_TAG, GAP, PlacedNode, TreeLayout, foldings, lay_out
 from ..model.wording import counted, duration, show, show_fields
+from ..state import DebuggerState
 from . import menus
 from .parts import menu_at_pointer
 
@@ -23,14 +23,14 @@ _IDLE = theme.mix(theme.LINE, theme.EDGE, 0.5)
 _LIT = theme.mix(theme.PANEL, theme.AMBER, 0.85)
 
 
-def _title(node: Node) -> str:
+def _title(node: OutlineNode) -> str:
     """The commonest composites show only their symbol, unless they are named."""
     return node.title if node.named or node.type == "subtree" or node.type not in _SYMBOLS else ""
 
 
 @lru_cache(maxsize=64)
-def _layout(outline: Outline, folded: frozenset[int], scale: float) -> Layout:
-    def width_of(node: Node) -> float:
+def _layout(outline: TreeOutline, folded: frozenset[int], scale: float) -> TreeLayout:
+    def width_of(node: OutlineNode) -> float:
         title = _title(node)
         size = 12 if node.named or not node.children else 11
         words = min(text.width(title, round(size * scale), False) / scale + 1, _LONGEST_TITLE)
@@ -42,17 +42,19 @@ def _layout(outline: Outline, folded: frozenset[int], scale: float) -> Layout:
 
 
 class TreeGraph:
-    def __init__(self, ui: Ui, desk: Desk, section: Section, asked: tuple[Section, Node] | None) -> None:
-        self.ui, self.desk, self.section = ui, desk, section
-        self.state = desk.view.trees[section.key]
+    def __init__(
+        self, ui: Ui, state: DebuggerState, section: Section, asked: tuple[Section, OutlineNode] | None
+    ) -> None:
+        self.ui, self.state, self.section = ui, state, section
+        self.shown = state.view.trees[section.key]
         self.asked = asked[1] if asked and asked[0] is section else None
-        self.marked = {breakpoint.on for breakpoint in desk.session.breakpoints.on_nodes()}
+        self.marked = {breakpoint.on for breakpoint in state.session.breakpoints.on_nodes()}
 
     def fold_to_fit(self, room: Box) -> float:
         """Fold as little as lets the tree fit, and return its height."""
-        section, folds = self.section, self.state.folds
+        section, folds = self.section, self.shown.folds
         needed = {1, *section.lit, *(node.index for node in (self.asked.lineage()[1:] if self.asked else ()))}
-        for folded in foldings(section, needed, self.desk.view.unfold_all):
+        for folded in foldings(section, needed, self.state.view.unfold_all):
             chosen = folded.difference(folds).union(index for index, shut in folds.items() if shut)
             self.layout = _layout(section.outline, chosen, self.ui.scale)
             self.height = len(self.layout.rows) * ROW + MARGIN
@@ -63,13 +65,13 @@ class TreeGraph:
         return self.height
 
     def draw(self, box: Box) -> None:
-        ui, state, layout = self.ui, self.state, self.layout
+        ui, shown, layout = self.ui, self.shown, self.layout
         width = layout.width + 2 * MARGIN
 
         def move(dx: float, dy: float) -> None:
-            state.x, state.y = (
-                clamp(state.x + dx, 0, width - box.w),
-                clamp(state.y + dy, 0, self.height - box.h),
+            shown.x, shown.y = (
+                clamp(shown.x + dx, 0, width - box.w),
+                clamp(shown.y + dy, 0, self.height - box.h),
             )
 
         self._reveal(box)
@@ -77,38 +79,38 @@ class TreeGraph:
         ui.region(
             f"tree/{self.section.key}",
             box,
-            click=partial(setattr, self.desk.view, "node", None),
+            click=partial(setattr, self.state.view, "node", None),
             drag=lambda drag: move(-drag.step[0], -drag.step[1]),
             scroll=lambda dx, dy: move(dx * WHEEL_STEP, -dy * 2 * ROW),
         )
-        self.left, self.top = box.x + MARGIN - round(state.x), box.y + MARGIN / 2 + ROW / 2 - round(state.y)
-        rows = layout.rows[max(0, int(state.y // ROW) - 1) : int((state.y + box.h) // ROW) + 1]
+        self.left, self.top = box.x + MARGIN - round(shown.x), box.y + MARGIN / 2 + ROW / 2 - round(shown.y)
+        rows = layout.rows[max(0, int(shown.y // ROW) - 1) : int((shown.y + box.h) // ROW) + 1]
         with ui.within(box):
             self._edges(rows)
             for row in rows:
                 for placed in row:
                     self._node(placed)
                 self._remark(row[-1], box)
-        ui.fade_ends(box, state.y, self.height)
-        ui.scrollbar(f"tree/{self.section.key}", box, state.y, self.height, partial(move, 0))
-        ui.scrollbar(f"tree/{self.section.key}", box, state.x, width, lambda by: move(by, 0), sideways=True)
+        ui.fade_ends(box, shown.y, self.height)
+        ui.scrollbar(f"tree/{self.section.key}", box, shown.y, self.height, partial(move, 0))
+        ui.scrollbar(f"tree/{self.section.key}", box, shown.x, width, lambda by: move(by, 0), sideways=True)
 
     def _reveal(self, box: Box) -> None:
         """Scroll to the node in question when it changes, or a change of size would hide it."""
-        state, node = self.state, self.asked or self.section.active
-        shown = (self.layout.by_index.get(it.index) for it in node.lineage()) if node else ()
-        placed = next(filter(None, shown), None)
-        if placed and state.revealed != (placed.node, box[2:]):
-            state.revealed = (placed.node, box[2:])
+        shown, node = self.shown, self.asked or self.section.active
+        laid_out = (self.layout.by_index.get(it.index) for it in node.lineage()) if node else ()
+        placed = next(filter(None, laid_out), None)
+        if placed and shown.revealed != (placed.node, box[2:]):
+            shown.revealed = (placed.node, box[2:])
             y, spare = placed.row * ROW + MARGIN / 2, min(3 * ROW, (box.h - ROW) / 2)
-            state.y = clamp(state.y, y + ROW + spare - box.h, y - spare) // ROW * ROW
+            shown.y = clamp(shown.y, y + ROW + spare - box.h, y - spare) // ROW * ROW
             beyond = placed.x + placed.w + 2 * MARGIN - box.w
-            state.x = clamp(beyond, 0, placed.x)
+            shown.x = clamp(beyond, 0, placed.x)
 
-    def _box(self, placed: Placed) -> Box:
+    def _box(self, placed: PlacedNode) -> Box:
         return Box(self.left + placed.x, self.top + placed.row * ROW - NODE / 2, placed.w, NODE)
 
-    def _edges(self, rows: list[list[Placed]]) -> None:
+    def _edges(self, rows: list[list[PlacedNode]]) -> None:
         section, by_index, rule = self.section, self.layout.by_index, self.ui.rule
         above = [by_index[node.index] for node in rows[0][0].node.lineage()[1:-1]] if rows else []
         for parent in (*above, *(placed for row in rows for placed in row)):
@@ -139,7 +141,7 @@ class TreeGraph:
     def _is_live(self) -> bool:
         return self.section.result(1) in ("running", "pending")
 
-    def _node(self, placed: Placed) -> None:
+    def _node(self, placed: PlacedNode) -> None:
         ui, node, box, key = (
             self.ui,
             placed.node,
@@ -152,14 +154,14 @@ class TreeGraph:
             f"node/{key}",
             box,
             click=partial(self._select, node),
-            menu=menu_at_pointer(ui, self.desk, partial(menus.node_breakpoints, self.desk, node)),
+            menu=menu_at_pointer(ui, self.state, partial(menus.node_breakpoints, self.state, node)),
             tip=self._tip(node) if box.holds(ui.pointer.at) else "",
             cursor=pygame.SYSTEM_CURSOR_HAND,
         )
         result = self.section.result(node.index)
         fill, border, ink = self._colours(node, result, hot)
         radius = NODE / 2 if node.category == "condition" else 4
-        if node is self.asked and self.desk.view.node:
+        if node is self.asked and self.state.view.node:
             ui.plate(box.inset(-2.5, -2.5), None, theme.WHITE, radius + 2.5, 1.5)
         ui.plate(box, fill, border, radius)
         self._contents(node, box, ink)
@@ -169,7 +171,7 @@ class TreeGraph:
         if node.children:
             self._fold_handle(placed, box, f"fold/{key}", hot)
 
-    def _colours(self, node: Node, result: str | None, hot: bool) -> tuple[Colour, Colour, Colour]:
+    def _colours(self, node: OutlineNode, result: str | None, hot: bool) -> tuple[Colour, Colour, Colour]:
         """This tick's results are bright and filled; everything else is plain."""
         if result is None:
             fill, border, ink = theme.PANEL, theme.EDGE if hot else _IDLE, theme.FAINT
@@ -180,7 +182,7 @@ class TreeGraph:
             border, ink = theme.mix(theme.PANEL, colour, 0.9 if is_lit else 0.42), theme.TEXT
         return theme.mix(fill, theme.WHITE, 0.07 * hot), border, ink
 
-    def _contents(self, node: Node, box: Box, ink: Colour) -> None:
+    def _contents(self, node: OutlineNode, box: Box, ink: Colour) -> None:
         title, symbol = _title(node), _SYMBOLS.get(node.type)
         if symbol:
             self.ui.icon(symbol, (box.x + 12, box.centre[1]), ink, 12, 1.8)
@@ -189,7 +191,7 @@ class TreeGraph:
             room = Box(box.x + indent, box.y, box.w - indent - 6, box.h)
             self.ui.text(title, room, ink, 12 if node.named or not node.children else 11)
 
-    def _result(self, node: Node, box: Box, result: str | None) -> None:
+    def _result(self, node: OutlineNode, box: Box, result: str | None) -> None:
         """A leaf's result sits inside it, and a branch's on its corner. Older ones are grey."""
         ui, earlier = self.ui, self.section.before.get(node.index)
         icon, colour = theme.STATUSES[result] if result else ("dot", theme.EDGE)
@@ -203,9 +205,9 @@ class TreeGraph:
             ui.disc(corner, 5.5, colour if result else theme.HOVER, theme.PANEL)
             ui.icon(icon, corner, theme.VOID if result else theme.DIM, 7, 3)
 
-    def _fold_handle(self, placed: Placed, box: Box, key: str, node_is_hot: bool) -> None:
+    def _fold_handle(self, placed: PlacedNode, box: Box, key: str, node_is_hot: bool) -> None:
         ui, node = self.ui, placed.node
-        toggle = partial(self.state.folds.__setitem__, node.index, not placed.folded)
+        toggle = partial(self.shown.folds.__setitem__, node.index, not placed.folded)
         handle = (
             Box(box.right + 7, box.y + 2, FOLD_TAG - 7, NODE - 4)
             if placed.folded
@@ -220,14 +222,14 @@ class TreeGraph:
             ui.disc(handle.centre, 6, theme.TEXT if hot else theme.DIM)
             ui.icon("minus", handle.centre, theme.VOID, 9, 2.6)
 
-    def _remark(self, placed: Placed, area: Box) -> None:
+    def _remark(self, placed: PlacedNode, area: Box) -> None:
         """After a row's last node: its values, what decided it, or what it costs, as fully as fits."""
         node, box, section = placed.node, self._box(placed), self.section
         x = box.right + 8 + FOLD_TAG * placed.folded
         room, visit = Box(x, box.y, area.right - 12 - x, box.h), section.now.get(node.index)
         if room.w < 30:
             return
-        if self.desk.view.tab == "Timing":
+        if self.state.view.tab == "Timing":
             calls, seconds = section.costs[node.index].tolist()
             each = duration(seconds / (calls or 1))
             forms = [f"{counted(round(calls), 'call')}, {each} each", each] if calls else []
@@ -243,12 +245,12 @@ class TreeGraph:
         if words := next((form for form in forms if form and self.ui.width(form, 11) <= room.w), ""):
             self.ui.text(words, room, theme.DIM if visit else theme.FAINT, 11)
 
-    def _tip(self, node: Node) -> str:
+    def _tip(self, node: OutlineNode) -> str:
         visit = self.section.now.get(node.index)
         values = show_fields(visit.fields if visit else node.fields)
         return f"{node.type}({values})\n{node.doc}".strip() if values else f"{node.type}\n{node.doc}".strip()
 
-    def _select(self, node: Node) -> None:
-        view = self.desk.view
+    def _select(self, node: OutlineNode) -> None:
+        view = self.state.view
         view.node, view.open_section = (self.section.key, node.index), None
         view.tab = view.tab if view.tab == "Timing" else "Why"

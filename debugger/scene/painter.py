@@ -14,7 +14,7 @@ from ..model.wording import is_position
 from . import glow
 from .camera import Camera
 from .labels import Caption, draw_captions
-from .scene import SOUND_SECONDS, Scene
+from .scene import SOUND_SECONDS, LevelScene
 from .terrain import TILE_COLOURS
 
 _FLOOR = TILE_COLOURS[Tile.FLOOR]
@@ -37,7 +37,7 @@ def body_radius(camera: Camera, radius: float) -> float:
 
 
 class Painter:
-    def __init__(self, canvas: Canvas, camera: Camera, scene: Scene) -> None:
+    def __init__(self, canvas: Canvas, camera: Camera, scene: LevelScene) -> None:
         self.canvas, self.camera, self.scene = canvas, camera, scene
         self.frame, self.level = scene.frame, scene.level
         self.icon_size = clamp(camera.zoom * 0.8, 9, 24)

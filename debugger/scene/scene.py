@@ -14,7 +14,7 @@ from ..kit.theme import Colour
 SOUND_SECONDS = 0.8
 
 
-class Layer(NamedTuple):
+class SceneLayer(NamedTuple):
     title: str
     icon: str
     colour: Colour
@@ -22,23 +22,23 @@ class Layer(NamedTuple):
 
 
 LAYERS = {
-    "sight": Layer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
-    "routes": Layer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
-    "memory": Layer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
-    "awareness": Layer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
-    "belief": Layer("Belief", "heat", theme.INTRUDER, "where a hunter thinks its target is"),
-    "noise": Layer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
-    "light": Layer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
-    "evidence": Layer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
-    "doors": Layer("Doors", "door", theme.ORANGE, "open, shut or locked"),
-    "graph": Layer("Navigation graph", "mesh", theme.TEAL, "steps and links"),
-    "names": Layer("Names", "label", theme.TEXT, "and what guards say"),
+    "sight": SceneLayer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
+    "routes": SceneLayer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
+    "memory": SceneLayer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
+    "awareness": SceneLayer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
+    "belief": SceneLayer("Belief", "heat", theme.INTRUDER, "where a hunter thinks its target is"),
+    "noise": SceneLayer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
+    "light": SceneLayer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
+    "evidence": SceneLayer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
+    "doors": SceneLayer("Doors", "door", theme.ORANGE, "open, shut or locked"),
+    "graph": SceneLayer("Navigation graph", "mesh", theme.TEAL, "steps and links"),
+    "names": SceneLayer("Names", "label", theme.TEXT, "and what guards say"),
 }
 USUAL_LAYERS = frozenset(LAYERS) - {"graph"}
 
 
 @dataclass
-class Scene:
+class LevelScene:
     """With no `selected` guard, all are drawn alike. Belief needs `world`, which a bare recording lacks."""
 
     frame: Frame

@@ -42,9 +42,9 @@ MODIFIERS = {"shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}
 
 
 class User:
-    def __init__(self, desk, size=(1280, 720)):
-        self.desk, self.session, self.view = desk, desk.session, desk.view
-        self.debugger = Debugger(desk)
+    def __init__(self, state, size=(1280, 720)):
+        self.state, self.session, self.view = state, state.session, state.view
+        self.debugger = Debugger(state)
         self.resize(size)
 
     def resize(self, size):
@@ -74,7 +74,7 @@ class User:
 
     def pixel(self, target):
         """Where a region, or a position in the level, is."""
-        x, y = self.region(target).box.centre if isinstance(target, str) else self.desk.camera.point(target)
+        x, y = self.region(target).box.centre if isinstance(target, str) else self.state.camera.point(target)
         return round(x * self.ui.scale), round(y * self.ui.scale)
 
     def point_at(self, target, dx=0, dy=0):

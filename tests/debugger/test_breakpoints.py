@@ -27,7 +27,7 @@ def test_a_breakpoint_on_a_node_stops_on_it(user, title, when, at_sighting):
     user.press("Escape", "Tab", "Space")
     user.wait(5)
     assert user.session.tick == (first_tick(spotted) if at_sighting else 2)
-    assert (user.session.guard, user.desk.node_in_question()[1].title) == ("hall", title)
+    assert (user.session.guard, user.state.node_in_question()[1].title) == ("hall", title)
     assert f"Breakpoint: {title} {when}" in user.text()
 
 

@@ -70,7 +70,7 @@ def test_a_recording_opens_without_its_python_nodes_and_says_what_is_missing(deb
     user.go_to(1)
     user.wait(0.1)
     assert "--trees" in user.text("toast")
-    assert user.desk.node_in_question()[1].title == "move_to"
+    assert user.state.node_in_question()[1].title == "move_to"
     user.press("Down", "Tab", "Escape")
     user.click((7, 2))
     assert "brood" in user.text("toast")

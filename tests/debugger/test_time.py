@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from btstealth.debugger.model import keyframes, run, story
+from btstealth.debugger.model import checkpoints, run, story
 
 import btstealth
 
@@ -49,13 +49,13 @@ def test_nodes_step_both_ways_in_the_order_that_they_ran(user):
     seen = []
     while user.session.tick <= 31:
         user.press("Down")
-        seen.append((user.session.tick, user.desk.node_in_question()[1].title))
+        seen.append((user.session.tick, user.state.node_in_question()[1].title))
     names = [name for _, name in seen[:-1]]
     assert names[:3] == ["classic", "chase on sight", "notices_at_once"]
     assert (names[3], names[-1]) == ("patrol", "move_to")
     for expected in seen[-2::-1]:
         user.press("Up")
-        assert (user.session.tick, user.desk.node_in_question()[1].title) == expected
+        assert (user.session.tick, user.state.node_in_question()[1].title) == expected
 
 
 def test_a_node_that_has_only_begun_has_no_result_yet(user):
@@ -83,7 +83,7 @@ def test_clicking_a_line_of_the_log_goes_to_its_tick_and_guard(user):
     user.click("entry/1")
     assert (user.session.tick, user.session.guard) == (1, "post")
     user.click("log/guard")
-    assert {entry.actor for entry in user.desk.log} == {"post"}
+    assert {entry.actor for entry in user.state.log} == {"post"}
 
 
 def test_the_timeline_scrubs_and_zooms(user):
@@ -124,7 +124,7 @@ def test_debugging_never_changes_a_runs_trace(debug):
 
 
 def test_a_long_run_holds_a_bounded_amount_and_can_still_be_rewound(debug, monkeypatch):
-    monkeypatch.setattr(keyframes, "MOST_KEYFRAMES", 12)
+    monkeypatch.setattr(checkpoints, "MOST_CHECKPOINTS", 12)
     monkeypatch.setattr(story, "MOST_ENTRIES", 40)
     monkeypatch.setattr(run, "KEPT_PASSES", 200)
     user = debug("museum")
@@ -133,7 +133,7 @@ def test_a_long_run_holds_a_bounded_amount_and_can_still_be_rewound(debug, monke
     for seconds in range(10, 200, 10):
         user.go_to(seconds)
     held = user.session.run
-    assert len(held.keyframes.kept) == 12
+    assert len(held.checkpoints.kept) == 12
     assert 30 <= len(held.story.entries) <= 40
     assert len(held._passes) <= 400
     assert len(held._sounds) <= 200

@@ -192,7 +192,7 @@ def test_an_exception_pauses_on_its_node_until_the_file_is_fixed(debug):
     user.press("Space")
     user.wait(2)
     assert (user.session.tick, user.session.playing, user.session.guard) == (31, False, "post")
-    assert user.desk.node_in_question()[1].title == "fret"
+    assert user.state.node_in_question()[1].title == "fret"
     assert 'fragile.py", line 7, in fret' in user.text("traceback")
     assert "ValueError: no tea" in user.text("traceback")
     user.press("Right", "Left", "Left", "End", "t")

@@ -45,11 +45,11 @@ def before_idling(node):
 def test_why_names_the_deciding_condition_and_its_values(debug, root, answer):
     world = btstealth.load("corridor.toml", trees=[{"name": "trial", "root": root}])
     world.guards["hall"].orders.push("trial")
-    desk = opening.open_world(world)
-    desk.session.seek(30)
-    section = next(it for it in desk.session.moment.sections if it.key == "trial")
+    state = opening.open_world(world)
+    state.session.seek(30)
+    section = next(it for it in state.session.moment.sections if it.key == "trial")
     node = next(node for node in section.outline.nodes if node.name == "it")
-    assert answer in " ".join(line.text for line in explain(desk.session.moment, section, node))
+    assert answer in " ".join(line.text for line in explain(state.session.moment, section, node))
 
 
 def test_clicking_a_node_asks_why_and_clicking_a_cause_follows_it(user):

@@ -11,15 +11,15 @@ from btstealth.world.world import World
 
 from .story import by_tick
 
-MOST_KEYFRAMES = 200
+MOST_CHECKPOINTS = 200
 MOST_BYTES = 32 * 2**20
 
 
 @dataclass
-class Keyframe:
+class Checkpoint:
     tick: int
     state: bytes
-    # Shared by every keyframe until a tile or the graph changes, so the doors are kept apart.
+    # Shared by every checkpoint until a tile or the graph changes, so the doors are kept apart.
     level: Level
     doors: dict[Cell, Door]
     door_version: int
@@ -36,13 +36,13 @@ class Keyframe:
         return world
 
 
-class Keyframes:
+class Checkpoints:
     """A bounded set: close together near the tick last saved, and ever sparser away from it."""
 
     def __init__(self) -> None:
-        self.kept: list[Keyframe] = []
+        self.kept: list[Checkpoint] = []
 
-    def before(self, tick: int) -> Keyframe | None:
+    def before(self, tick: int) -> Checkpoint | None:
         """The latest one at or before a tick."""
         index = bisect_right(self.kept, tick, key=by_tick)
         return self.kept[index - 1] if index else None
@@ -57,9 +57,9 @@ class Keyframes:
             return  # the tick can still be reached from an earlier one
         shared = earlier.level if earlier and earlier.level.version == level.version else level.copy()
         doors, library = level.doors.copy(), copy.copy(world.library)
-        saved = Keyframe(world.tick, state, shared, doors, level.door_version, library, world.saved_trees)
+        saved = Checkpoint(world.tick, state, shared, doors, level.door_version, library, world.saved_trees)
         insort(self.kept, saved, key=by_tick)
-        while len(self.kept) > MOST_KEYFRAMES or (len(self.kept) > 8 and self._bytes() > MOST_BYTES):
+        while len(self.kept) > MOST_CHECKPOINTS or (len(self.kept) > 8 and self._bytes() > MOST_BYTES):
             del self.kept[self._least_missed(world.tick)]
 
     def end_at(self, tick: int) -> None:
@@ -71,7 +71,7 @@ class Keyframes:
         return grids + sum(len(it.state) + 40 * len(it.doors) for it in self.kept)
 
     def _least_missed(self, near: int) -> int:
-        ticks = [keyframe.tick for keyframe in self.kept]
+        ticks = [checkpoint.tick for checkpoint in self.kept]
         return min(
             range(1, len(ticks) - 1),
             key=lambda index: (ticks[index + 1] - ticks[index - 1]) / (abs(ticks[index] - near) + 1) ** 0.5,

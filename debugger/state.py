@@ -7,24 +7,24 @@ from btstealth.storage.frames import GuardFrame, IntruderFrame
 
 from .kit import theme
 from .kit.controls import Form
-from .model.outline import Node
+from .model.outline import OutlineNode
 from .model.sections import Section
 from .model.session import Session
-from .model.story import Entry
+from .model.story import LogEntry
 from .scene.camera import Camera
 from .scene.terrain import Terrain
-from .view import Toast, View
+from .view import Toast, ViewState
 
 
 @dataclass
-class Desk:
+class DebuggerState:
     """`trees` and `walls` are what the run was loaded with, for the tests that are saved from it."""
 
     session: Session
     title: str
     trees: list[Path] = field(default_factory=list)
     walls: list[str] | None = None
-    view: View = field(default_factory=View)
+    view: ViewState = field(default_factory=ViewState)
     terrain: Terrain = field(default_factory=Terrain)
 
     @property
@@ -39,12 +39,12 @@ class Desk:
         return camera
 
     @property
-    def log(self) -> list[Entry]:
+    def log(self) -> list[LogEntry]:
         view, session = self.view, self.session
         guard = session.guard if view.log_selected_only else None
         return view.log_filter.apply(session.run.story, view.log_search.text, guard)
 
-    def node_in_question(self) -> tuple[Section, Node] | None:
+    def node_in_question(self) -> tuple[Section, OutlineNode] | None:
         """The node that was clicked, or else the one at which the tick stands."""
         session = self.session
         sections, error = session.moment.sections, session.crash and session.crash.node

@@ -3,29 +3,29 @@
 from dataclasses import replace
 from functools import partial
 
-from ..desk import Desk
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
 from ..model.breakpoints import Breakpoint
+from ..state import DebuggerState
 from . import menus
 from .parts import Strip
 
 _ROW = 27
 
 
-def draw_breakpoints(ui: Ui, desk: Desk, box: Box) -> float:
-    session, strip = desk.session, Strip(ui, desk, Box(box.x - 12, box.y, box.w + 24, 24))
+def draw_breakpoints(ui: Ui, state: DebuggerState, box: Box) -> float:
+    session, strip = state.session, Strip(ui, state, Box(box.x - 12, box.y, box.w + 24, 24))
     strip.menu(
         "break_on_order",
-        partial(menus.order_breakpoints, desk),
+        partial(menus.order_breakpoints, state),
         "plus",
         "On an order",
         "Break when an order starts",
     )
     strip.menu(
         "break_on_event",
-        partial(menus.event_breakpoints, desk),
+        partial(menus.event_breakpoints, state),
         "plus",
         "On an event",
         "Break when an event happens",
@@ -37,7 +37,7 @@ def draw_breakpoints(ui: Ui, desk: Desk, box: Box) -> float:
     for number, breakpoint in enumerate(session.breakpoints.all):
         _row(
             ui,
-            desk,
+            state,
             breakpoint,
             f"breakpoint/{number}",
             Box(box.x - 12, rest.y + number * _ROW, box.w + 24, _ROW),
@@ -45,8 +45,8 @@ def draw_breakpoints(ui: Ui, desk: Desk, box: Box) -> float:
     return 30 + len(session.breakpoints.all) * _ROW
 
 
-def _row(ui: Ui, desk: Desk, breakpoint: Breakpoint, key: str, box: Box) -> None:
-    session, strip = desk.session, Strip(ui, desk, box)
+def _row(ui: Ui, state: DebuggerState, breakpoint: Breakpoint, key: str, box: Box) -> None:
+    session, strip = state.session, Strip(ui, state, box)
     breakpoints = session.breakpoints
     is_on = breakpoints.all[breakpoint]
     if session.hit and session.hit.breakpoint == breakpoint:
