@@ -1,9 +1,15 @@
 """The decorators for compiled code. Neither uses fastmath, so results match on every machine."""
 
-from collections.abc import Callable
+import contextlib
+import hashlib
+from collections.abc import Callable, Iterator
+from enum import EnumMeta
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -11,12 +17,47 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _NO_C_WRAPPER: dict[str, Any] = {"no_cfunc_wrapper": True}  # nothing calls a kernel from C
 
 
+def _ingredients(value: Any, scope: dict[str, Any], seen: set[object]) -> Iterator[object]:
+    """What numba bakes in for `value`: its code, and that of every function and global that it names."""
+    value = getattr(value, "py_func", value)
+    if isinstance(value, FunctionType):
+        if value not in seen:
+            seen.add(value)
+            for part in (value.__code__, value.__defaults__, tuple(value.__annotations__.values())):
+                yield from _ingredients(part, value.__globals__, seen)
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names
+        yield from _ingredients((value.co_consts, tuple(map(scope.get, value.co_names))), scope, seen)
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _ingredients(item, scope, seen)
+    elif isinstance(value, np.ndarray):
+        yield value.dtype.str, value.shape, value.tobytes()
+    elif isinstance(value, EnumMeta):
+        yield dict(value.__members__)
+    elif isinstance(value, type):
+        yield value, getattr(value, "_fields", None)
+    elif isinstance(value, ModuleType):
+        yield value.__name__
+    elif isinstance(value, int | float | str | np.generic | np.dtype):
+        yield value
+
+
+class _KernelCache(FunctionCache):
+    """numba checks only a kernel's own file. This also checks whatever the kernel takes from other files."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        recipe = repr(list(_ingredients(self._py_func, {}, set())))
+        # An index of another version is set aside unread, so it may name classes that no longer exist.
+        self._cache_file._version = f"{numba.__version__} {hashlib.sha256(recipe.encode()).hexdigest()}"
+        return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` at its first call, and keep the result on disk where anywhere is writable."""
-    try:
-        compiled = numba.njit(cache=True, **_NO_C_WRAPPER)(function)
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
-        compiled = numba.njit(**_NO_C_WRAPPER)(function)
+    compiled: Any = numba.njit(**_NO_C_WRAPPER)(function)
+    with contextlib.suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
+        compiled._cache = _KernelCache(function)  # type: ignore[no-untyped-call]
     return cast(Function, compiled)
 
 

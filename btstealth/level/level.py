@@ -75,6 +75,7 @@ class Level:
         self.version = 0
         self.door_version = 0
         self.on_change: Callable[[Change], None] | None = None
+        self._listeners: dict[object, Callable[[Change], None]] = {}
         self._navigate(self._plain_grid())
 
     @classmethod
@@ -123,8 +124,22 @@ class Level:
 
     def _changed(self, change: Change) -> None:
         self.version += 1
+        self._tell(change)
+
+    def _tell(self, change: Change) -> None:
+        for listener in list(self._listeners.values()):
+            listener(change)
         if self.on_change:
             self.on_change(change)
+
+    def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], object]:
+        """Tell `listener` of each change, before the game's `on_change`. Returns what unsubscribes it."""
+        key = object()
+        self._listeners[key] = listener
+        return lambda: self._listeners.pop(key, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"on_change": None, "_listeners": {}}
 
     def _put_door(self, tile: Cell, state: Door) -> None:
         if Door.LOCKED in (state, self.doors.get(tile)):
@@ -142,8 +157,7 @@ class Level:
         if self.doors[cell] != state:
             self._put_door(cell, Door(state))
             self.door_version += 1
-            if self.on_change:
-                self.on_change({"door": list(cell), "state": int(state)})
+            self._tell({"door": list(cell), "state": int(state)})
 
     def set_tile(self, tile: Position, char: str) -> None:
         """Make a tile what a text map's character stands for: "." breaks a wall, "#" builds one."""
@@ -320,11 +334,11 @@ class Level:
         return level
 
     def copy(self) -> "Level":
-        """An independent level in the same state, with no `on_change`."""
+        """An independent level in the same state, with no `on_change` and no listeners."""
         twin = copy.copy(self)
         twin.tiles, twin.walkable = self.tiles.copy(), self.walkable.copy()
         twin.solid, twin.opaque = self.solid.copy(), self.opaque.copy()
-        twin.doors, twin.open_doors, twin.on_change = dict(self.doors), set(self.open_doors), None
+        twin.doors, twin.open_doors = dict(self.doors), set(self.open_doors)
         twin._navigate(self._navigation.copy(twin.walkable))
         return twin
 

@@ -11,12 +11,13 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from btstealth.level import Level, Tile, kernel, sight_clear
+from btstealth.level.tiles import STOPS_FEET, STOPS_SIGHT
 
 # How far into each opening the survey follows it.
 DEPTH = 12
 
-_SEE_THROUGH = np.zeros(256, np.bool_)
-_SEE_THROUGH[[Tile.FLOOR, Tile.DARK, Tile.HIDING]] = True
+_SEE_THROUGH = ~(STOPS_FEET | STOPS_SIGHT)
+_SEE_THROUGH[Tile.DOOR] = False
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _UNVISITED = -1
 

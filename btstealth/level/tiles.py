@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,16 +45,46 @@ class Door(IntEnum):
     LOCKED = 2
 
 
+class TileKind(NamedTuple):
+    char: str  # in a text map
+    noun: str  # in a message
+    stops_feet: bool = False
+    stops_sight: bool = False
+    is_dark: bool = False  # needs a lamp or a flashlight
+    conceals: bool = False  # a hiding place
+    sound_loss: float = 6.0  # extra tiles of distance for a sound that crosses it while it is solid
+    cover: float = 1.0  # its appeal to someone fleeing
+
+
+# A door stops feet and sight only while it is shut, which `Level.solid` and `Level.opaque` follow.
+TILE_KINDS = {
+    Tile.WALL: TileKind("#", "wall", stops_feet=True, stops_sight=True),
+    Tile.FLOOR: TileKind(".", "floor"),
+    Tile.DOOR: TileKind("+", "shut door", sound_loss=3.0, cover=0.2),
+    Tile.GLASS: TileKind("=", "glass", stops_feet=True),
+    Tile.FOLIAGE: TileKind("%", "foliage", stops_sight=True, cover=4.0),
+    Tile.DARK: TileKind(",", "dark floor", is_dark=True, cover=2.5),
+    Tile.HIDING: TileKind("H", "hiding place", conceals=True, cover=12.0),
+}
+
+# The table's columns, indexed by tile value, for numpy and for kernels.
+_KINDS = [TILE_KINDS[tile] for tile in sorted(Tile)]
+CHAR_OF_TILE = "".join(kind.char for kind in _KINDS)
+TILE_NOUNS = tuple(kind.noun for kind in _KINDS)
+STOPS_FEET = np.array([kind.stops_feet for kind in _KINDS])
+STOPS_SIGHT = np.array([kind.stops_sight for kind in _KINDS])
+IS_DARK = np.array([kind.is_dark for kind in _KINDS])
+CONCEALS = np.array([kind.conceals for kind in _KINDS])
+SOUND_LOSS = np.array([kind.sound_loss for kind in _KINDS])
+COVER = np.array([kind.cover for kind in _KINDS])
+
 DOOR_OF_CHAR = {"/": Door.OPEN, "+": Door.SHUT, "L": Door.LOCKED}
 CHAR_OF_DOOR = {door: char for char, door in DOOR_OF_CHAR.items()}
-CHAR_OF_TILE = "#.+=%,H"
 TILE_OF_CHAR = {
-    **{char: Tile(value) for value, char in enumerate(CHAR_OF_TILE)},
+    **{kind.char: tile for tile, kind in TILE_KINDS.items()},
     **dict.fromkeys(DOOR_OF_CHAR, Tile.DOOR),
     " ": Tile.WALL,
 }
-STOPS_FEET = np.array([tile in (Tile.WALL, Tile.GLASS) for tile in Tile])
-STOPS_SIGHT = np.array([tile in (Tile.WALL, Tile.FOLIAGE) for tile in Tile])
 
 
 def tile_at(position: Position) -> Cell:
