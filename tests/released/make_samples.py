@@ -115,10 +115,8 @@ def make_saves():
     world.step(5)
     save("giving_way", world, 15)
 
-    world = world_of(
-        ["#" * 24, "#.........#............#", "#.........+............#"]
-        + ["#.........#............#", "#" * 24]
-    )
+    rooms = "#.........#............#"
+    world = world_of(["#" * 24, rooms, "#.........+............#", rooms, "#" * 24])
     world.add_guard("finder", (1, 1))
     world.add_guard("victim", (22, 3))
     world.add_guard("idle", (20, 1), facing=270)

@@ -126,9 +126,9 @@ def test_a_recording_shows_all_that_it_held(name):
 def test_a_recording_s_first_tick_comes_back_to_life(name):
     recording = btstealth.Recording(SAMPLES / f"{name}.rec")
     world = recording.world_at(recording.first_tick)
-    for name, then in held(name)["frames"][0]["guards"].items():
-        assert world.guards[name].distance_to(then["pos"]) < 0.01
-        assert world.guards[name].orders.names == then["orders"]
+    for guard, then in held(name)["frames"][0]["guards"].items():
+        assert world.guards[guard].distance_to(then["pos"]) < 0.01
+        assert world.guards[guard].orders.names == then["orders"]
     assert world.step(60)
 
 
