@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.formats.text_map import codes_of, level_of, split_lines, unknown_characters
-from btstealth.level import Level
+from btstealth.formats.model.parts import MapModel
+from btstealth.formats.text_map import check_characters, codes_of, split_lines
 from btstealth.level.tiles import check_size
 
 LEGEND = {**dict.fromkeys(".GS", "."), **dict.fromkeys("@OT", "#"), "W": "="}  # W is water
@@ -15,7 +15,7 @@ def is_movingai(text: str) -> bool:
     return re.match(r"\s*(type|height|width)\s", text, re.IGNORECASE) is not None
 
 
-def parse_movingai(text: str, file: str | Path | None = None) -> Level:
+def read_movingai(text: str, file: Path) -> MapModel:
     lines = [(number, line) for number, line in enumerate(split_lines(text), 1) if line]
     width, height, header_lines = _header(lines, file)
     check_size(width, height, file)
@@ -29,19 +29,13 @@ def parse_movingai(text: str, file: str | Path | None = None) -> Level:
             raise InputError(
                 Fault(f"the row has {len(row)} tiles, but the header gives {width}", file, number)
             )
-    faults = [
-        Fault(
-            f"unknown Moving AI map character {char!r}; the known ones are {' '.join(LEGEND)}",
-            file,
-            body[y][0],
-            len(body[y][1]) - len(rows[y]) + x + 1,
-        )
-        for x, y, char in unknown_characters(rows, LEGEND)
-    ]
-    if faults:
-        raise InputError(*faults)
+    check_characters(rows, LEGEND, _unknown, file, lambda y: (body[y][0], len(body[y][1]) - len(rows[y])))
     legend = str.maketrans(LEGEND)
-    return level_of(codes_of([row.translate(legend).ljust(width) for row in rows]), file)
+    return MapModel(file, codes_of([row.translate(legend).ljust(width) for row in rows]))
+
+
+def _unknown(char: str) -> str:
+    return f"unknown Moving AI map character {char!r}; the known ones are {' '.join(LEGEND)}"
 
 
 def _header(lines: list[tuple[int, str]], file: str | Path | None) -> tuple[int, int, int]:

@@ -136,7 +136,7 @@ class _Reader:
 
     def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
         if head.map is not None and head.grid is None:
-            return read_map(self.path.parent / head.map, head.walls)
+            return read_map(self.path.parent / head.map, Scenario, head.walls)
         if head.grid is None or head.map is not None:
             raise InputError("a scenario needs exactly one of `grid` and `map`")
         line = line_of(self.text, "grid") or 1

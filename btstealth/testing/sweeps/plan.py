@@ -8,7 +8,7 @@ from pathlib import Path
 
 from btstealth.files import read_text
 from btstealth.formats.levels import read_map
-from btstealth.formats.scenario import load
+from btstealth.formats.scenario import Scenario, load
 from btstealth.formats.scenario_documents import Document, read_document, to_toml
 from btstealth.tree.sources import files_in
 from btstealth.world.world import World
@@ -70,7 +70,7 @@ def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Doc
     own_walls = scenario.pop("walls", None)
     if "map" not in scenario:
         return scenario
-    drawn = read_map(source.parent / scenario.pop("map"), own_walls if walls is None else walls)[1]
+    drawn = read_map(source.parent / scenario.pop("map"), Scenario, own_walls if walls is None else walls)[1]
     both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
     return {"grid": world.level.to_text() + "\n"} | drawn | scenario | both
 

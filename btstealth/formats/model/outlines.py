@@ -1,4 +1,4 @@
-"""Tiled's shapes as outlines, and the tiles that an outline covers.
+"""Shapes as outlines, and the tiles that an outline covers.
 
 A shape covers a tile when it reaches the tile's middle half, so a rectangle drawn a few pixels over the line
 does not eat a corridor. A shape too thin to reach any middle, such as a fence, covers the tiles it lies on.
@@ -8,13 +8,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from btstealth.formats.tiled_schema import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Object
 from btstealth.level.tiles import Floats, Mask
 
-_UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
 _TURNS = np.linspace(0, math.tau, 32, endpoint=False)
-_UNIT_CIRCLE = (np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) + 1) / 2
+UNIT_CIRCLE = (np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) + 1) / 2
 MARGIN = 0.25
 SAMPLES_A_TILE = 8
 
@@ -23,35 +23,31 @@ class Outline(NamedTuple):
     points: Floats
     closed: bool
 
-    def moved(self, by: Floats, scale: Floats | float = 1.0) -> "Outline":
-        return Outline((self.points + by) * scale, self.closed)
+    def moved(self, by: ArrayLike, unit: ArrayLike = 1.0) -> "Outline":
+        return Outline((self.points + np.asarray(by)) / np.asarray(unit), self.closed)
+
+    def turned(self, degrees: float) -> "Outline":
+        cos, sin = (round(part(math.radians(degrees)), 12) for part in (math.cos, math.sin))
+        return Outline(self.points @ np.array([[cos, sin], [-sin, cos]]), self.closed)
+
+    @property
+    def centre(self) -> list[float]:
+        """As a position, in which whole numbers are the centres of tiles."""
+        return [round(value - 0.5, 6) for value in ((self.points.min(0) + self.points.max(0)) / 2).tolist()]
+
+    @property
+    def radius(self) -> float:
+        return round(float(np.hypot(*(self.points - 0.5 - self.centre).T).max()), 5)
 
 
-def outline_of(item: Object, anchor: tuple[float, float] = (0, 0)) -> Outline:
-    """An object's shape in pixels. `anchor` is where its position lies in its box, from (0, 0) to (1, 1)."""
-    if item.polygon or item.polyline:
-        points = np.array([(point.x, point.y) for point in item.polygon or item.polyline])
-    elif item.width or item.height:
-        points = ((_UNIT_CIRCLE if item.ellipse else _UNIT_SQUARE) - anchor) * (item.width, item.height)
-    else:
-        points = np.zeros((1, 2))
-    return Outline(placed(points, item), not item.polyline)
-
-
-def placed(points: Floats, item: Object) -> Floats:
-    """Points of an object's own frame, turned and moved as the object is."""
-    if item.rotation:
-        cos, sin = (round(part(math.radians(item.rotation)), 12) for part in (math.cos, math.sin))
-        points = points @ np.array([[cos, sin], [-sin, cos]])
-    moved: Floats = points + np.array([item.x, item.y])
-    return moved
-
-
-def flipped(points: Floats, size: Floats, gid: int) -> tuple[Floats, Floats]:
-    """Points on a tile's image, and the image's size, after the flips that `gid` carries."""
-    if gid & FLIP_DIAGONAL:
-        points, size = points[:, ::-1], size[::-1]
-    return np.where([gid & FLIP_X, gid & FLIP_Y], size - points, points), size
+def tiles_under(outline: Outline, first: ArrayLike, after: ArrayLike) -> list[list[int]]:
+    """The [x, y] of each tile, between two corners, that an outline covers. A point covers its tile."""
+    low = np.clip(np.floor(outline.points.min(0)), first, after).astype(int)
+    high = np.clip(np.floor(outline.points.max(0)) + 1, first, after).astype(int)
+    near = np.zeros((high - low)[::-1], np.bool_)
+    paint(near, outline.moved(-low))
+    tiles: list[list[int]] = (np.argwhere(near)[:, ::-1] + low).tolist()
+    return tiles
 
 
 def paint(mask: Mask, outline: Outline) -> None:

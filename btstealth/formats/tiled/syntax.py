@@ -10,13 +10,12 @@ from xml.etree import ElementTree
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from btstealth.errors import Fault, InputError
-from btstealth.formats.tiled_schema import Chunk, Layer
+from btstealth.formats.model.parts import TileIds
+from btstealth.formats.tiled.schema import Chunk, TiledLayer
 
 Part = TypeVar("Part")
-Gids = NDArray[np.uint32]
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -29,7 +28,7 @@ _PROPERTY_TYPES = {"int": int, "object": int, "float": float, "bool": bool}
 
 def parse(text: str, path: Path, kind: type[Part]) -> Part:
     """A map, tileset or template in either syntax, whatever the file is called."""
-    wanted = kind.__name__.lower()
+    wanted = kind.__name__.lower().removeprefix("tiled")
     try:
         found, data = _from_xml(text, path) if text.lstrip().startswith("<") else _from_json(text, path)
         if found not in (wanted, None):
@@ -119,7 +118,7 @@ def _tile_data(element: ElementTree.Element) -> dict[str, Any]:
     return element.attrib | {"chunks": chunks, "data": text or None}
 
 
-def decode(chunk: Chunk, layer: Layer, path: Path) -> Gids:
+def decode(chunk: Chunk, layer: TiledLayer, path: Path) -> TileIds:
     """A block of tile numbers, [y, x]. Compressed data is never unpacked beyond the size that it claims."""
     count = chunk.width * chunk.height
     try:

@@ -35,6 +35,12 @@ def test_files_as_people_save_them(tmp_path, habit, text, expected):
     assert load_level(path).to_text() == expected
 
 
+@pytest.mark.parametrize("call", [(None,), (7,), (b"m",), ("m\0",), ("m", 1), ("m", [None]), ("m", {"a": 1})])
+def test_a_bad_call_is_an_input_error(call):
+    with pytest.raises(InputError, match=r"path of its file|usable file name|list of"):
+        load_level(*call)
+
+
 def test_a_space_is_wall():
     assert parse_grid("  .\n. .").to_text() == "##.\n.#."
 

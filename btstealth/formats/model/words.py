@@ -1,4 +1,4 @@
-"""What the names, classes and properties in a Tiled map mean."""
+"""What the names, classes and properties in a map mean."""
 
 import itertools
 import re
@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from btstealth.formats.tiled_drawing import Sheet
-from btstealth.formats.tiled_library import Thing
+from btstealth.formats.model.parts import FlatLayer, Labelled, MapObject
 
-TERRAIN = ("dark", "foliage", "hiding", "glass", "door")  # in the order they are laid down
+# Each with its character in a text map, in the order they are laid down.
+TERRAIN = {"dark": ",", "foliage": "%", "hiding": "H", "glass": "=", "door": "+"}
 ROLES = (*TERRAIN, "guard", "intruder", "route", "lamp")
 
 _BLOCKING = {
@@ -57,27 +57,22 @@ def properties_block(values: Mapping[str, Any]) -> bool | None:
     return None
 
 
-def label_blocks(name: str, kind: str, values: Mapping[str, Any]) -> bool | None:
+def label_blocks(item: Labelled) -> bool | None:
     """Whether an object or a tile says of itself that it is a wall."""
-    said = properties_block(values)
-    for label in (kind, name):
+    said = properties_block(item.values)
+    for label in (item.kind, item.name):
         if said is None:
             said = True if words(label) == ("wall",) else name_blocks(label)
     return said
 
 
-def sheet_blocks(sheet: Sheet) -> bool | None:
+def layer_blocks(layer: FlatLayer) -> bool | None:
     """Whether a layer, or else the nearest group that says, is marked as blocking."""
-    for layer in reversed(sheet.lineage):
-        for said in (properties_block(layer.values()), name_blocks(layer.kind), name_blocks(layer.name)):
+    for each in layer.lineage:
+        for said in (properties_block(each.values), name_blocks(each.kind), name_blocks(each.name)):
             if said is not None:
                 return said
     return None
-
-
-def sheet_labels(sheet: Sheet) -> list[str]:
-    labels = [label for layer in reversed(sheet.lineage) for label in (layer.kind, layer.name)]
-    return [label for label in (*labels, sheet.name) if label]
 
 
 def role_in(*labels: str) -> str | None:
@@ -85,6 +80,16 @@ def role_in(*labels: str) -> str | None:
     return next((parts[0] for parts in map(words, labels) if len(parts) == 1 and parts[0] in ROLES), None)
 
 
-def own_role(thing: Thing) -> str | None:
+def own_role(item: Labelled) -> str | None:
     """An object's class decides what it is. Without one, its name does."""
-    return role_in(thing.kind or thing.item.name)
+    return role_in(item.kind or item.name)
+
+
+def role_of(item: MapObject, layer: FlatLayer) -> str | None:
+    """What an object is: by its class or name, else by its layer, where a line among guards is a route."""
+    if item.form == "text":
+        return None
+    if (own := own_role(item)) or item.kind:
+        return own or " ".join(words(item.kind))
+    role = role_in(*layer.labels) or " ".join(words(layer.name))
+    return "route" if role in ("guard", "intruder") and item.form == "line" else role

@@ -10,16 +10,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 import zstandard
+from msgspec import Struct
 
 import btstealth
 from btstealth import InputError
-from btstealth.formats.levels import load_level, read_map
+from btstealth.formats import levels
+from btstealth.formats.levels import load_level
+from btstealth.formats.scenario import Scenario
 
 REAL = Path(__file__).parents[3] / "shared" / "data" / "tiled"
 needs_real_maps = pytest.mark.skipif(not REAL.is_dir(), reason="other people's maps are not here")
 GIDS = [1, 0, 0, 0, 0, 0, 2 | 1 << 31, 0, 0, 0, 0, 0]
 WALLS = "#...\n..#.\n...."
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
+
+
+def read_map(path):
+    return levels.read_map(path, Scenario)
 
 
 @pytest.fixture
@@ -266,7 +273,7 @@ def test_a_tiled_file_is_a_whole_scenario(tmx):
         "intruders": [
             {"name": "thief", "at": [5, 0], "script": [{"wait": 2}, {"walk": [5, 0]}, {"walk": [4, 0]}]}
         ],
-        "lamps": [{"at": [2, 2], "radius": 2, "on": True}],
+        "lamps": [{"at": [2, 2], "radius": 2}],
     }
     world = btstealth.load(tmx(SCENE, (6, 3)))
     assert "door_opened" in [event.kind for event in world.step(300)]
@@ -286,6 +293,26 @@ def test_a_tiled_file_is_a_whole_scenario(tmx):
 def test_a_slip_in_an_object_is_named(tmx, right, wrong, message):
     with pytest.raises(InputError, match=message):
         read_map(tmx(SCENE.replace(right, wrong), (6, 3)))
+
+
+def test_any_key_of_any_scenario_can_be_drawn(tmx):
+    class Dog(Struct):
+        at: tuple[float, float]
+        senses: list[str] = []
+        master: str | None = None
+        tricks: list[dict[str, int]] = []
+
+    class Kennels(Struct):
+        weather: str = "dry"
+        guard_dogs: list[Dog] = []
+
+    values = {"senses": ("string", "scent, fear"), "master": ("object", 2), "tricks": ("string", "[{sit=2}]")}
+    dog = item('id="1" class="GuardDog" x="24" y="8"', **values)
+    body = properties(weather=("string", "wet")) + layer("walls") + objects("", dog, item('id="2" name="Al"'))
+    assert levels.read_map(tmx(body), Kennels)[1] == {
+        "weather": "wet",
+        "guard_dogs": [{"at": [1, 0], "senses": ["scent", "fear"], "master": "Al", "tricks": [{"sit": 2}]}],
+    }
 
 
 ODD = [

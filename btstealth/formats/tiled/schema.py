@@ -4,31 +4,26 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+from btstealth.formats.model.parts import ObjectRef
+
 Pixels = Annotated[float, Meta(ge=-1e9, le=1e9)]
-Size = Annotated[int, Meta(ge=0, le=10**9)]
+Extent = Annotated[int, Meta(ge=0, le=10**9)]
 Coordinate = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 TileSide = Annotated[int, Meta(ge=1, le=10**6)]
 Gid = Annotated[int, Meta(ge=0, lt=2**32)]
 
-FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-TILE_NUMBER = (1 << 28) - 1
 
-
-class Property(Struct):
+class TiledProperty(Struct):
     name: str
     value: Any = None
     type: str = "string"
 
 
-class ObjectId(int):
-    """The value of a property that points at an object."""
-
-
-class Labelled(Struct, kw_only=True):
+class TiledElement(Struct, kw_only=True):
     name: str = ""
     type: str = ""
     class_: str = field(default="", name="class")
-    properties: list[Property] | dict[str, Any] = []
+    properties: list[TiledProperty] | dict[str, Any] = []
 
     @property
     def kind(self) -> str:
@@ -39,19 +34,20 @@ class Labelled(Struct, kw_only=True):
         if isinstance(self.properties, dict):
             return self.properties
         return {
-            item.name: ObjectId(item.value)
+            item.name: ObjectRef(item.value)
             if item.type == "object" and type(item.value) is int
             else item.value
             for item in self.properties
+            if (item.type, item.value) != ("object", 0)  # a reference that is not set
         }
 
 
-class Point(Struct):
-    x: Pixels
-    y: Pixels
+class TiledPoint(Struct, frozen=True):
+    x: Pixels = 0
+    y: Pixels = 0
 
 
-class Object(Labelled, kw_only=True):
+class TiledObject(TiledElement, kw_only=True):
     id: int = 0
     x: Pixels = 0
     y: Pixels = 0
@@ -60,50 +56,46 @@ class Object(Labelled, kw_only=True):
     rotation: Pixels = 0
     gid: Gid = 0
     ellipse: bool = False
-    polygon: list[Point] = []
-    polyline: list[Point] = []
+    polygon: list[TiledPoint] = []
+    polyline: list[TiledPoint] = []
     text: Any = None
 
 
 class Chunk(Struct):
     data: list[Gid] | str
-    width: Size
-    height: Size
+    width: Extent
+    height: Extent
     x: Coordinate = 0
     y: Coordinate = 0
 
 
-class Layer(Labelled, kw_only=True):
+class TiledLayer(TiledElement, kw_only=True):
     offsetx: Pixels = 0
     offsety: Pixels = 0
-    width: Size | None = None
-    height: Size | None = None
+    width: Extent | None = None
+    height: Extent | None = None
     encoding: str = "csv"
     compression: str = ""
     data: list[Gid] | str | None = None
     chunks: list[Chunk] = []
     objects: list[dict[str, Any]] = []  # checked one by one, once merged with their templates
-    layers: list["Layer"] = []
-
-    @property
-    def kind(self) -> str:
-        return self.class_  # a layer's `type` says whether it holds tiles, objects or layers
+    layers: list["TiledLayer"] = []
 
 
-class TileEntry(Labelled, kw_only=True):
-    id: Size
-    imagewidth: Size = 0
-    imageheight: Size = 0
-    objectgroup: Layer | None = None
+class TileEntry(TiledElement, kw_only=True):
+    id: Extent
+    imagewidth: Extent = 0
+    imageheight: Extent = 0
+    objectgroup: TiledLayer | None = None
 
 
 class Tileset(Struct):
     firstgid: Gid = 1
     source: str = ""
-    tilewidth: Size = 0
-    tileheight: Size = 0
+    tilewidth: Extent = 0
+    tileheight: Extent = 0
     objectalignment: str = "unspecified"
-    tileoffset: Point | None = None
+    tileoffset: TiledPoint = TiledPoint()
     tiles: list[TileEntry] = []
 
 
@@ -112,12 +104,12 @@ class Template(Struct):
     tileset: Tileset | None = None
 
 
-class Map(Labelled, kw_only=True):
+class TiledMap(TiledElement, kw_only=True):
     tilewidth: TileSide
     tileheight: TileSide
-    layers: list[Layer]
-    width: Size = 0
-    height: Size = 0
+    layers: list[TiledLayer]
+    width: Extent = 0
+    height: Extent = 0
     orientation: str = "orthogonal"
     infinite: bool = False
     tilesets: list[Tileset] = []

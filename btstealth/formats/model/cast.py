@@ -1,0 +1,175 @@
+"""A map's objects and properties in the shape of a scenario.
+
+The scenario's type says what can be drawn: each of its lists of tables is a kind of object, and each key
+is a property. So a key that scenarios gain needs no change here.
+"""
+
+import difflib
+import math
+import tomllib
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from msgspec import Struct
+from msgspec import inspect as types
+
+from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.formats.model import words
+from btstealth.formats.model.parts import MapModel, MapObject, ObjectRef
+
+MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
+# Properties that say briefly what a guard's `order` or an intruder's `script` would.
+_SHORTHANDS = {"guard": ("route",), "intruder": ("route", "wait", "run")}
+_COMPOUND = types.CollectionType, types.TupleType, types.DictType, types.StructType
+Keys = dict[str, types.Type]
+
+
+class Cast:
+    def __init__(self, model: MapModel, spec: type[Struct]) -> None:
+        self._model, self._keys = model, _keys_of(types.type_info(spec))
+        self._roles = {item: words.role_of(item, layer) for layer in model.layers for item in layer.objects}
+        self._called: dict[ObjectRef | str, list[MapObject]] = {}
+        for item in self._roles:
+            self._called[ObjectRef(item.id)] = [item]
+            self._called.setdefault(item.name, []).append(item)
+        self._faults: list[Fault] = []
+
+    def scenario(self) -> dict[str, Any]:
+        own = {key: kind for key, kind in self._keys.items() if key not in ("grid", "map", "walls")}
+        found = self._ours(self._model.values, own, "the map")
+        for table, kind in own.items():
+            if isinstance(kind, types.ListType) and (keys := _keys_of(kind.item_type)):
+                role = " ".join(words.words(table))
+                drawn = (self._entry(item, role, keys) for item, its in self._roles.items() if its == role)
+                if entries := [entry for entry in drawn if entry]:
+                    found[table] = [*found.get(table, ()), *entries]
+        if self._faults:
+            raise InputError(*self._faults)
+        return found
+
+    def _fault(self, owner: object, cause: str) -> None:
+        self._faults.append(Fault(cause, self._model.path, place=str(owner)))
+
+    def _entry(self, item: MapObject, role: str, keys: Keys) -> dict[str, Any] | None:
+        drawn = {key: value for key, value in self._drawn(item, role).items() if key in keys}
+        if role not in words.ROLES and "between" not in drawn and keys.keys().isdisjoint(item.values):
+            return None  # games have events and zones of their own
+        settable = {key: kind for key, kind in keys.items() if key not in ("name", "at")}
+        settable |= dict.fromkeys(_SHORTHANDS.get(role, ()), types.AnyType())
+        entry = drawn | self._ours(item.values, settable, item)
+        entry.pop("route", None)
+        if role == "guard":
+            route = self._route(item)
+            route = route[:-1] if len(route) > 1 and route[0] == route[-1] else route
+            if route and isinstance(order := entry.get("order", {}), dict):
+                entry["order"] = {"type": "patrol", "route": route} | order
+        elif role == "intruder":
+            gait = "run" if words.is_on(entry.pop("run", False)) else "walk"
+            script = [{"wait": entry.pop("wait")}] if "wait" in entry else []
+            if script := script + [{gait: tile} for tile in self._route(item)]:
+                entry.setdefault("script", script)
+        return entry
+
+    def _drawn(self, item: MapObject, role: str) -> dict[str, Any]:
+        """What an object's shape and name say, for whichever of these keys its table has."""
+        corners = _corners(item)
+        drawn: dict[str, Any] = {"at": item.outline.centre if role == "lamp" else corners[0]}
+        # An object called just "guard" has a label, not a name, and several may share it.
+        if item.name and item.name.lower() != role:
+            drawn["name"] = item.name
+        if item.rotation:
+            drawn["facing"] = item.rotation
+        if item.form == "line":
+            drawn["between"] = [corners[0], corners[-1]]
+        if role not in _SHORTHANDS:
+            drawn["tiles"] = self._model.tiles_under(item)
+            if item.form == "ellipse" and item.outline.radius:
+                drawn["radius"] = item.outline.radius
+        return drawn
+
+    def _ours(self, values: Mapping[str, Any], keys: Keys, owner: MapObject | str) -> dict[str, Any]:
+        """The properties meant for us, with `order.to` put inside `order`. The rest are the game's."""
+        found: dict[str, Any] = {}
+        for name, value in sorted(values.items(), key=lambda pair: "." in pair[0]):
+            key, dot, member = name.partition(".")
+            if key not in keys:
+                if close := difflib.get_close_matches(name.lower(), keys, 1, MISSPELT):
+                    self._fault(owner, f"unknown property {name!r}; did you mean {close[0]!r}?")
+            elif not dot:
+                found[key] = self._value(value, keys[key], owner, name)
+            elif isinstance(table := found.setdefault(key, {}), dict):
+                table[member] = self._value(value, _keys_of(keys[key]).get(member), owner, name)
+        return found
+
+    def _value(self, value: Any, kind: types.Type | None, owner: MapObject | str, key: str) -> Any:
+        """A property as the type that its key has. Editors lack most types, so text stands in for them."""
+        if isinstance(value, str) and isinstance(kind, _COMPOUND):
+            if value.lstrip().startswith(("[", "{")):
+                try:
+                    return tomllib.loads(f"value = {value.strip()}")["value"]
+                except (ValueError, RecursionError) as error:
+                    self._fault(owner, f"{key!r} is not a value as a scenario would write it: {error}")
+            elif isinstance(kind, types.CollectionType):
+                value = [part.strip() for part in value.split(",") if part.strip()]
+            elif key == "order":
+                return {"type": value} if value else {}
+        if isinstance(kind, types.CollectionType):
+            parts = value if isinstance(value, list) else [value]
+            if not isinstance(kind.item_type, types.TupleType):
+                return [self._value(part, kind.item_type, owner, key) for part in parts]
+            targets = [self._target(owner, key, part) for part in parts if part]
+            return [tile for target in targets if target for tile in self._model.tiles_under(target)]
+        if isinstance(value, dict):
+            members = _keys_of(kind)
+            return {name: self._value(it, members.get(name), owner, key) for name, it in value.items()}
+        if isinstance(value, list):
+            return [self._value(part, None, owner, key) for part in value]
+        if isinstance(value, ObjectRef) and (target := self._target(owner, key, value)):
+            if isinstance(kind, types.StrType):
+                return target.name
+            return _corners(target) if target.form == "line" else _corners(target)[0]
+        return value
+
+    def _target(self, owner: MapObject | str, key: str, reference: Any) -> MapObject | None:
+        """The object that a property points at, or names."""
+        reference = ObjectRef(reference) if isinstance(reference, int) else reference
+        matches = self._called.get(reference if isinstance(reference, ObjectRef) else str(reference), [])
+        matches = [item for item in matches if item is not owner] or matches
+        if len(matches) == 1:
+            return matches[0]
+        wanted = reference.id if isinstance(reference, ObjectRef) else reference
+        hint = "" if matches else did_you_mean(str(wanted), {item.name for item in self._roles})
+        self._fault(owner, f"{key!r}: {len(matches) or 'no'} objects are called {wanted!r}{hint}")
+        return None
+
+    def _route(self, item: MapObject) -> list[list[int]]:
+        """The line that a character points at, is, or shares its name with."""
+        if reference := item.values.get("route"):
+            line = self._target(item, "route", reference)
+        elif item.form == "line":
+            line = item
+        else:
+            namesakes = self._called[item.name] if item.name else []
+            line = next((other for other in namesakes if self._roles[other] == "route"), None)
+        return _corners(line) if line else []
+
+
+def _keys_of(kind: types.Type | None) -> Keys:
+    """A table's keys and their types, leaving out `None`. Any other type has no keys."""
+    fields = kind.fields if isinstance(kind, types.StructType) else ()
+    return {field.encode_name: _plain(field.type) for field in fields}
+
+
+def _plain(kind: types.Type) -> types.Type:
+    if isinstance(kind, types.UnionType) and len(kind.types) == 2 and kind.includes_none:
+        kind = next(each for each in kind.types if not isinstance(each, types.NoneType))
+    return kind.type if isinstance(kind, types.Metadata) else kind
+
+
+def _corners(item: MapObject) -> list[list[int]]:
+    """The tiles of a line's corners, or the one that any other object stands on."""
+    if item.form != "line":
+        return [[math.floor(value + 0.5) for value in item.outline.centre]]
+    tiles = ([math.floor(x + 1e-6), math.floor(y + 1e-6)] for x, y in item.outline.points.tolist())
+    return [tile for tile, _ in groupby(tiles)]

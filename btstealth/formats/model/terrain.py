@@ -1,0 +1,55 @@
+"""A map model as a level: its walls, doors, glass, shadows and cover."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from btstealth.errors import Fault, InputError
+from btstealth.formats.model import words
+from btstealth.formats.model.parts import FlatLayer, MapModel
+from btstealth.formats.model.walls import find_walls
+from btstealth.level import Level
+from btstealth.level.arrays import tiles_and_doors
+from btstealth.level.tiles import Bytes
+
+_WALL = np.uint8(ord("#"))
+
+
+def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
+    chars = model.ground
+    if model.layers or walls:
+        chars = np.where(find_walls(model, walls), _WALL, chars)
+        for role in words.TERRAIN:
+            for layer in model.layers:
+                _lay(chars, model, layer, role)
+    try:
+        level = Level(*tiles_and_doors(chars), model.tile_size, model.origin)
+    except InputError as error:
+        raise error.in_file(model.path) from None
+    if not level.walkable.any():
+        raise InputError(Fault("the map has no floor", model.path))
+    return level
+
+
+def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str) -> None:
+    """Doors and glass replace the wall that they are drawn over. Shadows, bushes and lockers do not."""
+    replaces_walls = role in ("door", "glass")
+    tiles = [tile for tile in layer.tiles.values() if words.role_in(tile.kind, *layer.labels) == role]
+    drawn = {tile: _char(role, layer.lineage[0].values | tile.values) for tile in tiles}
+    for char in sorted(set(drawn.values())):
+        mask = model.tiles_in(layer, {tile for tile in tiles if drawn[tile] == char}.__contains__)
+        chars[mask if replaces_walls else mask & (chars != _WALL)] = ord(char)
+    for item in layer.objects:
+        if words.role_of(item, layer) == role:
+            # Games keep exits to other maps in a layer of "doors", and those must not breach the wall.
+            breaches = role == "glass" or (replaces_walls and words.own_role(item) is not None)
+            for x, y in model.tiles_under(item):
+                if breaches or chars[y, x] != _WALL:
+                    chars[y, x] = ord(_char(role, layer.lineage[0].values | item.values))
+
+
+def _char(role: str, values: Mapping[str, Any]) -> str:
+    if role == "door" and words.is_on(values.get("locked")):
+        return "L"
+    return "/" if role == "door" and words.is_on(values.get("open")) else words.TERRAIN[role]
