@@ -107,13 +107,16 @@ def breakpoint_on(node: OutlineNode, when: When, guard: str | None) -> Breakpoin
     return Breakpoint(when, node.origin, guard, node.title)
 
 
-def break_on_entry(state: DebuggerState) -> None:
+def break_on_change(state: DebuggerState) -> None:
     if found := state.node_in_question():
-        state.session.breakpoints.toggle(breakpoint_on(found[1], "entry", state.session.guard))
+        state.session.breakpoints.toggle(breakpoint_on(found[1], "change", state.session.guard))
 
 
 def reload(state: DebuggerState) -> None:
-    if state.session.reload():
+    if world := state.session.scenario and state.session.scenario.edited_world():
+        state.session.restart(world)
+        state.tell("Reloaded the scenario, and ran it again from its start.", "reload")
+    elif state.session.reload():
         state.tell(f"Reloaded the trees. The run goes on from here as {state.session.run.name}.", "reload")
     else:
         state.tell("This run already has the trees as they are in their files.", "reload")

@@ -59,7 +59,7 @@ class Debugger:
         with self._reporting():
             changed = self._poll_files(dt)
             session.advance(dt)
-            changed |= bool(spare) and session.look_ahead(spare)
+            changed |= bool(spare or session.pending) and session.look_ahead(spare)
         if session.hit and session.hit is not before[2]:
             self._show_hit()
         if view.toast:

@@ -84,11 +84,11 @@ GROUPS: dict[str, dict[str, KeyCommand]] = {
         "cancel": KeyCommand("Close, or let go", ("Escape",), actions.cancel),
     },
     "Try": {
-        "break": KeyCommand("Break when this node is entered", ("B",), actions.break_on_entry),
+        "break": KeyCommand("Break when this node's result changes", ("B",), actions.break_on_change),
         "noise": KeyCommand("Make a noise where you click", ("N",), _toggle("making_noise"), "sound"),
         "drive": KeyCommand("Play the intruder", ("I",), what_ifs.drive, "keys"),
         "next_run": KeyCommand("Switch between runs", ("R",), _next_run),
-        "reload": KeyCommand("Reload the trees from here", ("F5",), actions.reload, "reload"),
+        "reload": KeyCommand("Reload the files", ("F5",), actions.reload, "reload"),
         "save_test": KeyCommand("Save as a scenario and a test", ("T",), actions.save_test, "flask"),
     },
 }

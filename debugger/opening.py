@@ -1,6 +1,7 @@
 """Opens a scenario or a recording for the debugger."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import btstealth
@@ -10,6 +11,7 @@ from btstealth.world.world import World
 
 from .model.live import LiveRun
 from .model.recorded import RecordedRun
+from .model.scenario_files import ScenarioFiles
 from .model.session import Session
 from .state import DebuggerState
 
@@ -26,7 +28,9 @@ def open_file(
     if not is_recording(source):
         if follow:
             raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
-        state = open_world(btstealth.load(source, seed=seed, trees=trees, walls=walls))
+        load = partial(btstealth.load, source, seed=seed, trees=trees, walls=walls)
+        state = open_world(world := load())
+        state.session.scenario = ScenarioFiles(world, load)
     elif seed is not None or walls:
         raise InputError(Fault("a recording has its own seed and walls", source))
     else:

@@ -11,9 +11,10 @@ from btstealth.storage.frames import Sound, take_frame
 from btstealth.world.world import World
 
 from .kit.canvas import Canvas
+from .model.moment import SOUND_SECONDS
 from .scene.camera import Camera
 from .scene.painter import Painter
-from .scene.scene import LAYERS, SOUND_SECONDS, USUAL_LAYERS, LevelScene
+from .scene.scene import LAYERS, USUAL_LAYERS, LevelScene
 from .scene.terrain import Terrain
 
 

@@ -36,6 +36,10 @@ class Ui(Canvas):
             self.regions.append(region)
         return key == self.hot
 
+    def link(self, key: str, box: Box, click: Action, **abilities: Any) -> bool:
+        """A region that is there to be clicked."""
+        return self.region(key, box, click=click, cursor=pygame.SYSTEM_CURSOR_HAND, **abilities)
+
     def wrote(self, words: str, shown: str, box: Box) -> None:
         self.texts.append((shown, box.clipped(self.clip)))
         if shown != words:

@@ -4,13 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from btstealth.tree import FAILURE, SUCCESS, Visit
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status, Visit
 
-from .outline import Origin, TreePass
+from .outline import Origin, OutlineNode, TreePass
 from .story import LogEntry
 
-When = Literal["entry", "success", "failure", "order", "event"]
-NODE_MOMENTS: dict[When, str] = {"entry": "is entered", "success": "succeeds", "failure": "fails"}
+When = Literal["change", "start", "entry", "success", "failure", "order", "event"]
+NODE_MOMENTS: dict[When, str] = {
+    "change": "changes its result",
+    "start": "starts running",
+    "success": "succeeds",
+    "failure": "fails",
+    "entry": "is entered",
+}
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,12 @@ class Breakpoint:
             return entry.kind == "order_pushed" and entry.order == self.on
         return self.when == "event" and entry.kind == self.on
 
-    def matches_visit(self, visit: Visit) -> bool:
-        if self.when == "entry":
-            return visit.entered
+    def matches_visit(self, visit: Visit, before: Status | None) -> bool:
+        """`before` is the node's result in the tick before, if it ran then."""
+        if self.when == "change":
+            return visit.status is not before
+        if self.when in ("start", "entry"):
+            return visit.entered and (self.when == "entry" or visit.status is RUNNING)
         return visit.status is (SUCCESS if self.when == "success" else FAILURE)
 
 
@@ -70,14 +79,19 @@ class Breakpoints:
         return [name for name in everyone if None in wanted or name in wanted] if wanted else []
 
     def first_hit(
-        self, entries: list[LogEntry], passes: Mapping[str, list[TreePass]]
+        self, tick: int, entries: list[LogEntry], passes: Mapping[str, list[TreePass]]
     ) -> BreakpointHit | None:
+        """`passes` are each guard's in this tick and the one before."""
         for breakpoint in self.on_nodes():
             for guard, its in passes.items():
+                results: dict[OutlineNode, Status] = {}
                 for each in its if breakpoint.guard in (None, guard) else ():
-                    nodes = each.outline.nodes
                     for visit in each.visits:
-                        if nodes[visit.index].origin == breakpoint.on and breakpoint.matches_visit(visit):
+                        if (node := each.outline.nodes[visit.index]).origin != breakpoint.on:
+                            continue
+                        if each.tick < tick:
+                            results[node] = visit.status
+                        elif breakpoint.matches_visit(visit, results.get(node)):
                             return BreakpointHit(breakpoint, guard, (each.outline.name, visit.index))
         for entry in entries:
             for breakpoint, enabled in self.all.items():

@@ -105,5 +105,5 @@ def _check_replay(expected: World, world: World) -> None:
     if world.state() != expected.state():
         raise InputError(
             "played from its start with the files as they are now, this run comes out differently. "
-            "If trees were reloaded on the way, go to the start, press F5, and play it again."
+            "If a file has been edited since, go to the start, press F5, and play it again."
         )

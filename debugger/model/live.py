@@ -52,7 +52,6 @@ class LiveRun(Run):
         return super().extend_to(tick)
 
     def look_ahead(self, until: int, seconds: float = math.inf) -> bool:
-        """Simulate towards a tick for at most this much real time. Returns whether there was any to do."""
         if self.crash or self.last >= until:
             return False
         deadline = time.perf_counter() + seconds
@@ -84,7 +83,7 @@ class LiveRun(Run):
             for change in self.changes.get(last, ())
             if isinstance(change, dict) and change["kind"] == "noise"
         ]
-        return earlier + super().sounds(first, last) + coming
+        return earlier + super().sounds(max(first, self.origin + 1), last) + coming
 
     def world_at(self, tick: int) -> World:
         if self.parent and tick < self.origin:
@@ -128,6 +127,7 @@ class LiveRun(Run):
             self.story.end_at(tick)
             self.checkpoints.end_at(tick)
             self._passes = {key: passes for key, passes in self._passes.items() if key[1] <= tick}
+            self._sounds = {}
         self.last, self.seen, self.crash, self._scout = tick, min(self.seen, tick), None, None
 
     def _advance(self, world: World) -> World:

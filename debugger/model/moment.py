@@ -1,5 +1,6 @@
 """All that is shown of one tick."""
 
+import math
 from functools import cached_property
 
 from btstealth.geometry import Point
@@ -12,6 +13,8 @@ from .sightline import Sightline, sightline
 
 # How far back older results and node timings go.
 RECENT_TICKS = 90
+# How long a sound's ring stays.
+SOUND_SECONDS = 0.8
 
 
 class Moment:
@@ -25,6 +28,10 @@ class Moment:
             run.passes(guards, first, tick - 1)  # first, so that the run's world only ever moves forwards
             previous = run.look(tick - 1, guard).frame
         self.passes: list[TreePass] = run.passes(guards, first, tick).get(guard or "", [])
+        rate = run.settings.tick_rate
+        sounds = run.sounds(tick - math.ceil(SOUND_SECONDS * rate) + 1, tick)
+        # Recent sounds, each with its age in seconds.
+        self.sounds = [((tick - made) / rate, sound) for made, sound in sounds]
         self._sight = sight = run.look(tick, guard)
         self._steps = steps
         self.frame, self.level, self.world = sight.frame, sight.level, sight.world

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from btstealth.errors import InputError
+from btstealth.storage.frames import Sound
 from btstealth.world.recording.replay import Recording
 from btstealth.world.world import World
 
@@ -38,7 +39,6 @@ class RecordedRun(Run):
 
     def look(self, tick: int, guard: str | None) -> TickContents:
         frame, world = self.recording.frame(tick), self._try_to_reach(tick)
-        self._keep_sounds(tick, frame.sounds)
         if world:
             return TickContents(frame, world.level, outlines_in(world), world)
         if (rows := self.recording.outlines(tick)) is not self._rows:
@@ -52,6 +52,11 @@ class RecordedRun(Run):
             except InputError as error:
                 self._give_up_simulating(error)
         return {guard: [] for guard in guards}
+
+    def sounds(self, first: int, last: int) -> list[tuple[int, Sound]]:
+        ticks, kept = range(max(first, self.first), last + 1), self._sounds
+        self._sounds = {it: kept[it] if it in kept else self.recording.frame(it).sounds for it in ticks}
+        return [(tick, sound) for tick, sounds in self._sounds.items() for sound in sounds]
 
     def world_at(self, tick: int) -> World:
         return self.recording.world_at(tick)

@@ -1,5 +1,6 @@
 """A run that can be looked at at any tick, whether it is simulated or recorded."""
 
+import math
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
@@ -90,6 +91,10 @@ class Run(ABC):
         """The nearest tick that the run has, after simulating up to it if it can."""
         return max(self.first, min(tick, self.last))
 
+    def look_ahead(self, until: int, seconds: float = math.inf) -> bool:
+        """Simulate towards a tick for at most this much real time. Returns whether there was any to do."""
+        return False
+
     @abstractmethod
     def look(self, tick: int, guard: str | None) -> TickContents:
         """A tick, with the detail of at least this guard."""
@@ -122,13 +127,15 @@ class Run(ABC):
         return found
 
     def sounds(self, first: int, last: int) -> list[tuple[int, Sound]]:
-        """The sounds of ticks that have lately been looked at or passed through."""
-        return [(tick, sound) for tick in range(first, last + 1) for sound in self._sounds.get(tick, ())]
-
-    def _keep_sounds(self, tick: int, sounds: list[Sound]) -> None:
-        self._sounds[tick] = sounds
+        """The sounds made from one tick to another, each with its tick."""
+        ticks = range(max(first, self.first + 1), last + 1)
         if len(self._sounds) > KEPT_PASSES:
-            del self._sounds[next(iter(self._sounds))]
+            self._sounds = {tick: made for tick, made in self._sounds.items() if tick in ticks}
+        if missing := [tick for tick in ticks if tick not in self._sounds]:
+            self._reach(missing[0] - 1)
+            for tick in missing:
+                self._reach(tick)
+        return [(tick, sound) for tick in ticks for sound in self._sounds.get(tick, ())]
 
     def _reach(self, tick: int, guards: Collection[str] = ()) -> World:
         """Bring the run's own world to a tick, keeping the passes of these guards."""
@@ -140,7 +147,7 @@ class Run(ABC):
         while world.tick < tick and not (self.crash and world.tick >= self.crash.tick):
             self._watch([world.guards[name] for name in guards if name in world.guards])
             world = self._advance(world)
-            self._keep_sounds(world.tick, [Sound(*sound) for sound in world.sounds])
+            self._sounds[world.tick] = [Sound(*sound) for sound in world.sounds]
             for guard, runs in self._watched.items():
                 self._passes[guard.name, world.tick] = [
                     TreePass(world.tick, outline_of(run.tree, world.library), run.visits) for run in runs

@@ -14,6 +14,7 @@ from .live import LiveRun, reload_trees
 from .moment import Moment
 from .recorded import RecordedRun
 from .run import Crash, Run
+from .scenario_files import ScenarioFiles
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 # Real seconds of simulating for one picture, beyond which play slows down and the window does not.
@@ -35,6 +36,9 @@ class Session:
         self.driver: IntruderDriver | None = None
         # A library of its own, to notice edits of the tree files.
         self._files = copy.copy(library)
+        self.scenario: ScenarioFiles | None = None
+        # A run from the start that takes this one's place once it has been simulated up to this tick.
+        self.pending: Run | None = None
         self._unspent = 0.0
         self._what_ifs = 0
         self._moment: tuple[object, Moment] | None = None
@@ -110,8 +114,23 @@ class Session:
 
     def look_ahead(self, seconds: float) -> bool:
         """Spend some real time filling in the timeline. Returns whether there was any to fill."""
-        run = self.run
-        return isinstance(run, LiveRun) and not self.driver and run.look_ahead(run.ends, seconds)
+        if (run := self.pending) is None:
+            return not self.driver and self.run.look_ahead(self.run.ends, seconds)
+        run.look_ahead(self.tick, max(seconds, _BUDGET))
+        if run.last >= self.tick or run.crash:
+            # An earlier restart is of no more use, unless something has been tried in it.
+            self.runs = [
+                it for it in self.runs if it is self.runs[0] or it.name != run.name or it.has_branches
+            ]
+            self.runs.append(run)
+            self.pending = None
+            self.switch_to(run)
+        return True
+
+    def restart(self, world: World) -> None:
+        """Go over to a run of another world, at this tick. If that takes long, `look_ahead` finishes it."""
+        self.pending, self._files = LiveRun("Edited", world), copy.copy(world.library)
+        self.look_ahead(_BUDGET)
 
     def _play_tick(self) -> None:
         if self.driver:
@@ -120,12 +139,14 @@ class Session:
         passes = {}
         if watched := self.breakpoints.guards_to_watch(run.story.lanes):
             watched += [self.guard] if self.guard and self.guard not in watched else []
-            passes = run.passes(watched, tick, tick) if isinstance(run, LiveRun) or tick <= run.last else {}
+            passes = (
+                run.passes(watched, tick - 1, tick) if isinstance(run, LiveRun) or tick <= run.last else {}
+            )
         at_the_end = tick == run.ends
         self.go_to(tick)
         if self.tick < tick:
             self.playing, self._unspent = self.following, 0.0
-        elif hit := self.breakpoints.first_hit(run.story.at(tick), passes):
+        elif hit := self.breakpoints.first_hit(tick, run.story.at(tick), passes):
             self.pause()
             self.select(hit.guard)
             self.hit = hit
@@ -151,6 +172,7 @@ class Session:
 
     def switch_to(self, run: Run) -> None:
         self.run, self.driver = run, None
+        self.guard = self.guard if self.guard in run.story.lanes else next(iter(run.story.lanes), None)
         self.go_to(self.tick)
 
     def discard(self) -> None:
@@ -160,8 +182,8 @@ class Session:
             self.switch_to(self.runs[0])
 
     def files_changed(self) -> bool:
-        """Whether a tree file has been saved since last asked. A broken one raises `InputError`, once."""
-        return self._files is not None and self._files.reload()
+        """Whether a file has been saved since last asked. A broken tree raises `InputError`, once."""
+        return bool((self.scenario and self.scenario.were_saved()) or (self._files and self._files.reload()))
 
     def reload(self) -> bool:
         """Carry on from this tick with the tree files as they are now. False if they are the same."""
@@ -182,9 +204,8 @@ class Session:
         except InputError:
             return False  # a game that has just restarted has written only part of its first tick
         if run.story is not story:
-            self.runs, self.run, self._moment = [run], run, None
-            self.guard = self.guard if self.guard in run.story.lanes else next(iter(run.story.lanes), None)
-            self.go_to(run.first)
+            self.runs, self.tick, self._moment = [run], run.first, None
+            self.switch_to(run)
         elif self.run is run and self.playing and self.tick >= last - self.tick_rate:
             self._unspent += max(0, last - self.tick)  # keep up with a game that runs faster than we play
         return True

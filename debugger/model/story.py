@@ -10,6 +10,8 @@ from btstealth.world.trace import actor, describe
 
 MOST_ENTRIES = 40_000
 EDIT = "what_if"
+# The kinds of event that get a mark on the timeline, most telling first.
+MARKED = ("caught", "spotted", "lost", "blocked", "evidence_found", "heard", "glimpsed", "told")
 by_tick = attrgetter("tick")
 
 
@@ -38,6 +40,7 @@ class Story:
     def __init__(self) -> None:
         self.entries: list[LogEntry] = []
         self.by_actor: dict[str, list[LogEntry]] = {}
+        self.marks: dict[str, list[LogEntry]] = {}
         self.edits: list[LogEntry] = []
         self.lanes: dict[str, list[OrderSpan]] = {}
         # Goes up whenever entries are removed, so that a view of them knows to start again.
@@ -46,7 +49,9 @@ class Story:
     def add(self, entry: LogEntry) -> None:
         self.entries.append(entry)
         self.by_actor.setdefault(entry.actor, []).append(entry)
-        if entry.kind == EDIT:
+        if entry.kind in MARKED:
+            self.marks.setdefault(entry.actor, []).append(entry)
+        elif entry.kind == EDIT:
             self.edits.append(entry)
         if len(self.entries) > MOST_ENTRIES:
             self._keep(self.entries[MOST_ENTRIES // 4 :])
@@ -75,7 +80,7 @@ class Story:
         return twin
 
     def _keep(self, entries: Iterable[LogEntry]) -> None:
-        self.entries, self.by_actor, self.edits = [], {}, []
+        self.entries, self.by_actor, self.marks, self.edits = [], {}, {}, []
         self.revision += 1
         for entry in entries:
             self.add(entry)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import pygame
-
 from btstealth.errors import InputError
 
 from .. import actions
@@ -79,7 +77,7 @@ def _item(
             state.view.menu = None
         action()
 
-    if ui.region(key, row, click=choose, cursor=pygame.SYSTEM_CURSOR_HAND):
+    if ui.link(key, row, choose):
         ui.plate(row, theme.HOVER, radius=4)
     if item.checked is not None:
         tick = Box.around((row.x + 16, row.centre[1]), 14, 14)

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import get_args
 
-import pygame
-
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
@@ -29,9 +27,7 @@ def draw_inspector(ui: Ui, state: DebuggerState, box: Box) -> None:
     for tab in get_args(Tab):
         label = f"{tab} ({count})" if tab == "Breakpoints" and count else tab
         area = strip.take(ui.width(label, 12, True) + 18, gap=0).inset(0, -5)
-        hot = ui.region(
-            f"tab/{tab}", area, click=partial(setattr, view, "tab", tab), cursor=pygame.SYSTEM_CURSOR_HAND
-        )
+        hot = ui.link(f"tab/{tab}", area, partial(setattr, view, "tab", tab))
         chosen = tab == view.tab
         ui.text(label, area, theme.TEXT if chosen or hot else theme.DIM, 12, chosen, 0.5)
         if chosen:

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import pygame
-
 from .. import what_ifs
 from ..kit import theme
 from ..kit.box import Box
@@ -69,9 +67,7 @@ def _row(ui: Ui, region: str, box: Box, key: str, value: str, was: str, edit: Ac
     row = Box(box.x - 4, box.y, box.w + 8, len(lines) * LINE_HEIGHT + 2)
     if not row.overlaps(ui.clip):
         return row.h
-    if edit and ui.region(
-        region, row, click=edit, tip="What if it were something else?", cursor=pygame.SYSTEM_CURSOR_HAND
-    ):
+    if edit and ui.link(region, row, edit, tip="What if it were something else?"):
         ui.fill(row, theme.RAISED)
         ui.icon("pencil", (row.right - 12, room.centre[1]), theme.DIM, 12)
     ui.text(key, Box(box.x + 12, room.y, _KEY_WIDTH - 18, room.h), theme.DIM)

@@ -1,6 +1,5 @@
 """The level panel: the picture, its tools, and what the mouse does to it."""
 
-import math
 from functools import partial
 
 import pygame
@@ -16,7 +15,7 @@ from ..model.sightline import tile_kind
 from ..model.story import between
 from ..scene.camera import Camera
 from ..scene.painter import Painter, body_radius
-from ..scene.scene import SOUND_SECONDS, LevelScene
+from ..scene.scene import LevelScene
 from ..scene.terrain import RIMS, TILE_COLOURS
 from ..state import DebuggerState
 from . import menus
@@ -73,13 +72,11 @@ def _tools(state: DebuggerState, strip: Strip) -> None:
 def _scene(state: DebuggerState) -> LevelScene:
     session = state.session
     moment, tick, rate = session.moment, session.tick, session.tick_rate
-    sounds = session.run.sounds(tick - math.ceil(SOUND_SECONDS * rate) + 1, tick)
     recent = between(session.run.story.entries, tick - _SPEECH_SECONDS * rate, tick)
     speech = {
         it.actor: it.text.removeprefix('says "').removesuffix('"') for it in recent if it.kind == "said"
     }
-    aged = [((tick - made) / rate, sound) for made, sound in sounds]
-    return LevelScene(moment.frame, moment.level, moment.world, session.guard, aged, speech)
+    return LevelScene(moment.frame, moment.level, moment.world, session.guard, moment.sounds, speech)
 
 
 def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
@@ -103,13 +100,8 @@ def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
 
     tile = tile_at(camera.position(pointer.at))
     switches = tile in frame.doors or any(tile_at(lamp.at) == tile for lamp in frame.lamps)
-    cursor = (
-        pygame.SYSTEM_CURSOR_CROSSHAIR
-        if view.making_noise
-        else pygame.SYSTEM_CURSOR_HAND
-        if switches
-        else None
-    )
+    cursor = pygame.SYSTEM_CURSOR_HAND if switches else None
+    cursor = pygame.SYSTEM_CURSOR_CROSSHAIR if view.making_noise else cursor
     return ui.region(
         "level",
         area,

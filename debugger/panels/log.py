@@ -3,8 +3,6 @@
 from bisect import bisect_right
 from functools import partial
 
-import pygame
-
 from .. import actions
 from ..kit import theme
 from ..kit.box import Box, clamp
@@ -99,7 +97,7 @@ class _Log:
             actions.show_entry(self.state, entry)
             self.state.view.log_scrolled = (entry.tick, first)
 
-        hot = ui.region(f"entry/{index}", row, click=go, cursor=pygame.SYSTEM_CURSOR_HAND)
+        hot = ui.link(f"entry/{index}", row, go)
         if entry.tick == self.tick or hot:
             ui.fill(
                 row, theme.mix(theme.PANEL, theme.ACCENT, 0.16) if entry.tick == self.tick else theme.RAISED

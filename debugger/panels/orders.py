@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import pygame
-
 from .. import actions
 from ..kit import theme
 from ..kit.box import Box
@@ -92,7 +90,7 @@ def _heading(ui: Ui, state: DebuggerState, section: Section, box: Box, is_open: 
         (view.closed_sections.add if is_open else view.closed_sections.discard)(section.key)
 
     tip = section.outline.nodes[0].doc
-    hot = ui.region(f"section/{section.key}", box, click=toggle, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND)
+    hot = ui.link(f"section/{section.key}", box, toggle, tip=tip)
     colour = theme.DIM if section.role == "brain" else theme.order_colour(name)
     is_running = section.role == "running"
     ground = theme.mix(theme.RAISED, colour, 0.13) if is_running else theme.RAISED

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import pygame
-
 from ..kit import theme
 from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
@@ -53,7 +51,7 @@ def _title(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, bo
 
 def _link(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, key: str, box: Box) -> bool:
     select = partial(setattr, state.view, "node", (section.key, node.index))
-    return ui.region(key, box, click=select, cursor=pygame.SYSTEM_CURSOR_HAND)
+    return ui.link(key, box, select)
 
 
 def draw_timing(ui: Ui, state: DebuggerState, box: Box) -> float:

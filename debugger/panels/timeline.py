@@ -4,21 +4,17 @@ import math
 from bisect import bisect_right
 from functools import partial
 
-import pygame
-
 from .. import actions
 from ..kit import theme
 from ..kit.box import Box, clamp
 from ..kit.ui import WHEEL_STEP, Ui
-from ..model.live import LiveRun
-from ..model.story import LogEntry, OrderSpan, between, by_tick
+from ..model.story import MARKED, LogEntry, OrderSpan, between, by_tick
 from ..state import DebuggerState
 from .parts import header
 
 _RULER, _LEAST_LANE, _MOST_LANE = 24, 20, 30
 _MARK = 13
-# The kinds of event that get a mark, most telling first.
-_MARKED = ("caught", "spotted", "lost", "blocked", "evidence_found", "heard", "glimpsed", "told")
+_MOST_LISTED = 12
 _RULER_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 21600)
 
 
@@ -107,9 +103,7 @@ class _Timeline:
                 if index >= 0
                 else ""
             )
-        self.ui.region(
-            key, box, click=click, drag=scrub, scroll=scroll, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND
-        )
+        self.ui.link(key, box, click, drag=scrub, scroll=scroll, tip=tip)
 
     def _ruler(self) -> None:
         ui, rate, top = self.ui, self.session.tick_rate, self.track.y
@@ -127,9 +121,7 @@ class _Timeline:
     def _lane(self, name: str, row: Box) -> None:
         ui, chosen = self.ui, name == self.session.guard
         label = row.cut_left(self.track.x - row.x)[0]
-        hot = ui.region(
-            f"lane/{name}", label, click=partial(self.session.select, name), cursor=pygame.SYSTEM_CURSOR_HAND
-        )
+        hot = ui.link(f"lane/{name}", label, partial(self.session.select, name))
         if chosen:
             ui.fill(row, theme.HOVER)
         ui.text(
@@ -142,22 +134,28 @@ class _Timeline:
         bar = Box(self.track.x, row.y + 2, self.track.w, row.h - 4)
         self._scrubber(f"track/{name}", bar.inset(0, -2), name)
         ui.fill(bar, theme.VOID)
-        marks = self._marks(name)
-        self._spans(self.run.story.lanes[name], bar, [x for x, _ in marks])
-        for x, entry in marks:
-            icon, colour = theme.event_look(entry.kind)
-            ui.disc((x, bar.centre[1]), _MARK / 2 + 0.5, theme.VOID)
-            ui.icon(icon, (x, bar.centre[1]), colour, _MARK - 3, 1.9)
-            self._link(entry, Box.around((x, bar.centre[1]), _MARK, bar.h))
+        marks = self._marks(name, bar)
+        self._spans(self.run.story.lanes[name], bar, [box for box, _ in marks])
+        for box, entries in marks:
+            icon, colour = theme.event_look(min((it.kind for it in entries[:_MOST_LISTED]), key=MARKED.index))
+            ui.plate(box.inset(-0.5, -0.5), theme.VOID, radius=_MARK)
+            symbol, count = box.cut_left(_MARK)
+            ui.icon(icon, symbol.centre, colour, _MARK - 3, 1.9)
+            if len(entries) > 1:
+                ui.text(str(len(entries)), count, theme.TEXT, 10)
+            self._link(entries, box)
 
-    def _link(self, entry: LogEntry, box: Box) -> None:
-        tip = f"{entry.tick / self.session.tick_rate:.2f} s: {entry.actor} {entry.text}"
-        go = partial(actions.show_entry, self.state, entry)
-        self.ui.region(
-            f"mark/{entry.actor}/{entry.tick}", box, click=go, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND
-        )
+    def _link(self, entries: list[LogEntry], box: Box) -> None:
+        """Each click goes to the next of them."""
+        lines = [
+            f"{it.tick / self.session.tick_rate:.2f} s: {it.actor} {it.text}" for it in entries[:_MOST_LISTED]
+        ]
+        lines += [f"and {len(entries) - len(lines)} more"] if len(entries) > len(lines) else []
+        following = entries[bisect_right(entries, self.session.tick, key=by_tick) % len(entries)]
+        go = partial(actions.show_entry, self.state, following)
+        self.ui.link(f"mark/{entries[0].actor}/{entries[0].tick}", box, go, tip="\n".join(lines))
 
-    def _spans(self, lane: list[OrderSpan], bar: Box, marks: list[float]) -> None:
+    def _spans(self, lane: list[OrderSpan], bar: Box, marks: list[Box]) -> None:
         """Spans thinner than a unit are passed over, so that a long run costs no more than a short one."""
         ui, end = self.ui, min(self.start + self.span, self.run.last)
         index = max(0, bisect_right(lane, self.start, key=by_tick) - 1)
@@ -172,26 +170,27 @@ class _Timeline:
                 self._name_span(order, bar, left, right, marks)
             index = max(index + 1, bisect_right(lane, self.tick_at(left + 2), key=by_tick) - 1)
 
-    def _name_span(self, order: str, bar: Box, left: float, right: float, marks: list[float]) -> None:
+    def _name_span(self, order: str, bar: Box, left: float, right: float, marks: list[Box]) -> None:
         w, x = self.ui.width(order, 10) + 1, left + 4
         for mark in marks if right - left > w else ():
-            if x - _MARK / 2 - 3 < mark < x + w + _MARK / 2 + 2:
-                x = mark + _MARK / 2 + 3
+            if x - 3 < mark.right and mark.x < x + w + 2:
+                x = mark.right + 3
         if x + w + 2 <= right:
             self.ui.text(order, Box(x, bar.y, w, bar.h - 2), theme.TEXT, 10)
 
-    def _marks(self, name: str) -> list[tuple[float, LogEntry]]:
-        """As many as fit without touching, left to right."""
-        entries = between(self.run.story.by_actor.get(name, []), self.start, self.start + self.span)
-        entries = entries[:: 1 + len(entries) // 300]
-        kept: list[tuple[float, LogEntry]] = []
-        for entry in sorted(
-            (it for it in entries if it.kind in _MARKED), key=lambda it: _MARKED.index(it.kind)
-        ):
-            x = self.x_of(entry.tick)
-            if all(abs(x - other) > _MARK + 1 for other, _ in kept):
-                kept.append((x, entry))
-        return sorted(kept)
+    def _marks(self, name: str, bar: Box) -> list[tuple[Box, list[LogEntry]]]:
+        """Left to right. Each takes in the events whose own marks would touch it."""
+        entries = between(self.run.story.marks.get(name, []), self.start, self.start + self.span)
+        marks, first = [], 0
+        while first < len(entries):
+            box, end = Box.around((self.x_of(entries[first].tick), bar.centre[1]), _MARK, _MARK), first + 1
+            while end < (
+                reached := bisect_right(entries, self.tick_at(box.right + _MARK / 2 + 1), key=by_tick)
+            ):
+                box, end = box._replace(w=_MARK + self.ui.width(str(reached - first), 10) + 4), reached
+            marks.append((box, entries[first:end]))
+            first = end
+        return marks
 
     def _flags(self) -> None:
         """Where the user changed things, and where the run broke."""
@@ -199,10 +198,10 @@ class _Timeline:
         flags = [
             (it, theme.LIME) for it in between(run.story.edits, self.start, self.start + self.span)[-50:]
         ]
-        if isinstance(run, LiveRun) and run.crash and self.start <= run.crash.tick <= self.start + self.span:
+        if run.crash and self.start <= run.crash.tick <= self.start + self.span:
             flags.append((LogEntry(run.crash.tick, "a node", "", f"raised {run.crash.summary}"), theme.RED))
         for entry, colour in flags:
             x = self.x_of(entry.tick)
             ui.rule((x, top), (x, self.track.bottom), colour)
             ui.icon("diamond", (x, top - 3), colour, 11)
-            self._link(entry, Box.around((x, top - 3), 10, 10))
+            self._link([entry], Box.around((x, top - 3), 10, 10))

@@ -56,6 +56,13 @@ def _clock(ui: Ui, state: DebuggerState, strip: Strip) -> None:
     ui.text(tick, strip.take(max(60, ui.width(tick) + 2), gap=8), theme.DIM)
     if session.crash:
         ui.chip("Exception", strip.room, theme.RED, "warning")
+    elif session.pending:
+        ui.chip(
+            f"Simulating again: {session.pending.last / max(1, session.tick):.0%}",
+            strip.room,
+            theme.BLUE,
+            "reload",
+        )
     elif session.hit:
         ui.chip(f"Breakpoint: {session.hit.breakpoint}", strip.room, theme.RED, "disc")
     elif session.steps is not None:

@@ -2,8 +2,6 @@
 
 from functools import lru_cache, partial
 
-import pygame
-
 from ..kit import text, theme
 from ..kit.box import Box, clamp
 from ..kit.theme import Colour
@@ -116,12 +114,8 @@ class TreeGraph:
         for parent in (*above, *(placed for row in rows for placed in row)):
             if parent.folded or not parent.node.children:
                 continue
-            x, y, children = (
-                self.left + parent.x + parent.w,
-                self.top + parent.row * ROW,
-                parent.node.children,
-            )
-            trunk = x + GAP / 2
+            x, y = self.left + parent.x + parent.w, self.top + parent.row * ROW
+            trunk, children = x + GAP / 2, parent.node.children
             tried = [child for child in children if child.index in section.now]
             lit = [child for child in children if child.index in section.lit]
             lit_colour = theme.SLATE if section.role == "suspended" else _LIT if self._is_live else theme.DIM
@@ -142,21 +136,16 @@ class TreeGraph:
         return self.section.result(1) in ("running", "pending")
 
     def _node(self, placed: PlacedNode) -> None:
-        ui, node, box, key = (
-            self.ui,
-            placed.node,
-            self._box(placed),
-            f"{self.section.key}/{placed.node.index}",
-        )
+        ui, node, box = self.ui, placed.node, self._box(placed)
+        key = f"{self.section.key}/{node.index}"
         if not box.inset(-GAP).overlaps(ui.clip):
             return
-        hot = ui.region(
+        hot = ui.link(
             f"node/{key}",
             box,
-            click=partial(self._select, node),
+            partial(self._select, node),
             menu=menu_at_pointer(ui, self.state, partial(menus.node_breakpoints, self.state, node)),
             tip=self._tip(node) if box.holds(ui.pointer.at) else "",
-            cursor=pygame.SYSTEM_CURSOR_HAND,
         )
         result = self.section.result(node.index)
         fill, border, ink = self._colours(node, result, hot)
@@ -214,7 +203,7 @@ class TreeGraph:
             else box._replace(x=box.right, w=GAP)
         )
         tip = f"Unfold {counted(node.size - 1, 'node')}" if placed.folded else "Fold"
-        hot = ui.region(key, handle, click=toggle, tip=tip, cursor=pygame.SYSTEM_CURSOR_HAND)
+        hot = ui.link(key, handle, toggle, tip=tip)
         if placed.folded:
             ui.plate(handle, theme.EDGE if hot else theme.RAISED, radius=8)
             ui.text(f"+{node.size - 1}", handle, theme.DIM, 10, align=0.5)

@@ -10,11 +10,12 @@ from ..kit import sprites, theme
 from ..kit.box import Box, Point, clamp
 from ..kit.canvas import Canvas
 from ..kit.theme import Colour
+from ..model.moment import SOUND_SECONDS
 from ..model.wording import is_position
 from . import glow
 from .camera import Camera
 from .labels import Caption, draw_captions
-from .scene import SOUND_SECONDS, LevelScene
+from .scene import LevelScene
 from .terrain import TILE_COLOURS
 
 _FLOOR = TILE_COLOURS[Tile.FLOOR]

@@ -10,9 +10,6 @@ from btstealth.world.world import World
 from ..kit import theme
 from ..kit.theme import Colour
 
-# How long a sound's ring stays.
-SOUND_SECONDS = 0.8
-
 
 class SceneLayer(NamedTuple):
     title: str

@@ -18,6 +18,7 @@ def spotted(world, events):
         ("notices_at_once", "succeeds", True),
         ("choose_target", "is entered", True),
         ("notices_at_once", "fails", False),
+        ("notices_at_once", "changes its result", True),
     ],
 )
 def test_a_breakpoint_on_a_node_stops_on_it(user, title, when, at_sighting):
@@ -62,5 +63,17 @@ def test_the_key_sets_a_breakpoint_for_the_selected_guard_only(user):
     user.click(user.node("brain classic", "choose_target"))
     user.press("b")
     assert [(str(it), it.guard) for it in user.session.breakpoints.all] == [
-        ("choose_target is entered in classic", "hall")
+        ("choose_target changes its result in classic", "hall")
     ]
+
+
+def test_starts_running_stops_once_for_each_start(user):
+    user.press("Right")
+    user.right_click(user.node("patrol", "move_to"))
+    user.click("starts running")
+    user.press("Escape", "Home", "Space")
+    user.wait(1)
+    assert user.session.tick == 1
+    user.press("Space")
+    user.wait(1)
+    assert (user.session.tick, user.session.hit) == (31, None)

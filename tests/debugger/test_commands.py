@@ -100,3 +100,13 @@ def test_a_real_window_takes_the_mouse_and_the_keyboard(user, screen):
     world.step()
     assert (world.settings.seconds, world.level.doors[7, 2]) == (1, btstealth.Door.OPEN)
     assert debugger.returncode == 0
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_render_replaces_only_its_own_pictures(command, name):
+    arguments = ("render", "corridor.toml", "-o", name, "--seconds", "0.2", "--size", "320x320")
+    assert [command(*arguments)[0] for _ in range(2)] == [0, 0]
+    Image.new("RGB", (3, 3)).save(name)
+    theirs = Path(name).read_bytes()
+    assert "choose another name" in command(*arguments)[2]
+    assert Path(name).read_bytes() == theirs

@@ -1,5 +1,6 @@
 import random
 
+import pygame
 import pytest
 from btstealth.debugger.model import checkpoints, run, story
 
@@ -114,7 +115,7 @@ def test_debugging_never_changes_a_runs_trace(debug):
     user, rng = debug("museum"), random.Random(1)
     user.press("Right")
     user.right_click(user.node("patrol", "look_around"))
-    user.click("item/7/fails")
+    user.click("item/10/fails")
     for _ in range(25):
         user.go_to(rng.uniform(0, 48))
         user.press(*rng.choices(["Left", "Right", "Up", "Down", "Tab", "Space"], k=2))
@@ -140,3 +141,41 @@ def test_a_long_run_holds_a_bounded_amount_and_can_still_be_rewound(debug, monke
     user.go_to(3)
     assert user.session.moment.world.state() == early
     assert not held.warning
+
+
+def test_a_tick_has_one_picture_however_it_was_reached(debug, monkeypatch):
+    def level():
+        user.view.toast = None
+        user.look()
+        return pygame.image.tobytes(user.surface.subsurface(user.ui.pixels(user.view.level_box)), "RGB")
+
+    monkeypatch.setattr(run, "KEPT_PASSES", 100)
+    user, stepped = debug("museum"), {}
+    user.go_to(13)
+    for tick in range(391, 460):
+        user.session.seek(tick)
+        if tick % 4 == 0 or tick % 30 == 0:
+            stepped[tick] = level()
+        assert user.session.moment.frame.tick == tick
+    user.session.look_ahead(10)
+    for tick in random.Random(1).sample(list(stepped), len(stepped)):
+        user.session.seek(tick)
+        assert level() == stepped[tick], tick
+    user.session.seek(424)
+    assert user.session.moment.sounds
+
+
+def test_marks_that_merge_show_their_count_and_lead_to_each_event(debug):
+    user = debug("museum")
+    user.session.look_ahead(10)
+    user.look()
+    events = [it for it in user.session.run.story.by_actor["gallery"] if it.kind in story.MARKED]
+    marks = [region.key for region in user.ui.regions if region.key.startswith("mark/gallery")]
+    counts = [int(user.text(mark) or 1) for mark in marks]
+    assert len(marks) < sum(counts) == len(events)
+    visited = set()
+    for mark, count in zip(marks, counts, strict=True):
+        for _ in range(count):
+            user.click(mark)
+            visited.add(user.session.tick)
+    assert visited == {it.tick for it in events}

@@ -225,3 +225,34 @@ def test_a_run_that_would_not_replay_is_not_saved(debug):
     assert not list(Path().glob("*_1*"))
     user.press("Home", "F5", "Page Down", "t")
     assert "Saved corridor_1.toml" in user.text("toast")
+
+
+def edit(name, old, new):
+    Path(name).write_text(Path(name).read_text().replace(old, new))
+
+
+def test_an_edited_scenario_runs_again_from_its_start_and_can_be_saved_as_a_test(user):
+    user.go_to(1)
+    edit("corridor.toml", "at = [16, 1]", "at = [12, 1]")
+    user.press("Home", "F5")
+    assert frame(user).guards["post"].pos == (12, 1)
+    user.press("Page Down", "t")
+    assert "Saved corridor_1.toml" in user.text("toast")
+    edit("corridor.toml", "at = [12, 1]", "at = [12, 1")
+    user.wait(0.3)
+    assert "not valid TOML" in user.text("toast")
+    edit("corridor.toml", "at = [12, 1", "at = [11, 1]")
+    user.wait(1)
+    assert (user.session.tick, frame(user).guards["post"].pos) == (30, (11, 1))
+    assert [run.name for run in user.session.runs] == ["Original", "Edited"]
+
+
+def test_an_edited_map_is_reloaded(debug):
+    Path("room.txt").write_text("....\n")
+    Path("room.toml").write_text('map = "room.txt"\n[[guards]]\nat = [0, 0]\n')
+    user = debug("room.toml")
+    edit("room.txt", "....", "..#.")
+    user.wait(0.3)
+    assert not user.session.moment.level.is_walkable((2, 0))
+    user.press("F5")
+    assert "already has" in user.text("toast")
