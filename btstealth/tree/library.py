@@ -39,9 +39,18 @@ class Library:
 
     A source is a path (JSON, Python or a folder), a module, a node, or a tree. A later one replaces an
     earlier one of the same name. Any fault is an `InputError` that lists them all.
+
+    The subclasses and instances of `extension_types` among the sources are listed in `extensions`.
     """
 
-    def __init__(self, sources: Iterable[Source] = (), allow_python: bool = True) -> None:
+    def __init__(
+        self,
+        sources: Iterable[Source] = (),
+        allow_python: bool = True,
+        extension_types: tuple[type, ...] = (),
+    ) -> None:
+        self.extension_types = extension_types
+        self.extensions: list[Any] = []
         self.sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
         self.allow_python = allow_python
         self.nodes: dict[str, Kind] = {}
@@ -52,7 +61,7 @@ class Library:
         self._load()
 
     def _load(self) -> None:
-        found = Findings(self.allow_python)
+        found = Findings(self.allow_python, self.extension_types)
         found.add([*_BUILT_IN, basics, *self.sources])
         trees: dict[str, Tree] = {}
         checkers = [Checker(each, found, trees) for each in found.definitions.values()]
@@ -67,6 +76,7 @@ class Library:
         if not all(fault.warning for fault in faults):
             raise InputError(*faults)
         self.nodes, self.trees, self.warnings = found.kinds, trees, faults
+        self.extensions = list(found.extensions.values())
 
     def tree(self, name: str) -> Tree:
         """The tree of that name, or an `InputError` that suggests one."""

@@ -28,7 +28,7 @@ Source = Any
 
 # A folder may hold the game itself and its build scripts, which must not be run.
 _DEFINES_NODES = re.compile(
-    r"@(\w+\.)?(condition|action)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b", re.MULTILINE
+    r"@(\w+\.)?(condition|action|sense)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b", re.MULTILINE
 )
 
 Stamp = dict[Path, tuple[int, int] | None]
@@ -44,8 +44,10 @@ class DataOnly:
 class Findings:
     """Everything found in some sources. Later finds replace earlier ones of the same name."""
 
-    def __init__(self, allow_python: bool) -> None:
+    def __init__(self, allow_python: bool, extension_types: tuple[type, ...] = ()) -> None:
         self.allow_python = allow_python
+        self.extension_types = extension_types
+        self.extensions: dict[int, Any] = {}
         self.kinds: dict[str, Kind] = {}
         self.definitions: dict[str, Definition] = {}
         self.unreadable: set[str] = set()
@@ -74,6 +76,8 @@ class Findings:
             self._add_module(source)
         elif isinstance(source, Tree | Definition | dict):
             self._add_definition(source)
+        elif self._is_extension(source):
+            self.extensions[id(source)] = source
         elif kind := kind_of(source):
             self._displaced = (self._displaced | {self.kinds.get(kind.name)}) - {kind}
             self.kinds[kind.name] = kind
@@ -81,6 +85,11 @@ class Findings:
             raise InputError(
                 f"{source!r} is not a path, module, tree or node; a function needs @condition or @action"
             )
+
+    def _is_extension(self, value: Any) -> bool:
+        if isinstance(value, type):
+            return issubclass(value, self.extension_types) and value not in self.extension_types
+        return isinstance(value, self.extension_types)
 
     def _add_definition(self, source: Tree | Definition | dict[str, Any]) -> None:
         if isinstance(source, Tree):
@@ -122,7 +131,7 @@ class Findings:
         for name, value in list(vars(module).items()):
             if name.startswith("_"):
                 continue
-            if isinstance(value, Definition | Tree):
+            if isinstance(value, Definition | Tree) or self._is_extension(value):
                 self.add(value)
             elif isinstance(value, Maker) or _is_node_class(value, module):
                 self._add_member(kind_of(value), module)

@@ -3,6 +3,7 @@
 import json
 import random
 import textwrap
+from fractions import Fraction
 
 import pytest
 from tree.spies import INNER, SPIES, Spy, agent, node, random_node, spy, ticks, tree_of
@@ -264,3 +265,10 @@ def test_damaged_files_give_input_errors_and_nothing_else(tmp_path):
         except NodeError as error:
             assert error.__cause__ is None, seed  # a bad value on a blackboard shows only when it is read
     assert 400 < refused < 600
+
+
+def test_other_things_that_a_game_registers_are_collected_from_the_same_sources(tmp_path):
+    (tmp_path / "mine.py").write_text("from fractions import Fraction\nclass Mine(Fraction): ...")
+    half = Fraction(1, 2)
+    mine, given = Library([tmp_path / "mine.py", half, half], extension_types=(Fraction,)).extensions
+    assert (mine.__name__, given) == ("Mine", half)
