@@ -1,21 +1,18 @@
 """The debugger's picture as a PNG or GIF, with no window."""
 
 import io
-import os
 from pathlib import Path
 
 import numpy as np
 import pygame
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from btstealth.errors import Fault, InputError
-from btstealth.files import write_file
+from btstealth.files import check_replaceable, write_output
 
 from .app import Debugger
 from .state import DebuggerState
 
-_MAKER = "btstealth render"
 GIF_FRAMES_A_SECOND = 10
 # Every frame of a GIF is held until it is written, at a byte a pixel.
 MOST_GIF_PIXELS = 1_000_000_000
@@ -32,28 +29,16 @@ def render(state: DebuggerState, path: Path, size: tuple[int, int], seconds: flo
     kind, content, run = path.suffix.lower(), io.BytesIO(), state.session.run
     if kind not in (".png", ".gif"):
         raise InputError(Fault("a picture's name ends in .png or .gif", path))
-    if os.path.lexists(path) and not _is_ours(path):
-        raise InputError(Fault("exists, and is not a picture that `render` made; choose another name", path))
+    check_replaceable(path)
     run.extend_to(run.planned)
     if kind == ".png":
-        note = PngInfo()
-        note.add_text("comment", _MAKER)
-        picture(Debugger(state), size).save(content, "PNG", pnginfo=note)
+        picture(Debugger(state), size).save(content, "PNG")
     else:
         first, *others = _frames(state, size, seconds)
-        delay = 1000 // GIF_FRAMES_A_SECOND
         first.save(
-            content, "GIF", save_all=True, append_images=others, duration=delay, loop=0, comment=_MAKER
+            content, "GIF", save_all=True, append_images=others, duration=1000 // GIF_FRAMES_A_SECOND, loop=0
         )
-    write_file(path, content.getvalue())
-
-
-def _is_ours(path: Path) -> bool:
-    try:
-        with Image.open(path) as image:
-            return image.info.get("comment") in (_MAKER, _MAKER.encode())
-    except (OSError, Image.DecompressionBombError):
-        return False
+    write_output(path, content.getvalue())
 
 
 def _frames(state: DebuggerState, size: tuple[int, int], seconds: float) -> list[Image.Image]:

@@ -26,6 +26,8 @@ def why_not():
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
+    for name in ("museum.png", "hunt.gif", "why.png"):
+        (IMAGES / name).unlink(missing_ok=True)
     render("museum", IMAGES / "museum.png", time=13.3, guard="gallery", size="1920x1080")
     render("hunt", IMAGES / "hunt.gif", time=0.5, seconds=8)
     why_not()

@@ -28,8 +28,8 @@ for command in (
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name that the terminal cannot show must not end the run.
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # A file or a pipe gets UTF-8, which is what we read. A name that a terminal cannot show is escaped.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         app()
     except InputError as error:

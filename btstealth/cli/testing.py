@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from btstealth.cli.options import Scenario, Seconds, Trees, Walls
+from btstealth.files import read_text
 
 Detail = StrEnum("Detail", ["orders", "nodes", "positions"])
 Run = Annotated[Path, typer.Argument(help="A recording, or a trace from `run --json`.")]
@@ -58,7 +59,6 @@ def sweep(
     walls: Walls = None,
 ) -> None:
     """Play a scenario over many seeds and made-up intruders. The exit status is 1 if a guard misbehaves."""
-    import msgspec
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -82,8 +82,9 @@ def sweep(
             scheduler=scheduler,
             progress=lambda done: bar.update(task, completed=done),
         )
+    folder = Path(report.pictures[0]).parent
     if as_json:
-        print(msgspec.json.format(msgspec.json.encode(report)).decode())
+        print(read_text(folder / "report.json"), end="")
     else:
-        print(f"{report.text()}\n\nThe heat maps and report.json are in {Path(report.pictures[0]).parent}")
+        print(f"{report.text()}\n\nThe heat maps and report.json are in {folder}")
     raise typer.Exit(1 if report.findings else 0)

@@ -41,7 +41,7 @@ def snapshot_decisions(request: pytest.FixtureRequest) -> Callable[..., object]:
     try:
         snapshot = request.getfixturevalue("snapshot")
     except pytest.FixtureLookupError:
-        pytest.fail('snapshots need syrupy: pip install "btstealth[snapshots]"', pytrace=False)
+        pytest.fail("snapshots need syrupy: pip install syrupy", pytrace=False)
     from btstealth.testing import snapshots
 
     return partial(snapshots.check, request, snapshot.use_extension(snapshots.DecisionsExtension))

@@ -1,12 +1,11 @@
 """The project that `btstealth new` writes."""
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.files import make_folder
+from btstealth.files import make_folder, write_file
 from btstealth.testing.writing import write_snapshot_test
 
 _MAP = """\
@@ -91,8 +90,9 @@ _README = f"""\
 | `nodes.py` | `is_tired`, a node that the tree uses |
 | `test_vault.py`, `__snapshots__/` | a test, and the decisions that it expects |
 
+In a new environment, first run `python -m pip install ".[debugger,snapshots]"` in a checkout of btstealth.
+
 ```sh
-pip install "btstealth[debugger,snapshots]"
 {USAGE}
 ```
 """
@@ -112,16 +112,12 @@ def write_starter(folder: Path) -> list[Path]:
         draft = Path(name)
         for file, text in FILES.items():
             make_folder((draft / file).parent)
-            (draft / file).write_text(text, encoding="utf-8")
+            write_file(draft / file, text.encode())
         write_snapshot_test(draft / "vault.toml", [draft / "nodes.py"])
         files = sorted(path.relative_to(draft) for path in draft.rglob("*") if path.is_file())
         if taken := [folder / file for file in files if os.path.lexists(folder / file)]:
             raise InputError(*(Fault("is there already; choose another folder", path) for path in taken))
         for path in files:
             make_folder((folder / path).parent)
-        try:
-            for path in files:
-                shutil.copyfile(draft / path, folder / path)
-        except OSError as error:
-            raise InputError(Fault(f"cannot be written: {error.strerror}", error.filename)) from None
+            write_file(folder / path, (draft / path).read_bytes())
     return [folder / file for file in files]

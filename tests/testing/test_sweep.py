@@ -171,7 +171,7 @@ def test_processes_and_a_cluster_give_the_same_files_and_a_node_s_error_is_a_fin
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     }
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=4, processes=False, **local) as cluster:
         sweep(file, 5, scheduler=cluster.scheduler_address, **options)
     assert files_of("out") == alone
 

@@ -138,7 +138,7 @@ def test_only_an_ordinary_file_is_replaced(tmp_path):
 
 def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     path = tmp_path / "quick.save"
-    path.write_bytes(b"earlier")
+    path.write_bytes(b"btstealth save\nearlier")
 
     def full_disk(_):
         raise OSError(28, "No space left on device")
@@ -146,7 +146,7 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(btstealth.InputError, match="No space left"):
         world_of(room(3, 3), (1, 1)).save(path)
-    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"earlier", [path])
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"btstealth save\nearlier", [path])
 
 
 @pytest.mark.parametrize(

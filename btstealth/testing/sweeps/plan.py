@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from btstealth.files import read_text
+from btstealth.files import read_text, write_file
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import Scenario, load
 from btstealth.formats.scenario_documents import Document, read_document, to_toml
@@ -29,7 +29,7 @@ class Plan:
         """Through the same text that a finding's file holds, so that its replay is the same run."""
         with tempfile.TemporaryDirectory() as name:
             path = Path(name, "scenario.toml")
-            path.write_text(to_toml(scenario), encoding="utf-8")
+            write_file(path, to_toml(scenario).encode())
             python = [_at_hand(Path(file), text, path.parent) for file, text in self.python.items()]
             return load(path, trees=[self.trees[:], *python, self.trees])
 
@@ -83,5 +83,6 @@ def _at_hand(file: Path, text: str, folder: Path) -> Path:
     """The file itself where this process has it, since it may import its neighbours; otherwise a copy."""
     if os.path.isfile(file) and read_text(file) == text:  # noqa: PTH113 (unlike Path.is_file, it never raises)
         return file
-    (folder / file.name).write_text(text, encoding="utf-8")
-    return folder / file.name
+    copy = Path(tempfile.mkdtemp(dir=folder), file.name)
+    write_file(copy, text.encode())
+    return copy

@@ -4,10 +4,13 @@ import contextlib
 import math
 import multiprocessing
 import os
+import sys
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -15,7 +18,7 @@ from numpy.typing import NDArray
 
 from btstealth import validation as converting
 from btstealth.errors import Fault, InputError
-from btstealth.files import make_folder, relative_path, write_file
+from btstealth.files import check_replaceable, make_folder, relative_path, write_output
 from btstealth.formats.scenario import load
 from btstealth.formats.scenario_documents import Document, to_toml
 from btstealth.level import Cell, Tile
@@ -38,15 +41,11 @@ from btstealth.world.world import World
 MOST_RUNS_IN_A_BATCH = 10
 MOST_INTRUDERS = 100
 CONNECT_SECONDS = 10
-OUTPUTS = (
-    "report.json",
-    "quiet.toml",
-    "seed-*.toml",
-    "watched.png",
-    "guards.png",
-    "intruders.png",
-    "catches.png",
-)
+MOST_PROCESSES = 61 if sys.platform == "win32" else 1024
+OUTPUTS = ("report.json", "quiet.toml", "watched.png", "guards.png", "intruders.png", "catches.png")
+
+Result = TypeVar("Result")
+_PROCESS_LOCK = threading.Lock()
 
 
 def sweep(
@@ -74,24 +73,21 @@ def sweep(
     converting.convert({"seed": seeds[-1], "seconds": length}, Settings)
     plan = make_plan(world, sources, walls, length, intruders, own_scripts)
     folder = Path(out or f"sweep-{world.source.stem}")
-    _refuse_to_overwrite(folder, world.source)
+    _refuse_to_overwrite(folder, seeds, world.source)
     files = _Files(folder, plan, own_trees(world.source), sources)
-    with _executor(scheduler, min(jobs or _cores(), runs)) as (executor, workers):
+    with _executor(scheduler, min(jobs or _cores(), runs, MOST_PROCESSES)) as (executor, workers):
         total, watched = _share_out(executor, workers, plan, seeds, progress)
     found = _summarise(world, seeds, total, watched, files)
     files.write("report.json", msgspec.json.format(msgspec.json.encode(found)) + b"\n")
     return found
 
 
-def _refuse_to_overwrite(folder: Path, scenario: Path) -> None:
-    """A sweep replaces an earlier sweep's files, and nothing else."""
-    there = [file for pattern in OUTPUTS for file in sorted(folder.glob(pattern))]
-    is_a_sweeps = folder / "report.json" in there and b'"pictures"' in (folder / "report.json").read_bytes()
-    for file in there:
-        if not is_a_sweeps or file.samefile(scenario):
-            raise InputError(
-                Fault("the sweep would write over this file; choose another folder with --out", file)
-            )
+def _refuse_to_overwrite(folder: Path, seeds: range, scenario: Path) -> None:
+    runs = [it for it in folder.glob("seed-*.toml") if it.stem[5:].isdecimal() and int(it.stem[5:]) in seeds]
+    for file in [*(folder / name for name in OUTPUTS), *sorted(runs)]:
+        check_replaceable(file)
+        if file.exists() and file.samefile(scenario):
+            raise InputError(Fault("the sweep would write over its scenario; choose another --out", file))
 
 
 def _check_counts(runs: int, jobs: int | None, intruders: int | None, own_scripts: bool) -> None:
@@ -131,24 +127,29 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError('a cluster needs Dask: pip install "btstealth[cluster]"') from None
+        raise InputError("a cluster needs Dask: pip install distributed") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"there is no Dask scheduler to be reached at {address!r}: {error}") from None
     with client:
-        threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-        yield client.get_executor(pure=False), max(threads, 1)  # type: ignore[no-untyped-call]
+        yield client.get_executor(pure=False), max(len(client.nthreads()), 1)  # type: ignore[no-untyped-call]
+
+
+def _one_at_a_time(work: Callable[..., Result], *arguments: object) -> Result:
+    """A Dask worker has threads. They make Python no faster, and a game's nodes need not be safe on them."""
+    with _PROCESS_LOCK:
+        return work(*arguments)
 
 
 def _share_out(
     executor: Executor, workers: int, plan: Plan, seeds: range, progress: Callable[[int], object]
 ) -> tuple[Batch, NDArray[np.float64]]:
     size = min(math.ceil(len(seeds) / workers / 2), MOST_RUNS_IN_A_BATCH)
-    quiet = executor.submit(quiet_watch, plan)
+    quiet = executor.submit(_one_at_a_time, quiet_watch, plan)
     total = Batch([], set(), Counter(), Counter())
-    starts = range(0, len(seeds), size)
-    for future in as_completed(executor.submit(play_batch, plan, seeds[it : it + size]) for it in starts):
+    shares = (seeds[start : start + size] for start in range(0, len(seeds), size))
+    for future in as_completed(executor.submit(_one_at_a_time, play_batch, plan, it) for it in shares):
         batch = future.result()
         total.outcomes.extend(batch.outcomes)
         total.reached.update(batch.reached)
@@ -170,7 +171,7 @@ class _Files:
         make_folder(folder)
 
     def write(self, name: str, content: bytes) -> Path:
-        write_file(self.folder / name, content)
+        write_output(self.folder / name, content)
         return self.folder / name
 
     def write_run(self, seed: int) -> Sequence[object]:
