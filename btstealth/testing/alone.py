@@ -4,11 +4,13 @@ import itertools
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from btstealth.authoring import load_tree
 from btstealth.errors import InputError, did_you_mean, printable
 from btstealth.storage.frames import shown
+from btstealth.testing.arguments import expect, whole_number
 from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Node, Source, Status, Tree, TreeInstance, Visit
 from btstealth.tree.references import resolve
 
@@ -65,8 +67,10 @@ def tick_alone(
     `stubs` stands in for nodes, by type, name or path. A stub is a status or a bool; a list of them, one a
     call, whose last repeats; a dict of them by the tick from which each holds; or a function of a `Call`.
     """
-    if not (isinstance(ticks, int) and ticks > 0):
-        raise InputError(f"ticks is a whole number, 1 or more, not {ticks!r}")
+    whole_number("ticks", ticks, 1, 10**9)
+    expect("stubs", stubs, Mapping | None, "a dict")
+    expect("args", args, Mapping | None, "a dict")
+    expect("dt", dt, Real, "a number of seconds")
     checked = tree if isinstance(tree, Tree) else load_tree(tree, trees)
     root = checked.build(_NoGuard() if agent is None else agent, args, dt=dt, seed=seed)
     _put_in_stubs(root, stubs or {})
@@ -130,7 +134,7 @@ def _put_in_stubs(root: TreeInstance, stubs: Mapping[str, Stub]) -> None:
     known = set(itertools.chain(*keys))
     for key in stubs:
         if key not in known:
-            raise InputError(f"{root.name!r} has no node {key!r} to stub{did_you_mean(key, known)}")
+            raise InputError(f"{root.name!r} has no node {key!r} to stub{did_you_mean(str(key), known)}")
     for node, names in zip(root.walk()[1:], keys, strict=True):
         if (name := next((name for name in names if name in stubs), None)) is None:
             continue

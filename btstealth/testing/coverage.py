@@ -5,7 +5,6 @@ import dis
 import importlib
 import inspect
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from unittest import mock
 from weakref import WeakKeyDictionary
 
 from btstealth.errors import printable
+from btstealth.testing.arguments import Paths, as_paths
 from btstealth.testing.commands import short_path
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Library, Node, Status, Tree, TreeInstance
 from btstealth.tree.blueprint import Blueprint
@@ -73,38 +73,38 @@ class TreeCoverage:
         for site, results in seen:
             self.seen.setdefault(site, set()).update(results)
 
-    def sites(self, paths: Iterable[str | os.PathLike[str]] = ()) -> list[Site]:
+    def sites(self, paths: Paths = ()) -> list[Site]:
         """The nodes written under `paths`. By default the user's own; failing those, the bundled."""
-        roots, known = [Path(path).resolve() for path in paths], sorted(self.seen, key=lambda site: site[:2])
+        roots, known = _resolved(paths), sorted(self.seen, key=lambda site: site[:2])
         if roots:
             return [
                 it for it in known if it.file and any(Path(it.file).is_relative_to(root) for root in roots)
             ]
         return [it for it in known if Path(it.file).parent != BUNDLED_TREES] or known
 
-    def never_reached(self, paths: Iterable[str | os.PathLike[str]] = ()) -> list[Site]:
+    def never_reached(self, paths: Paths = ()) -> list[Site]:
         return [site for site in self.sites(paths) if not self.seen[site]]
 
-    def never_returned(self, paths: Iterable[str | os.PathLike[str]] = ()) -> list[tuple[Site, str]]:
+    def never_returned(self, paths: Paths = ()) -> list[tuple[Site, str]]:
         """Each result that a leaf can give and, though it ran, never did."""
         reached = (site for site in self.sites(paths) if self.seen[site])
         return [
             (site, result) for site in reached for result in site.results if result not in self.seen[site]
         ]
 
-    def never_loaded(self, paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    def never_loaded(self, paths: Paths) -> list[Path]:
         """The JSON files under `paths` that no library read."""
         files = {site.file for site in self.seen}
-        found = (file for path in paths for file in files_in(Path(path).resolve(), allow_python=False))
+        found = (file for path in _resolved(paths) for file in files_in(path, allow_python=False))
         return [file for file in found if file.suffix.lower() == ".json" and str(file) not in files]
 
-    def percent(self, paths: Iterable[str | os.PathLike[str]] = ()) -> float:
+    def percent(self, paths: Paths = ()) -> float:
         """The share of the nodes that were reached."""
         sites = self.sites(paths)
         return 100 * sum(bool(self.seen[site]) for site in sites) / len(sites) if sites else 0.0
 
-    def report(self, paths: Iterable[str | os.PathLike[str]] = ()) -> str:
-        paths = list(paths)
+    def report(self, paths: Paths = ()) -> str:
+        paths = _resolved(paths)
         sites, missed = self.sites(paths), self.never_reached(paths)
         sections = {
             "Never loaded": list(map(short_path, self.never_loaded(paths))),
@@ -159,6 +159,10 @@ def branches(sites: list[Site]) -> list[tuple[Site, int]]:
 
 def spell_branch(site: Site, below: int) -> str:
     return f"{site}, and the {below} below it" if below else str(site)
+
+
+def _resolved(paths: Paths) -> list[Path]:
+    return [path.resolve() for path in as_paths("paths", paths)]
 
 
 def _note_result(results: set[str], node: Node, run: Callable[[], Status]) -> Status:

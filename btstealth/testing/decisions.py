@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from btstealth.errors import InputError, printable
 from btstealth.events import Event, OrderEnded
+from btstealth.testing.arguments import one_or_several
 from btstealth.world.trace import actor, describe
 
 Detail = Literal["orders", "nodes", "positions"]
@@ -46,7 +47,7 @@ class DecisionLog:
         if detail not in get_args(Detail):
             raise InputError(f"detail is one of {', '.join(get_args(Detail))}, not {detail!r}")
         self.detail = detail
-        self.guards = [guards] if isinstance(guards, str) else guards
+        self.guards = None if guards is None else one_or_several("guards", guards, str, "a name")
         self._active: dict[str, str] = {}
         self._where: dict[str, str] = {}
         self._second = 0

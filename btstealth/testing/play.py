@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +14,7 @@ from btstealth.guard.guard import Guard
 from btstealth.guard.library import as_sources
 from btstealth.guard.root import TreeRun
 from btstealth.testing import commands, sketches
+from btstealth.testing.arguments import expect
 from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
@@ -93,6 +95,8 @@ class Play:
     def assert_orders(self, guard: str, *names: str) -> None:
         """Fail unless a guard carried out these orders in this sequence. Others may come between them."""
         __tracebackhide__ = True
+        for name in names:
+            expect("an order", name, str, "a name")
         remaining = iter(orders := self.orders(guard))
         if not all(name in remaining for name in names):
             message = f"{guard} was to {', then '.join(names)}, but its orders were {', '.join(orders)}"
@@ -123,8 +127,8 @@ class Play:
         """
         source, at = self.world.source, commands.time_option(time)
         files = [Path(file) for file in map(_file_of, self._trees) if file]
-        trees = commands.options("--trees", files)
         if source and self._options is not None and not self._inputs and len(files) == len(self._trees):
+            trees = commands.options("--trees", files)
             is_bundled = source.parent == BUNDLED and not Path(source.stem).is_file()
             return commands.command(
                 "debug", source.stem if is_bundled else source, *self._options, *trees, *at
@@ -132,7 +136,9 @@ class Play:
         if recording is None or self._start is None or self._input_log.problem:
             return None
         self._record_again(self._start.fork(), recording)
-        return commands.command("debug", recording, *trees, *at)
+        return commands.command(
+            "debug", recording, *commands.options("--trees", _node_files(self.world)), *at
+        )
 
     def _record_again(self, twin: World, path: Path) -> None:
         inputs = self._inputs[::-1]
@@ -191,6 +197,7 @@ class Play:
         for name, guard in self.world.guards.items():
             self._orders.setdefault(name, [guard.orders.top.name])
         for name in names:
+            expect("guard", name, str, "a name")
             if name not in self._orders:
                 raise InputError(nobody_called(name, "guard", self._orders))
 
@@ -206,8 +213,16 @@ def _file_of(source: Source) -> str | os.PathLike[str] | None:
     return source if isinstance(source, str | os.PathLike) else getattr(source, "__file__", None)
 
 
+def _node_files(world: World) -> list[Path]:
+    """Where the game's own nodes are written. A recording holds the trees, but needs these to simulate."""
+    names = {kind.source.__module__ for kind in world.library.nodes.values()}
+    own = (sys.modules.get(name) for name in names if name.partition(".")[0] not in ("btstealth", "__main__"))
+    return sorted(Path(file) for module in own if (file := getattr(module, "__file__", None)))
+
+
 def _check_pattern(kind: str, fields: dict[str, Any]) -> None:
     """A misspelt kind or field would match nothing, and so pass `assert_never`."""
+    expect("kind", kind, str, "the kind of an event, such as 'spotted'")
     known = event_type(kind).__struct_fields__
     for name in fields:
         if name not in known:

@@ -1,6 +1,8 @@
 """Snapshots of decisions, kept by syrupy as one text file each."""
 
+import hashlib
 import os
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,13 +11,14 @@ import pytest
 from syrupy.assertion import SnapshotAssertion
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from btstealth.errors import InputError
 from btstealth.guard.library import as_sources
 from btstealth.testing.alone import TreeTicks
 from btstealth.testing.commands import short_path
 from btstealth.testing.comparing import Difference, compared_lines, first_difference
 from btstealth.testing.play import Play
 
-_OWNERS = pytest.StashKey[dict[str, str]]()
+_OWNERS = pytest.StashKey[dict[str, tuple[str, str | None]]]()
 
 
 class DecisionsExtension(SingleFileSnapshotExtension):
@@ -41,10 +44,10 @@ def check(
         options["trees"] = [_beside(request.path, source) for source in as_sources(options.get("trees", ()))]
         subject = Play(_beside(request.path, subject, Path.is_file), **options).run(seconds)
     elif options or seconds is not None:
-        raise TypeError(f"this has run already, so it takes no {next(iter(options), 'seconds')!r}")
+        raise InputError(f"this has run already, so it takes no {next(iter(options), 'seconds')!r}")
     run: Play | TreeTicks = subject
     text = run.text()
-    _claim_file(request, snapshot, name)
+    name = _claim_file(request, snapshot, name)
     if snapshot(name=name) == text:
         return run
     result = snapshot.executions[snapshot.num_executions - 1]
@@ -85,12 +88,16 @@ def _explain_alone(difference: Difference) -> list[str]:
     return ["The tree's outputs differ from the snapshot here:", *difference.lines(), ""]
 
 
-def _claim_file(request: pytest.FixtureRequest, snapshot: SnapshotAssertion, name: str | None) -> None:
-    """Syrupy drops punctuation from file names, so two cases of one test can come to share a file."""
+def _claim_file(request: pytest.FixtureRequest, snapshot: SnapshotAssertion, name: str | None) -> str | None:
+    """The name under which a snapshot has a file to itself. Syrupy drops punctuation; disks ignore case."""
     __tracebackhide__ = True
     file = DecisionsExtension.get_location(test_location=snapshot.test_location, index=name or snapshot.index)
-    owner = request.config.stash.setdefault(_OWNERS, {}).setdefault(file, request.node.nodeid)
-    if owner != request.node.nodeid and name is None:
-        pytest.fail(
-            f"{owner} has the same snapshot file, {Path(file).name}: give them other ids", pytrace=False
-        )
+    owners, test = request.config.stash.setdefault(_OWNERS, {}), request.node.nodeid
+    owner = owners.setdefault(unicodedata.normalize("NFC", file).casefold(), (test, name))
+    if owner == (test, name):
+        return name
+    # Which of two tests comes first depends on which are run, so neither can be the one to give way.
+    if owner[0] != test:
+        message = f"{owner[0]} has the same snapshot file, {Path(file).name}: give them other ids"
+        pytest.fail(message, pytrace=False)
+    return _claim_file(request, snapshot, f"{name}-{hashlib.sha256(ascii(name).encode()).hexdigest()[:6]}")

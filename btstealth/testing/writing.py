@@ -8,16 +8,18 @@ from pathlib import Path
 
 from btstealth.errors import Fault, InputError
 from btstealth.files import make_folder, relative_path, write_file
+from btstealth.testing.arguments import FilePath, as_paths, expect
 from btstealth.testing.play import Play
 
 
 def write_snapshot_test(
-    scenario: str | os.PathLike[str],
-    trees: Iterable[str | os.PathLike[str]] = (),
+    scenario: FilePath,
+    trees: Iterable[FilePath] = (),
     walls: Sequence[str] | None = None,
 ) -> Path:
     """Write a test beside a scenario file, under a name that is not taken, and return its path."""
-    scenario, trees = Path(scenario), [Path(path) for path in trees]
+    expect("scenario", scenario, str | os.PathLike, "a path")
+    scenario, trees = Path(scenario), as_paths("trees", trees)
     if not scenario.is_file():
         raise InputError(Fault("there is no such file", scenario))
     text = Play(scenario, trees=trees, walls=walls).run().text()

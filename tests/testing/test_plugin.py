@@ -31,6 +31,15 @@ def test_steered(snapshot_decisions, request):
         next(iter(play.world.guards.values())).orders.pop()
     snapshot_decisions(play.run(1), name="end")
 
+def test_names(snapshot_decisions):
+    for seconds, name in enumerate(["ab", "a/b", "AB"], 1):
+        snapshot_decisions("post", seconds=seconds, name=name, detail="positions")
+
+def test_own_nodes(snapshot_decisions, request):
+    world = btstealth.load("hall.toml", trees=["nodes.py"])
+    world.add_guard("other", (2 if request.config.option.update_snapshots else 10, 1), brain="classic")
+    snapshot_decisions(world)
+
 def test_alone(snapshot_decisions, request):
     stubs = {"move_to": request.config.option.update_snapshots, "keep_facing": True, "look_around": True}
     snapshot_decisions(tick_alone("stand", 2, stubs=stubs, args={"at": (1, 1)}))
@@ -71,10 +80,14 @@ def failures(tmp_path_factory):
     folder, chase = tmp_path_factory.mktemp("game"), json.loads((BUNDLED_TREES / "chase.json").read_text())
     for name, text in {"test_game.py": TESTS, "hall.toml": HALL, "chase.json": json.dumps(chase)}.items():
         (folder / name).write_text(text)
+    (folder / "nodes.py").write_text(
+        "import btstealth\n@btstealth.condition\ndef is_late(guard) -> bool: ..."
+    )
     examples = re.findall(r"(?ms)^```python\n(.*?)^```", (DOCS / "testing.md").read_text("utf-8"))
     (folder / "test_manual.py").write_text("\n".join(examples))
     status, out = run_pytest(folder, "--snapshot-update")
-    assert (status, "7 snapshots generated" in out) == (0, True), out
+    assert (status, "11 snapshots generated" in out) == (0, True), out
+    assert len({file.name.lower() for file in folder.glob("__snapshots__/test_game/test_names*")}) == 3
     swap_branches(chase["root"], "make the arrest", "pursue")
     (folder / "chase.json").write_text(json.dumps(chase))
     (folder / "test_game.py").write_text(
@@ -95,13 +108,17 @@ def test_swapping_two_branches_of_the_chase_fails_with_the_message_in_the_docs(f
 
 
 def test_what_has_not_changed_passes_and_a_missing_snapshot_fails(failures):
-    assert sorted(failures) == ["test_alone", "test_chase", "test_new", "test_steered"]
+    assert sorted(failures) == ["test_alone", "test_chase", "test_new", "test_own_nodes", "test_steered"]
     assert re.match(r"There is no snapshot \S+test_new.txt. .*--snapshot-update", failures["test_new"])
 
 
 def test_a_steered_run_s_failure_comes_with_a_recording(failures):
     assert re.search(r"See it: btstealth debug \S+failure.rec --time 1.0333\n", failures["test_steered"])
     assert "test_steered[end].txt" in failures["test_steered"]
+
+
+def test_the_command_for_a_world_names_the_files_of_its_nodes(failures):
+    assert re.search(r"failure.rec --trees nodes.py --time", failures["test_own_nodes"])
 
 
 def test_a_tree_alone_fails_at_its_first_different_tick(failures):

@@ -133,6 +133,17 @@ def test_a_post_a_short_beat_a_long_pause_and_a_slow_walk_are_not_stuck(guard):
     assert watchdog.troubles == []
 
 
+@pytest.mark.parametrize("pace", [0, 4])
+def test_a_guard_who_never_arrives_and_never_says_so_is_stuck(pace):
+    world = world_of(room(20, 1), (1, 1), tick_rate=4, order=patrol((20, 1), (1, 1)))
+    watchdog = Watchdog(world)
+    for tick in range(400):
+        world.guards["hall"].position = (1 + pace * (tick % 2), 1)
+        watchdog.look()
+        world.step()
+    assert [trouble.kind for trouble in watchdog.troubles] == ["stuck"]
+
+
 def test_made_up_intruders_vary_start_unseen_and_go_only_where_they_can():
     world = btstealth.load("museum")
     parts = [Casting(world).write({"name": "thief"}, seed) for seed in range(40)]

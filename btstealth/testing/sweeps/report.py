@@ -55,7 +55,7 @@ class Unseen(Struct):
     debug: str
 
 
-class Report(Struct):
+class SweepReport(Struct):
     scenario: str
     runs: int
     first_seed: int

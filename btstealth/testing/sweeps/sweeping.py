@@ -23,10 +23,11 @@ from btstealth.formats.scenario import load
 from btstealth.formats.scenario_documents import Document, to_toml
 from btstealth.level import Cell, Tile
 from btstealth.testing import commands
+from btstealth.testing.arguments import FilePath, as_paths, expect, whole_number
 from btstealth.testing.sweeps import pictures, report
 from btstealth.testing.sweeps.intruders import Casting, guarded_floor
 from btstealth.testing.sweeps.plan import Plan, make_plan, own_trees
-from btstealth.testing.sweeps.report import Finding, Report, Unseen
+from btstealth.testing.sweeps.report import Finding, SweepReport, Unseen
 from btstealth.testing.sweeps.runs import (
     Batch,
     Outcome,
@@ -49,23 +50,30 @@ _PROCESS_LOCK = threading.Lock()
 
 
 def sweep(
-    scenario: str | os.PathLike[str],
+    scenario: FilePath,
     runs: int = 100,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: FilePath | None = None,
     seed: int | None = None,
     seconds: float | None = None,
     intruders: int | None = None,
     own_scripts: bool = False,
-    trees: Iterable[str | os.PathLike[str]] = (),
+    trees: Iterable[FilePath] = (),
     walls: Sequence[str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], object] = lambda runs_done: None,
-) -> Report:
+) -> SweepReport:
     """Play a scenario `runs` times, with seeds from `seed` up, and write the report's files into `out`."""
-    sources = [Path(path) for path in ([trees] if isinstance(trees, str | os.PathLike) else trees)]
-    _check_counts(runs, jobs, intruders, own_scripts)
+    sources = as_paths("trees", trees)
+    whole_number("runs", runs, 1, 10**7)
+    whole_number("jobs", 1 if jobs is None else jobs, 1, 1024)
+    whole_number("intruders", 0 if intruders is None else intruders, 0, MOST_INTRUDERS)
+    expect("out", out, str | os.PathLike | None, "a folder")
+    expect("scheduler", scheduler, str | None, "an address")
+    expect("progress", progress, Callable, "a function")  # type: ignore[arg-type]
+    if own_scripts and intruders is not None:
+        raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
     world = load(scenario, seed=seed, trees=sources, walls=walls)
     assert world.source is not None
     seeds = range(world.settings.seed, world.settings.seed + runs)
@@ -88,18 +96,6 @@ def _refuse_to_overwrite(folder: Path, seeds: range, scenario: Path) -> None:
         check_replaceable(file)
         if file.exists() and file.samefile(scenario):
             raise InputError(Fault("the sweep would write over its scenario; choose another --out", file))
-
-
-def _check_counts(runs: int, jobs: int | None, intruders: int | None, own_scripts: bool) -> None:
-    for name, value, least, most in (
-        ("runs", runs, 1, 10**7),
-        ("jobs", jobs, 1, 1024),
-        ("intruders", intruders, 0, MOST_INTRUDERS),
-    ):
-        if value is not None and not (isinstance(value, int) and least <= value <= most):
-            raise InputError(f"{name} is a whole number from {least} to {most:,}, not {value!r}")
-    if own_scripts and intruders is not None:
-        raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
 
 
 def _cores() -> int:
@@ -184,7 +180,7 @@ class _Files:
 
 def _summarise(
     world: World, seeds: range, total: Batch, watched: NDArray[np.float64], files: _Files
-) -> Report:
+) -> SweepReport:
     fates = [fate for outcome in total.outcomes for fate in outcome.fates]
     styles = sorted({fate.style for fate in fates})
     floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
@@ -203,7 +199,7 @@ def _summarise(
         ),
         "catches.png": (pictures.as_grid(caught, level), "Where intruders were caught", "catches", None),
     }
-    return Report(
+    return SweepReport(
         world.source.stem if world.source else "",
         len(seeds),
         seeds[0],

@@ -1,0 +1,33 @@
+"""Refusing an argument of the wrong type at the door, before it fails somewhere obscure."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from types import UnionType
+from typing import Any
+
+from btstealth.errors import InputError
+
+FilePath = str | os.PathLike[str]
+Paths = FilePath | Iterable[FilePath]
+
+
+def expect(name: str, value: object, kind: type | UnionType, meant: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{name} is {meant}, not {value!r}")
+
+
+def one_or_several(name: str, value: Any, kind: type | UnionType, meant: str) -> list[Any]:
+    items = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    for item in items:
+        expect(name, item, kind, f"{meant}, or a list of them")
+    return items
+
+
+def as_paths(name: str, value: Paths) -> list[Path]:
+    return [Path(it) for it in one_or_several(name, value, str | os.PathLike, "a path")]
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> None:
+    if not (isinstance(value, int) and least <= value <= most):
+        raise InputError(f"{name} is a whole number from {least} to {most:,}, not {value!r}")
