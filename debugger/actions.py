@@ -5,10 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from btstealth.errors import InputError
+
 from .kit.box import Point, clamp
-from .kit.controls import Menu, MenuItem
+from .kit.controls import Form, Menu, MenuItem, TextField
 from .model.breakpoints import Breakpoint, When
+from .model.comparing import first_difference
 from .model.outline import OutlineNode
+from .model.run import Run
 from .model.story import LogEntry, by_tick
 from .state import DebuggerState
 
@@ -122,13 +126,52 @@ def reload(state: DebuggerState) -> None:
         state.tell("This run already has the trees as they are in their files.", "reload")
 
 
+def compare_with(state: DebuggerState, run: Run | None = None) -> None:
+    """Start or stop comparing with a run: by default the first, or from there the latest."""
+    session = state.session
+    others = [
+        it for it in session.runs if it is not session.run and it.settings.tick_rate == session.tick_rate
+    ]
+    if not others:
+        raise InputError("There is no other run to compare with. Try a what-if, or open two with --compare.")
+    run = run or session.compared or others[-1 if session.run is session.runs[0] else 0]
+    session.compared = None if run is session.compared else run
+
+
+def go_to_difference(state: DebuggerState) -> None:
+    session = state.session
+    if session.compared is None:
+        compare_with(state)
+    assert session.compared
+    runs = session.run, session.compared
+    for run in runs:
+        run.extend_to(max(it.planned for it in runs))
+    if (found := first_difference(*runs)) is None:
+        state.tell(f"{runs[0].name} and {runs[1].name} make the same decisions.", "branch")
+        return
+    session.select(found.actor)
+    session.seek(found.tick)
+    lines = (
+        f"{run.name}: {'; '.join(it.text for it in entries) or 'nothing new'}"
+        for run, entries in zip(runs, (found.ours, found.theirs), strict=True)
+    )
+    heading = f"The runs first differ at {found.tick / session.tick_rate:.2f} s, in what {found.actor} does."
+    state.tell("\n".join([heading, *lines]), "branch", 20)
+
+
 def save_test(state: DebuggerState) -> None:
     from .model import exporting
 
-    state.session.pause()
-    folder = Path("tests") if Path("tests").is_dir() else Path()
-    scenario, test = exporting.save_test(state.session.run, folder, state.trees, state.walls)
-    state.tell(f"Saved {scenario} and its snapshot test.\nRun it with: pytest {test}", seconds=20)
+    run, folder = state.session.run, Path("tests") if Path("tests").is_dir() else Path()
+
+    def submit(typed: dict[str, str]) -> None:
+        scenario, test = exporting.save_test(run, folder, typed["name"].strip(), state.trees, state.walls)
+        state.tell(f"Saved {scenario} and its snapshot test.\nRun it with: pytest {test}", seconds=20)
+
+    about = f"The run so far becomes a scenario and a snapshot test, in the folder {folder.resolve().name}."
+    state.ask(
+        Form("Save as a test", about, {"name": TextField(exporting.free_name(run, folder))}, "Save", submit)
+    )
 
 
 def open_menu(state: DebuggerState, at: Point, items: Callable[[], Sequence[MenuItem]]) -> None:

@@ -88,6 +88,10 @@ GROUPS: dict[str, dict[str, KeyCommand]] = {
         "noise": KeyCommand("Make a noise where you click", ("N",), _toggle("making_noise"), "sound"),
         "drive": KeyCommand("Play the intruder", ("I",), what_ifs.drive, "keys"),
         "next_run": KeyCommand("Switch between runs", ("R",), _next_run),
+        "compare": KeyCommand("Compare with another run", ("C",), actions.compare_with, "ghost"),
+        "difference": KeyCommand(
+            "Go to where the runs first differ", ("D",), actions.go_to_difference, "branch"
+        ),
         "reload": KeyCommand("Reload the files", ("F5",), actions.reload, "reload"),
         "save_test": KeyCommand("Save as a scenario and a test", ("T",), actions.save_test, "flask"),
     },

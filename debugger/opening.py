@@ -39,6 +39,17 @@ def open_file(
     return state
 
 
+def compare(state: DebuggerState, other: DebuggerState) -> None:
+    """Show another file's run beside the one that is open."""
+    session, run = state.session, other.session.run
+    if run.settings.tick_rate != session.tick_rate:
+        rates = f"{session.tick_rate:g} and {run.settings.tick_rate:g}"
+        raise InputError(f"runs are compared at one tick rate, and these have {rates}")
+    session.run.name, run.name = state.title, other.title + " (other)" * (other.title == state.title)
+    session.runs.append(run)
+    session.compared = run
+
+
 def open_world(world: World) -> DebuggerState:
     """The debugger works on copies, so the world itself is left as it is."""
     title = world.source.stem if world.source else "world"

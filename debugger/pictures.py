@@ -26,11 +26,12 @@ def picture(debugger: Debugger, size: tuple[int, int]) -> Image.Image:
 
 def render(state: DebuggerState, path: Path, size: tuple[int, int], seconds: float) -> None:
     """A PNG of the tick that the session is at, or a GIF of so many seconds from it."""
-    kind, content, run = path.suffix.lower(), io.BytesIO(), state.session.run
+    kind, content = path.suffix.lower(), io.BytesIO()
     if kind not in (".png", ".gif"):
         raise InputError(Fault("a picture's name ends in .png or .gif", path))
     check_replaceable(path)
-    run.extend_to(run.planned)
+    for each in state.session.runs:
+        each.extend_to(each.planned)
     if kind == ".png":
         picture(Debugger(state), size).save(content, "PNG")
     else:

@@ -31,6 +31,8 @@ class TreeView:
     y: float = 0.0
     # Nodes that the user has folded or unfolded. The rest follow the active path.
     folds: dict[int, bool] = field(default_factory=dict)
+    # The branches that were folded to fit, the tick last shown, and what they were fitted to.
+    fitted: tuple[frozenset[int], int, object] = (frozenset(), 0, None)
     # What was last scrolled into sight, so that it is not done again over the user's own scrolling.
     revealed: object = None
 

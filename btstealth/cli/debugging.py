@@ -16,6 +16,7 @@ from btstealth.errors import InputError
 Source = Annotated[str, typer.Argument(help="A scenario, a map, a bundled scenario's name, or a recording.")]
 Time = Annotated[float | None, typer.Option(help="Start at this many seconds of game time.")]
 GuardName = Annotated[str | None, typer.Option("--guard", help="Select this guard instead of the busiest.")]
+Compare = Annotated[str | None, typer.Option(help="Another scenario or recording to show beside it.")]
 
 NO_PYGAME = "The debugger needs pygame. Install it with: pip install pygame-ce"
 NO_DISPLAY = "There is no display to open a window on. `btstealth render` draws the same picture without one."
@@ -43,6 +44,7 @@ def debug(
         bool, typer.Option("--follow", help="Keep up with a recording as it is written.")
     ] = False,
     guard: GuardName = None,
+    compare: Compare = None,
     seed: Seed = None,
     trees: Trees = None,
     walls: Walls = None,
@@ -52,6 +54,8 @@ def debug(
     from btstealth.debugger import opening, window
 
     state = opening.open_file(source, trees or (), walls, seed, follow)
+    if compare:
+        opening.compare(state, opening.open_file(compare, trees or (), walls, seed))
     opening.go_to(state, time, guard)
     _require(window=True)
     if follow and time is None:
@@ -67,6 +71,7 @@ def render(
     seconds: Annotated[float, typer.Option(help="How long a GIF lasts.")] = 10,
     size: Annotated[str, typer.Option(help="Width and height in pixels.")] = "1280x720",
     guard: GuardName = None,
+    compare: Compare = None,
     seed: Seed = None,
     trees: Trees = None,
     walls: Walls = None,
@@ -80,6 +85,8 @@ def render(
         raise InputError(f"--size is like 1920x1080, with sides from {SIDES[0]} to {SIDES[-1]}, not {size!r}")
     opening.check_seconds(seconds, "--seconds")
     state = opening.open_file(source, trees or (), walls, seed)
+    if compare:
+        opening.compare(state, opening.open_file(compare, trees or (), walls, seed))
     opening.go_to(state, time, guard)
     pictures.render(state, output, (int(sides[1]), int(sides[2])), seconds)
     if crash := state.session.crash:

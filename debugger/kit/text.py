@@ -50,8 +50,11 @@ def _fitting(text: str, room: int, size: int, bold: bool, ending: str = "") -> i
 def shortened(text: str, room: int, size: int, bold: bool) -> str:
     if width(text, size, bold) <= room:
         return text
-    kept = text[: _fitting(text, room, size, bold, "…")].rstrip()
-    return kept and f"{kept}…"
+    # Names tend to differ at their ends, so one loses its middle. A sentence loses its end.
+    share = 0.45 if text.count(" ") < 4 else 0
+    ending = "…" + text[len(text) - _fitting(text[::-1], round(room * share), size, bold) :].lstrip()
+    kept = text[: _fitting(text, room, size, bold, ending)].rstrip()
+    return kept and kept + ending
 
 
 @lru_cache(maxsize=1024)

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -25,8 +26,19 @@ from .run import Run
 _JUST_AFTER = 1e-4
 
 
-def save_test(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> tuple[Path, Path]:
-    """Write the run as far as it has been watched, under names that are not taken: scenario, then test."""
+def free_name(run: Run, folder: Path) -> str:
+    names = (f"{run.source.stem if run.source else 'run'}_{number}" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(folder / f"{name}.toml"))
+
+
+def save_test(
+    run: Run, folder: Path, name: str, trees: Sequence[Path], walls: list[str] | None
+) -> tuple[Path, Path]:
+    """Write the run as far as it has been watched. Returns the scenario's path, then the test's."""
+    if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+        raise InputError("a name is up to 100 letters, digits, spaces, dots, dashes and underscores")
+    if os.path.lexists(path := folder / f"{name.removesuffix('.toml')}.toml"):
+        raise InputError(f"there is a {path} already: choose another name")
     if run.first:
         raise InputError("only a run that was recorded from its first tick can be saved as a scenario")
     inputs = run.inputs(run.last + 1)
@@ -34,10 +46,6 @@ def save_test(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] | 
     last = run.extend_to(wanted)
     if run.crash and run.crash.tick <= last:
         raise InputError("this run ends in an exception, so its test would fail: fix the node first")
-    names = (
-        folder / f"{run.source.stem if run.source else 'run'}_{number}.toml" for number in itertools.count(1)
-    )
-    path = next(name for name in names if not os.path.lexists(name))
     write_file(path, _scenario(run, last, folder, trees, walls).encode())
     try:
         _check_replay(run.world_at(last), btstealth.load(path, trees=trees))

@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 
 from btstealth.geometry import Point
+from btstealth.level import Cell
 from btstealth.storage.frames import Frame, GuardFrame
 
 from .outline import TreePass
@@ -43,6 +44,18 @@ class Moment:
     @cached_property
     def sections(self) -> list[Section]:
         return sections_of(self._sight, self.name, self.passes, self._steps) if self.guard else []
+
+    def beliefs_at(self, tile: Cell) -> dict[str, float]:
+        """A tile's chance for the selected guard or, if it is not hunting, for each hunter."""
+        guards = self.world.guards if self.world else {}
+        beliefs = {name: it.memory.belief for name, it in guards.items() if it.memory.belief is not None}
+        chances = (
+            (name, *it.chances())
+            for name, it in beliefs.items()
+            if self.name == name or self.name not in beliefs
+        )
+        found = {name: float(weights[(tiles == tile).all(1)].sum()) for name, tiles, weights in chances}
+        return dict(sorted(found.items(), key=lambda it: -it[1]))
 
     def sightline(self, spot: Point) -> Sightline:
         """Whether and why the selected guard sees a spot."""

@@ -35,6 +35,13 @@ class OutlineNode:
     def title(self) -> str:
         return str(self.fields["tree"]) if self.type == "subtree" and not self.named else self.name
 
+    @property
+    def has_memory(self) -> bool:
+        """Whether it carries on from its running child, where the others start from their first."""
+        return self.type in ("sequence", "selector") and bool(
+            self.fields.get("memory", self.type == "sequence")
+        )
+
     def lineage(self) -> list["OutlineNode"]:
         """From this node up to the tree itself."""
         found = [self]

@@ -25,6 +25,7 @@ VERBS = {
 }
 # Nodes whose fields say nothing about their result.
 _PLAIN = ("sequence", "selector", "subtree")
+_MOVES_ON_AFTER = {"sequence": "success", "selector": "failure"}
 
 
 @dataclass(eq=False)
@@ -61,6 +62,22 @@ class Section:
     @cached_property
     def lit(self) -> set[int]:
         return {node.index for node in self.active.lineage()} if self.active else set()
+
+    @cached_property
+    def choosers(self) -> dict[int, str]:
+        """The results, however old, that led to the active node. They follow from where it is in the tree."""
+        found: dict[int, str] = {}
+
+        def note(nodes: list[OutlineNode], parent: OutlineNode) -> None:
+            if result := _MOVES_ON_AFTER.get(parent.type):
+                for node in nodes:
+                    found[node.index] = result
+                    note(node.children if node.type == parent.type else [], node)
+
+        for node in self.active.lineage()[:-1] if self.active and self.role != "brain" else ():
+            if node.parent:
+                note(node.parent.children[: node.parent.children.index(node)], node.parent)
+        return found
 
     @cached_property
     def costs(self) -> NDArray[np.float64]:

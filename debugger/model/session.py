@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from btstealth.errors import InputError
+from btstealth.storage.frames import Frame
 from btstealth.tree import Library
 from btstealth.world.world import World
 
@@ -25,6 +26,8 @@ class Session:
     def __init__(self, run: Run, library: Library | None = None) -> None:
         self.runs = [run]
         self.run = run
+        # The run whose characters and lanes are shown beside this one's.
+        self.compared: Run | None = None
         self.tick = run.first
         self.guard: str | None = next(iter(run.story.lanes), None)
         # While stepping by node: how many of this tick's visits have begun.
@@ -41,6 +44,7 @@ class Session:
         self.pending: Run | None = None
         self._unspent = 0.0
         self._what_ifs = 0
+        self._ghosts: tuple[Run, Moment, Frame] | None = None
         self._moment: tuple[object, Moment] | None = None
 
     @property
@@ -50,6 +54,16 @@ class Session:
             shown = self._moment[1].frame if self._moment and self.playing else None
             self._moment = key, Moment(self.run, self.tick, self.guard, self.steps, shown)
         return self._moment[1]
+
+    @property
+    def ghosts(self) -> Frame | None:
+        """This tick in the compared run, if it has got so far."""
+        other, moment = self.compared, self.moment
+        if other is None or not other.first <= self.tick <= other.last:
+            return None
+        if self._ghosts is None or self._ghosts[:2] != (other, moment):
+            self._ghosts = other, moment, other.look(self.tick, None).frame
+        return self._ghosts[2]
 
     @property
     def tick_rate(self) -> float:
@@ -115,7 +129,8 @@ class Session:
     def look_ahead(self, seconds: float) -> bool:
         """Spend some real time filling in the timeline. Returns whether there was any to fill."""
         if (run := self.pending) is None:
-            return not self.driver and self.run.look_ahead(self.run.ends, seconds)
+            shown = () if self.driver else filter(None, (self.run, self.compared))
+            return any(it.look_ahead(it.ends, seconds) for it in shown)
         run.look_ahead(self.tick, max(seconds, _BUDGET))
         if run.last >= self.tick or run.crash:
             # An earlier restart is of no more use, unless something has been tried in it.
@@ -124,6 +139,7 @@ class Session:
             ]
             self.runs.append(run)
             self.pending = None
+            self.compared = next((it for it in (self.run, self.compared) if it in self.runs), None)
             self.switch_to(run)
         return True
 
@@ -166,11 +182,14 @@ class Session:
         if run is not self.run:
             self._what_ifs += 1
             self.runs.append(run)
-            self.run.has_branches, self.run = True, run
+            self.run.has_branches, self.compared, self.run = True, self.run, run
         self.go_to(tick)
         return True
 
     def switch_to(self, run: Run) -> None:
+        self.compared = self.run if self.compared is run else self.compared
+        if self.compared and self.compared.settings.tick_rate != run.settings.tick_rate:
+            self.compared = None
         self.run, self.driver = run, None
         self.guard = self.guard if self.guard in run.story.lanes else next(iter(run.story.lanes), None)
         self.go_to(self.tick)
@@ -179,6 +198,7 @@ class Session:
         """Close the what-if on screen, and go back to the first run."""
         if self.run is not self.runs[0]:
             self.runs.remove(self.run)
+            self.compared = None
             self.switch_to(self.runs[0])
 
     def files_changed(self) -> bool:
@@ -204,7 +224,7 @@ class Session:
         except InputError:
             return False  # a game that has just restarted has written only part of its first tick
         if run.story is not story:
-            self.runs, self.tick, self._moment = [run], run.first, None
+            self.runs, self.compared, self.tick, self._moment = [run], None, run.first, None
             self.switch_to(run)
         elif self.run is run and self.playing and self.tick >= last - self.tick_rate:
             self._unspent += max(0, last - self.tick)  # keep up with a game that runs faster than we play

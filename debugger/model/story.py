@@ -45,6 +45,7 @@ class Story:
         self.lanes: dict[str, list[OrderSpan]] = {}
         # Goes up whenever entries are removed, so that a view of them knows to start again.
         self.revision = 0
+        self.has_forgotten = False
 
     def add(self, entry: LogEntry) -> None:
         self.entries.append(entry)
@@ -54,6 +55,7 @@ class Story:
         elif entry.kind == EDIT:
             self.edits.append(entry)
         if len(self.entries) > MOST_ENTRIES:
+            self.has_forgotten = True
             self._keep(self.entries[MOST_ENTRIES // 4 :])
             for lane in self.lanes.values():
                 del lane[: max(0, bisect_right(lane, self.entries[0].tick, key=by_tick) - 1)]
@@ -76,6 +78,7 @@ class Story:
         twin = Story()
         twin._keep(between(self.entries, 0, tick))
         twin.lanes = {guard: lane.copy() for guard, lane in self.lanes.items()}
+        twin.has_forgotten = self.has_forgotten
         twin.end_at(tick)
         return twin
 

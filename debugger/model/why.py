@@ -69,6 +69,8 @@ class _Why:
             ticks, result = section.tick - earlier[0], RESULTS.get(earlier[1].status, "raised")
             ago = ticks * self.moment.frame.time / section.tick
             yield Sentence(f"It last ran {ago:.2f} s ago, and {VERBS[result].replace('is ', 'was ')}.")
+        if chose := section.choosers.get(node.index):
+            yield Sentence(f"The branch that is now active was reached because it {VERBS[chose]}.")
 
     def _tree_did_not_run(self, node: OutlineNode) -> str:
         section = self.section

@@ -61,3 +61,8 @@ def duration(seconds: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float) -> str:
+    """To two figures, so that a small chance does not read as none."""
+    return f"{float(f'{100 * share:.2g}'):g}%" if share >= 1e-5 else "0%"

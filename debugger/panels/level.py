@@ -4,7 +4,7 @@ from functools import partial
 
 import pygame
 
-from btstealth.level import Door, Tile, tile_at
+from btstealth.level import Door, tile_at
 
 from .. import actions, what_ifs
 from ..kit import theme
@@ -13,19 +13,16 @@ from ..kit.pointer import Drag
 from ..kit.ui import Ui
 from ..model.sightline import tile_kind
 from ..model.story import between
+from ..model.wording import percent
 from ..scene.camera import Camera
 from ..scene.painter import Painter, body_radius
 from ..scene.scene import LevelScene
-from ..scene.terrain import RIMS, TILE_COLOURS
 from ..state import DebuggerState
 from . import menus
+from .legend import TILE_NAMES, draw_legend
 from .parts import Strip, header, menu_at_pointer
 
 _SPEECH_SECONDS = 1.5
-_TILE_NAMES = {tile: tile.name.lower() for tile in Tile} | {
-    Tile.DARK: "dark floor",
-    Tile.HIDING: "hiding place",
-}
 
 
 def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
@@ -38,14 +35,15 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
     with ui.within(area):
         state.terrain.draw_tiles(ui, camera, level, "graph" in view.layers)
         is_pointed_at = _floor(ui, state, camera, area)
-        Painter(ui, camera, _scene(state)).paint(view.layers)
+        painter = Painter(ui, camera, _scene(state))
+        painter.paint(view.layers)
         _characters(ui, state, camera)
         spot = _spot_in_question(ui, state, camera, is_pointed_at)
         if spot is not None:
             _mark_spot(ui, state, camera, spot)
     ui.fill(footer, theme.PANEL)
     ui.rule((footer.x, footer.y), (footer.right, footer.y))
-    _footer(ui, state, footer.inset(12), spot)
+    _footer(ui, state, footer.inset(12), spot, painter)
 
 
 def _tools(state: DebuggerState, strip: Strip) -> None:
@@ -76,7 +74,9 @@ def _scene(state: DebuggerState) -> LevelScene:
     speech = {
         it.actor: it.text.removeprefix('says "').removesuffix('"') for it in recent if it.kind == "said"
     }
-    return LevelScene(moment.frame, moment.level, moment.world, session.guard, moment.sounds, speech)
+    return LevelScene(
+        moment.frame, moment.level, moment.world, session.guard, moment.sounds, speech, ghosts=session.ghosts
+    )
 
 
 def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
@@ -170,7 +170,7 @@ def _mark_spot(ui: Ui, state: DebuggerState, camera: Camera, spot: Point) -> Non
             ui.icon("cross", camera.point(sight.blocker), theme.RED, 12, 2.2)
 
 
-def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None) -> None:
+def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, painter: Painter) -> None:
     session, moment = state.session, state.session.moment
     if session.driver:
         words = f"You are {session.driver.name}. Arrows or W A S D to move, Shift to run, Escape to let go."
@@ -178,12 +178,14 @@ def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None) -> None:
     elif state.view.making_noise:
         ui.text("Click where the noise is made. Escape cancels.", box, theme.AMBER)
     elif spot is None:
-        _legend(ui, state, box)
+        draw_legend(ui, state, box, painter)
     else:
         tile = tile_at(spot)
         door = moment.frame.doors.get(tile)
-        kind = _TILE_NAMES[tile_kind(moment.level, tile)] if door is None else f"{Door(door).name} door"
+        kind = TILE_NAMES[tile_kind(moment.level, tile)] if door is None else f"{Door(door).name} door"
         box = box.cut_left(ui.text(f"{tile} {kind.lower()}", box, bold=True).w, 14)[1]
+        for name, chance in list(moment.beliefs_at(tile).items())[:2] if "belief" in painter.drawn else ():
+            box = box.cut_left(ui.text(f"{name}'s belief {percent(chance)}", box, theme.INTRUDER).w, 14)[1]
         if moment.guard:
             sight = moment.sightline(spot)
             icon, colour = theme.STATUSES["success" if sight.seen else "failure"]
@@ -192,27 +194,3 @@ def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None) -> None:
                 f"{session.guard} {'sees' if sight.seen else 'does not see'} it: {'; '.join(sight.reasons)}"
             )
             ui.text(verdict, box.cut_left(18)[1])
-
-
-def _legend(ui: Ui, state: DebuggerState, box: Box) -> None:
-    """As much as fits of what the picture holds: orders and people from the left, tiles from the right."""
-    moment = state.session.moment
-    orders = {guard.orders[-1] for guard in moment.frame.guards.values() if guard.orders}
-    keys = [("disc", theme.order_colour(order), order) for order in sorted(orders)]
-    if moment.frame.intruders:
-        keys += [("diamond", theme.INTRUDER, "intruder"), ("ring", theme.INTRUDER, "last seen")]
-    keys += [("heat", theme.INTRUDER, "belief")] if "hunt" in orders else []
-    keys += [("warning", theme.ORANGE, "evidence")] if moment.frame.evidence else []
-    for icon, colour, label in keys:
-        key, box = box.cut_left(ui.width(label, 11) + 17, 12)
-        if box.w < 0:
-            return
-        ui.icon(icon, (key.x + 6, key.centre[1]), colour, 14)
-        ui.text(label, key.cut_left(16)[1], theme.DIM, 11)
-    for tile in reversed([tile for tile in state.terrain.kinds_in(moment.level) if tile >= Tile.GLASS]):
-        key, box = box.cut_right(ui.width(_TILE_NAMES[tile], 11) + 17, 12)
-        if box.w < 0:
-            return
-        swatch = Box.around((key.x + 6, key.centre[1]), 11, 11)
-        ui.plate(swatch, TILE_COLOURS[tile], RIMS.get(tile, theme.EDGE), 1)
-        ui.text(_TILE_NAMES[tile], key.cut_left(16)[1], theme.DIM, 11)

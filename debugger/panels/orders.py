@@ -74,6 +74,16 @@ def _share_out(
     wanted = [section for section in graphs if section.key not in view.closed_sections]
     wanted.sort(key=lambda it: (it.key != view.open_section, it is not asked, not it.is_current))
     heights: dict[Section, float] = {}
+    if state.session.steps is not None:
+        # Steps go to and fro between the trees that run, so those share the room and stay open.
+        wanted = [
+            it for it in graphs if it in wanted and (it.role != "suspended" or it.key == view.open_section)
+        ]
+        needs = {it: graphs[it].fold_to_fit(room) for it in wanted}
+        for section in sorted(needs, key=needs.__getitem__):
+            heights[section] = min(needs[section], max(room.h / (len(needs) - len(heights)), _LEAST_GRAPH))
+            room = room.cut_top(heights[section])[1]
+        return heights
     for section in wanted:
         height = graphs[section].fold_to_fit(room)
         if min(height, 2 * _LEAST_GRAPH) <= room.h or not heights:

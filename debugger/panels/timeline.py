@@ -8,12 +8,13 @@ from .. import actions
 from ..kit import theme
 from ..kit.box import Box, clamp
 from ..kit.ui import WHEEL_STEP, Ui
-from ..model.story import MARKED, LogEntry, OrderSpan, between, by_tick
+from ..model.run import Run
+from ..model.story import MARKED, LogEntry, between, by_tick
 from ..state import DebuggerState
 from .parts import header
 
 _RULER, _LEAST_LANE, _MOST_LANE = 24, 20, 30
-_MARK = 13
+_MARK, _THIN_LANE = 13, 6
 _MOST_LISTED = 12
 _RULER_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600, 21600)
 
@@ -27,17 +28,22 @@ def draw_timeline(ui: Ui, state: DebuggerState, box: Box) -> None:
     strip.button("time/in", partial(actions.zoom_time, state, 2), "plus", "", "Zoom in on time", right=True)
     out = partial(actions.zoom_time, state, -2) if is_zoomed else None
     strip.button("time/out", out, "minus", "", "Zoom out", right=True)
+    if other := state.session.compared:
+        strip.command("difference", "First difference", right=True)
+        ui.text(f"thin: {other.name}", strip.room, theme.DIM, 11)
     _Timeline(ui, state, rest).draw()
 
 
 class _Timeline:
     def __init__(self, ui: Ui, state: DebuggerState, box: Box) -> None:
         self.ui, self.state, self.session, self.run = ui, state, state.session, state.session.run
-        self.names = list(self.run.story.lanes)
+        self.other = state.session.compared
+        self.names = list(self.run.story.lanes | (self.other.story.lanes if self.other else {}))
         gutter = clamp(max((ui.width(name, 11, True) for name in self.names), default=0) + 22, 44, 110)
         self.track = Box(box.x + gutter, box.y, box.w - gutter - 14, box.h)
         self.lanes = box.cut_top(_RULER)[1]
         self.lane = math.floor(clamp((self.lanes.h - 6) / max(1, len(self.names)), _LEAST_LANE, _MOST_LANE))
+        self.lane = max(self.lane, _LEAST_LANE + _THIN_LANE - 2) if self.other else self.lane
         self.scroll = state.view.scrolls["lanes"]
         self.scroll.content = len(self.names) * self.lane + 4
         self._keep_up()
@@ -96,13 +102,13 @@ class _Timeline:
 
         tip = "Drag to scrub; the wheel zooms"
         if guard and box.holds(pointer.at):
-            tick, lane = self.tick_at(pointer.at[0]), self.run.story.lanes[guard]
-            index = bisect_right(lane, tick, key=by_tick) - 1
-            tip = (
-                f"{lane[index].order}, from {lane[index].tick / session.tick_rate:.2f} s"
-                if index >= 0
-                else ""
-            )
+            tick, tips = self.tick_at(pointer.at[0]), []
+            for run in filter(None, (self.run, self.other)):
+                lane, prefix = run.story.lanes.get(guard, []), f"{run.name}: " if self.other else ""
+                if index := bisect_right(lane, tick, key=by_tick):
+                    since, order = lane[index - 1]
+                    tips.append(f"{prefix}{order}, from {since / session.tick_rate:.2f} s")
+            tip = "\n".join(tips)
         self.ui.link(key, box, click, drag=scrub, scroll=scroll, tip=tip)
 
     def _ruler(self) -> None:
@@ -134,10 +140,15 @@ class _Timeline:
         bar = Box(self.track.x, row.y + 2, self.track.w, row.h - 4)
         self._scrubber(f"track/{name}", bar.inset(0, -2), name)
         ui.fill(bar, theme.VOID)
-        marks = self._marks(name, bar)
-        self._spans(self.run.story.lanes[name], bar, [box for box, _ in marks])
+        if self.other:
+            thin, bar = bar.cut_bottom(_THIN_LANE - 2, 1)
+            self._spans(self.other, name, thin, None)
+            for box, entries in self._marks(self.other, name, thin):
+                ui.disc((box.x + _MARK / 2, thin.centre[1]), 3, _look(entries)[1], theme.VOID)
+        marks = self._marks(self.run, name, bar)
+        self._spans(self.run, name, bar, [box for box, _ in marks])
         for box, entries in marks:
-            icon, colour = theme.event_look(min((it.kind for it in entries[:_MOST_LISTED]), key=MARKED.index))
+            icon, colour = _look(entries)
             ui.plate(box.inset(-0.5, -0.5), theme.VOID, radius=_MARK)
             symbol, count = box.cut_left(_MARK)
             ui.icon(icon, symbol.centre, colour, _MARK - 3, 1.9)
@@ -155,9 +166,9 @@ class _Timeline:
         go = partial(actions.show_entry, self.state, following)
         self.ui.link(f"mark/{entries[0].actor}/{entries[0].tick}", box, go, tip="\n".join(lines))
 
-    def _spans(self, lane: list[OrderSpan], bar: Box, marks: list[Box]) -> None:
+    def _spans(self, run: Run, name: str, bar: Box, marks: list[Box] | None) -> None:
         """Spans thinner than a unit are passed over, so that a long run costs no more than a short one."""
-        ui, end = self.ui, min(self.start + self.span, self.run.last)
+        ui, lane, end = self.ui, run.story.lanes.get(name, []), min(self.start + self.span, run.last)
         index = max(0, bisect_right(lane, self.start, key=by_tick) - 1)
         while index < len(lane) and lane[index].tick <= end:
             tick, order = lane[index]
@@ -165,9 +176,12 @@ class _Timeline:
             left, right = self.x_of(max(tick, self.start)), self.x_of(until)
             if order:
                 colour = theme.order_colour(order)
-                ui.fill(Box(left, bar.y, max(2, right - left), bar.h), theme.mix(theme.VOID, colour, 0.46))
-                ui.fill(Box(left, bar.bottom - 2, max(2, right - left), 2), colour)
-                self._name_span(order, bar, left, right, marks)
+                span = Box(left, bar.y, max(2, right - left), bar.h)
+                ui.fill(span, theme.mix(theme.VOID, colour, 0.75 if marks is None else 0.46))
+                if not self.other:
+                    ui.fill(span.cut_bottom(2)[0], colour)
+                if marks is not None:
+                    self._name_span(order, bar, left, right, marks)
             index = max(index + 1, bisect_right(lane, self.tick_at(left + 2), key=by_tick) - 1)
 
     def _name_span(self, order: str, bar: Box, left: float, right: float, marks: list[Box]) -> None:
@@ -176,11 +190,11 @@ class _Timeline:
             if x - 3 < mark.right and mark.x < x + w + 2:
                 x = mark.right + 3
         if x + w + 2 <= right:
-            self.ui.text(order, Box(x, bar.y, w, bar.h - 2), theme.TEXT, 10)
+            self.ui.text(order, Box(x, bar.y, w, bar.h - 2 * (not self.other)), theme.TEXT, 10)
 
-    def _marks(self, name: str, bar: Box) -> list[tuple[Box, list[LogEntry]]]:
+    def _marks(self, run: Run, name: str, bar: Box) -> list[tuple[Box, list[LogEntry]]]:
         """Left to right. Each takes in the events whose own marks would touch it."""
-        entries = between(self.run.story.marks.get(name, []), self.start, self.start + self.span)
+        entries = between(run.story.marks.get(name, []), self.start, self.start + self.span)
         marks, first = [], 0
         while first < len(entries):
             box, end = Box.around((self.x_of(entries[first].tick), bar.centre[1]), _MARK, _MARK), first + 1
@@ -205,3 +219,8 @@ class _Timeline:
             ui.rule((x, top), (x, self.track.bottom), colour)
             ui.icon("diamond", (x, top - 3), colour, 11)
             self._link([entry], Box.around((x, top - 3), 10, 10))
+
+
+def _look(entries: list[LogEntry]) -> tuple[str, theme.Colour]:
+    """That of the most telling."""
+    return theme.event_look(min((it.kind for it in entries[:100]), key=MARKED.index))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from .. import actions
 from ..commands import COMMANDS
 from ..kit import theme
 from ..kit.box import Box
@@ -78,6 +79,12 @@ def _runs(state: DebuggerState) -> list[MenuItem]:
         note = f"{edits[-1].tick / session.tick_rate:.1f} s: {edits[-1].text}" if edits else ""
         icon = "check" if run is session.run else "branch"
         items.append(MenuItem(run.name, partial(session.switch_to, run), icon, note=note))
+    for run in session.runs:
+        if run is not session.run and run.settings.tick_rate == session.tick_rate:
+            compare = partial(actions.compare_with, state, run)
+            items.append(
+                MenuItem(f"Compare with {run.name}", compare, "ghost", checked=run is session.compared)
+            )
     if session.run is not session.runs[0]:
         items.append(MenuItem(f"Discard {session.run.name}", session.discard, "cross", theme.RED))
     elif len(session.runs) == 1:

@@ -17,6 +17,8 @@ from .parts import menu_at_pointer
 ROW, NODE, MARGIN = 26, 20, 12
 _SYMBOLS = {"sequence": "sequence", "selector": "question", "parallel": "parallel", "subtree": "tree"}
 _LONGEST_TITLE = 200
+# Room for the mark of a composite with memory.
+_MEMORY = 9
 _IDLE = theme.mix(theme.LINE, theme.EDGE, 0.5)
 _LIT = theme.mix(theme.PANEL, theme.AMBER, 0.85)
 
@@ -33,8 +35,10 @@ def _layout(outline: TreeOutline, folded: frozenset[int], scale: float) -> TreeL
         size = 12 if node.named or not node.children else 11
         words = min(text.width(title, round(size * scale), False) / scale + 1, _LONGEST_TITLE)
         if not title:
-            return 24
-        return round(words + (31 if node.type in _SYMBOLS or not node.children else 16))
+            return 24 + _MEMORY * node.has_memory
+        return round(
+            words + _MEMORY * node.has_memory + (31 if node.type in _SYMBOLS or not node.children else 16)
+        )
 
     return lay_out(outline, folded, width_of)
 
@@ -49,17 +53,24 @@ class TreeGraph:
         self.marked = {breakpoint.on for breakpoint in state.session.breakpoints.on_nodes()}
 
     def fold_to_fit(self, room: Box) -> float:
-        """Fold as little as lets the tree fit, and return its height."""
-        section, folds = self.section, self.shown.folds
+        """Fold as little as lets the tree fit, and return its height. A step folds nothing that was open."""
+        section, session, view, scale = self.section, self.state.session, self.state.view, self.ui.scale
         needed = {1, *section.lit, *(node.index for node in (self.asked.lineage()[1:] if self.asked else ()))}
-        for folded in foldings(section, needed, self.state.view.unfold_all):
-            chosen = folded.difference(folds).union(index for index, shut in folds.items() if shut)
-            self.layout = _layout(section.outline, chosen, self.ui.scale)
-            self.height = len(self.layout.rows) * ROW + MARGIN
-            # Judged without the user's own folds, so that unfolding one branch does not fold the others.
-            plain = _layout(section.outline, folded, self.ui.scale)
-            if len(plain.rows) * ROW + MARGIN <= room.h and plain.width + 2 * MARGIN <= room.w:
-                break
+        if session.steps is not None:
+            needed.update(*(each.latest for each in section.passes if each.tick == session.tick))
+        fitted_to = (section.outline, view.unfold_all, self.ui.whole, *view.splits.values())
+        folded, tick, was_fitted_to = self.shown.fitted
+        if session.playing or abs(session.tick - tick) > 1 or fitted_to != was_fitted_to:
+            for folded in foldings(section, needed, view.unfold_all):
+                # Judged without the user's own folds, so that unfolding one branch does not fold the others.
+                plain = _layout(section.outline, folded, scale)
+                if len(plain.rows) * ROW + MARGIN <= room.h and plain.width + 2 * MARGIN <= room.w:
+                    break
+        self.shown.fitted = (folded := folded - needed), session.tick, fitted_to
+        folds = self.shown.folds
+        chosen = folded.difference(folds).union(index for index, shut in folds.items() if shut)
+        self.layout = _layout(section.outline, chosen, scale)
+        self.height = len(self.layout.rows) * ROW + MARGIN
         return self.height
 
     def draw(self, box: Box) -> None:
@@ -164,6 +175,8 @@ class TreeGraph:
         """This tick's results are bright and filled; everything else is plain."""
         if result is None:
             fill, border, ink = theme.PANEL, theme.EDGE if hot else _IDLE, theme.FAINT
+            if chose := self.section.choosers.get(node.index):
+                border, ink = theme.mix(theme.PANEL, theme.STATUSES[chose][1], 0.42), theme.DIM
         else:
             colour = theme.STATUSES[result][1]
             is_lit = node.index in self.section.lit and result not in ("success", "failure")
@@ -175,8 +188,10 @@ class TreeGraph:
         title, symbol = _title(node), _SYMBOLS.get(node.type)
         if symbol:
             self.ui.icon(symbol, (box.x + 12, box.centre[1]), ink, 12, 1.8)
+        if node.has_memory:
+            self.ui.icon("memory", (box.x + 23, box.centre[1]), ink, 10)
         if title:
-            indent = 22 if symbol or not node.children else 8
+            indent = (22 if symbol or not node.children else 8) + _MEMORY * node.has_memory
             room = Box(box.x + indent, box.y, box.w - indent - 6, box.h)
             self.ui.text(title, room, ink, 12 if node.named or not node.children else 11)
 
@@ -184,15 +199,18 @@ class TreeGraph:
         """A leaf's result sits inside it, and a branch's on its corner. Older ones are grey."""
         ui, earlier = self.ui, self.section.before.get(node.index)
         icon, colour = theme.STATUSES[result] if result else ("dot", theme.EDGE)
-        if earlier and not result:
+        chose = self.section.choosers.get(node.index)
+        if chose and not result:
+            icon, colour = theme.STATUSES[chose]
+        elif earlier and not result:
             older = RESULTS.get(earlier[1].status)
             icon, colour = theme.STATUSES[older][0] if older != "running" and older else "stop", theme.FAINT
         if not node.children:
             ui.icon(icon, (box.x + 12, box.centre[1]), colour, 11, 2.4)
-        elif result or earlier:
+        elif result or earlier or chose:
             corner = box.right - 1, box.y + 1
             ui.disc(corner, 5.5, colour if result else theme.HOVER, theme.PANEL)
-            ui.icon(icon, corner, theme.VOID if result else theme.DIM, 7, 3)
+            ui.icon(icon, corner, theme.VOID if result else colour if chose else theme.DIM, 7, 3)
 
     def _fold_handle(self, placed: PlacedNode, box: Box, key: str, node_is_hot: bool) -> None:
         ui, node = self.ui, placed.node

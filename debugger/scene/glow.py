@@ -52,12 +52,12 @@ def outline(canvas: Canvas, points: NDArray[np.float64], colour: Colour) -> None
 def heat(
     canvas: Canvas, camera: Camera, tiles: NDArray[np.int32], weights: NDArray[np.float64], opacity: float
 ) -> None:
-    """Tint each tile by its share of the greatest weight."""
+    """Tint each tile by its weight, from 0 to 1."""
     low, high = camera.position(canvas.clip[:2]), camera.position((canvas.clip.right, canvas.clip.bottom))
     shown = ((tiles + 1 > low) & (tiles - 1 < high)).all(1) & (weights > 0)
     if not shown.any():
         return
-    strength, tiles = np.sqrt(weights[shown] / weights.max()), tiles[shown]
+    strength, tiles = np.sqrt(weights[shown]), tiles[shown]
     (left, top), (w, h) = tiles.min(0).tolist(), (np.ptp(tiles, axis=0) + 1).tolist()
     alpha = np.zeros((h, w), np.uint8)
     alpha[tiles[:, 1] - top, tiles[:, 0] - left] = 255 * opacity * strength

@@ -1,10 +1,11 @@
 """Draws a scene's layers, from the floor up."""
 
+import math
 from collections.abc import Collection
 
 from btstealth.geometry import ahead
 from btstealth.level import Door, Tile
-from btstealth.storage.frames import GuardFrame
+from btstealth.storage.frames import GuardFrame, IntruderFrame
 
 from ..kit import sprites, theme
 from ..kit.box import Box, Point, clamp
@@ -15,12 +16,12 @@ from ..model.wording import is_position
 from . import glow
 from .camera import Camera
 from .labels import Caption, draw_captions
+from .legend import DOOR, LAMPLIGHT
 from .scene import LevelScene
 from .terrain import TILE_COLOURS
 
 _FLOOR = TILE_COLOURS[Tile.FLOOR]
-_LAMPLIGHT = (255, 214, 140)
-_DOORS = {Door.OPEN: (96, 82, 70), Door.SHUT: (214, 160, 96), Door.LOCKED: theme.RED}
+_DOORS = {Door.OPEN: (96, 82, 70), Door.SHUT: DOOR, Door.LOCKED: theme.RED}
 # With more guards than this, only the selected one's name and memories are drawn.
 _CROWD = 16
 _CLUE_SECONDS = 6
@@ -30,6 +31,12 @@ _DART = ((0, 0.8), (142, 0.66), (180, 0.18), (218, 0.66))
 
 def colour_of(guard: GuardFrame) -> Colour:
     return theme.FAINT if guard.down or not guard.orders else theme.order_colour(guard.orders[-1])
+
+
+def _colour_of_any(character: GuardFrame | IntruderFrame) -> Colour:
+    if isinstance(character, GuardFrame):
+        return colour_of(character)
+    return theme.DIM if character.caught else theme.INTRUDER
 
 
 def body_radius(camera: Camera, radius: float) -> float:
@@ -42,6 +49,9 @@ class Painter:
         self.canvas, self.camera, self.scene = canvas, camera, scene
         self.frame, self.level = scene.frame, scene.level
         self.icon_size = clamp(camera.zoom * 0.8, 9, 24)
+        # The legend's symbols that have been drawn, and the chance that the brightest tile stands for.
+        self.drawn: set[str] = set()
+        self.greatest_belief = 0.0
         self._captions: list[Caption] = []
         self._bodies: list[Box] = []
 
@@ -56,6 +66,7 @@ class Painter:
             ("evidence", self._evidence),
             ("memory", self._clues),
             ("memory", self._memory),
+            ("", self._ghosts),
             ("", self._characters),
             ("awareness", self._awareness),
             ("names", self._names),
@@ -89,9 +100,10 @@ class Painter:
     def _light(self) -> None:
         for lamp in self.frame.lamps:
             if self._shows(lamp.at, lamp.radius + 1):
+                self.drawn.add("lamp" if lamp.on else "lamp off")
                 if lamp.on:
-                    self._beam(lamp.at, 0, 360, lamp.radius, _LAMPLIGHT, 0.24, 0)
-                colour = _LAMPLIGHT if lamp.on else theme.FAINT
+                    self._beam(lamp.at, 0, 360, lamp.radius, LAMPLIGHT, 0.24, 0)
+                colour = LAMPLIGHT if lamp.on else theme.FAINT
                 self.canvas.icon(
                     "lamp" if lamp.on else "barred", self.camera.point(lamp.at), colour, self.icon_size
                 )
@@ -100,15 +112,20 @@ class Painter:
         """The selected guard's or, if it is not hunting, those of the others."""
         guards = self.scene.world.guards if self.scene.world else {}
         beliefs = {name: it.memory.belief for name, it in guards.items() if it.memory.belief is not None}
-        for name, belief in beliefs.items():
-            if name == self.scene.selected or (self.scene.selected not in beliefs and self._is_of_note(name)):
-                opacity = 0.7 if name == self.scene.selected else 0.7 / len(beliefs) ** 0.5
-                glow.heat(self.canvas, self.camera, *belief.chances(), opacity)
+        shown = [self.scene.selected] if self.scene.selected in beliefs else filter(self._is_of_note, beliefs)
+        chances = [beliefs[name].chances() for name in shown if name]
+        self.greatest_belief = max((float(weights.max()) for _, weights in chances), default=0)
+        for tiles, weights in chances if self.greatest_belief else ():
+            self.drawn.add("belief")
+            glow.heat(
+                self.canvas, self.camera, tiles, weights / self.greatest_belief, 0.7 / len(chances) ** 0.5
+            )
 
     def _sight(self) -> None:
         for name, guard in self.frame.guards.items():
             if guard.down or not self._shows(guard.pos, max(guard.reach, guard.near_range)):
                 continue
+            self.drawn.add("sight")
             colour, chosen = colour_of(guard), name == self.scene.selected
             opacity, edge = (0.5, 0.8) if chosen else (0.36, 0.4 * (self.camera.zoom > 6))
             self._beam(guard.pos, guard.facing, guard.view_angle, guard.reach, colour, opacity, edge)
@@ -124,6 +141,7 @@ class Painter:
 
     def _door(self, x: int, y: int, state: Door) -> None:
         canvas, camera, colour = self.canvas, self.camera, _DOORS[state]
+        self.drawn.add(f"{Door(state).name.lower()} door")
         if camera.zoom < 6:
             side = max(1, round(camera.zoom * canvas.scale))
             canvas.stamp(sprites.rounded(side, side, 0, colour, None, 0), camera.point((x, y)))
@@ -143,6 +161,7 @@ class Painter:
             if guard.route and (chosen or self._is_of_note(name)):
                 colour = theme.mix(_FLOOR, colour_of(guard), 1 if chosen else 0.5)
                 points = [self.camera.point(spot) for spot in (guard.pos, *guard.route)]
+                self.drawn.add("route")
                 self.canvas.line(points, colour, 1.5 if chosen else 1)
                 self.canvas.disc(points[-1], 3 if chosen else 2, colour)
             for order in guard.detail.orders if guard.detail and name == self.scene.selected else ():
@@ -153,11 +172,13 @@ class Painter:
         if not isinstance(value, list):
             return
         if is_position(value):
+            self.drawn.add("order's place")
             self.canvas.icon("target", self.camera.point((value[0], value[1])), colour, 16)
         elif all(map(is_position, value)):
             for number, spot in enumerate(value, 1):
                 box = Box.around(self.camera.point(spot), 16, 16)
                 if box.overlaps(self.canvas.clip):
+                    self.drawn.add("waypoint")
                     self.canvas.disc(box.centre, 8, theme.VOID, colour)
                     if not any(box.overlaps(other) for other in self._bodies):
                         self.canvas.text(str(number), box, colour, 10, True, 0.5)
@@ -166,6 +187,7 @@ class Painter:
     def _noise(self) -> None:
         for age, sound in self.scene.sounds:
             if self._shows(sound.at, sound.radius):
+                self.drawn.add("noise")
                 left = 1 - age / SOUND_SECONDS
                 for share, strength in ((1, 0.3), (1 - left**2, 0.1)):
                     across = 2 * min(sound.radius * share, 1e4)
@@ -177,6 +199,7 @@ class Painter:
 
     def _evidence(self) -> None:
         for evidence in self.frame.evidence:
+            self.drawn.add("evidence")
             x, y = self.camera.point(evidence.at)
             size = clamp(self.camera.zoom * 0.8, 7, 13)
             at = x + self.camera.zoom * 0.5, y - self.camera.zoom * 0.5
@@ -190,8 +213,10 @@ class Painter:
                 at, radius = self.camera.point(seen.pos), body_radius(self.camera, 0.3)
                 colour = theme.mix(_FLOOR, theme.INTRUDER, 1 if chosen else 0.4)
                 if target in guard.sees:
+                    self.drawn.add("in sight")
                     self.canvas.line([self.camera.point(guard.pos), at], theme.mix(_FLOOR, colour, 0.7))
                 elif not seen.caught and self._shows(seen.pos):
+                    self.drawn.add("last seen")
                     self.canvas.disc(at, radius, None, colour, 1.5)
                     self._arrow(at, seen.heading, radius, radius + 16, colour)
                     if chosen:
@@ -202,6 +227,7 @@ class Painter:
         for name, guard in self.frame.guards.items():
             stale = max([self.frame.time - _CLUE_SECONDS, *(seen.time for seen in guard.memory.values())])
             if (clue := guard.clue) and clue.time > stale and self.scene.in_focus(name):
+                self.drawn.add("clue")
                 self.canvas.disc(self.camera.point(clue.pos), 7, theme.VOID, theme.AMBER)
                 self.canvas.icon("question", self.camera.point(clue.pos), theme.AMBER, 10, 2)
 
@@ -212,6 +238,24 @@ class Painter:
             [ahead(at, angle, end), ahead(neck, angle + 90, 3.5), ahead(neck, angle - 90, 3.5)], colour
         )
 
+    def _ghosts(self) -> None:
+        """Only those who are somewhere else, or under another order."""
+        other, ours = self.scene.ghosts, self.frame.guards | self.frame.intruders
+        for name, ghost in (other.guards | other.intruders).items() if other else ():
+            colour = _colour_of_any(ghost)
+            twin = ours.get(name)
+            if twin and math.dist(twin.pos, ghost.pos) < 0.05 and _colour_of_any(twin) == colour:
+                continue
+            at, radius = self.camera.point(ghost.pos), body_radius(self.camera, ghost.radius)
+            if self._claim(at, radius):
+                self.drawn.add("other run")
+                self.canvas.icon("ghost", at, colour, radius * 4, 1.6)
+                self.canvas.icon(
+                    "dot" if isinstance(ghost, GuardFrame) else "diamond", at, colour, radius * 1.5
+                )
+                if self._is_of_note(name):
+                    self._captions.append(Caption(5, f"({name})", at, radius + 3, theme.FAINT))
+
     def _characters(self) -> None:
         canvas, camera = self.canvas, self.camera
         for name, guard in self.frame.guards.items():
@@ -219,9 +263,11 @@ class Painter:
             if not self._claim(at, radius):
                 continue
             if name == self.scene.selected:
+                self.drawn.add("selected")
                 canvas.disc(at, radius + 4, None, theme.WHITE, 1.5)
             canvas.disc(at, radius + 1, colour, theme.VOID)
             if guard.down:
+                self.drawn.add("knocked out")
                 canvas.icon("cross", at, theme.VOID, radius * 1.8, 2.4)
             elif radius > 5:
                 canvas.polygon(
@@ -230,8 +276,9 @@ class Painter:
         for intruder in self.frame.intruders.values():
             at, radius = camera.point(intruder.pos), body_radius(camera, intruder.radius)
             if self._claim(at, radius):
+                self.drawn.add("intruder")
                 canvas.icon("diamond", at, theme.VOID, radius * 3 + 5)
-                canvas.icon("diamond", at, theme.DIM if intruder.caught else theme.INTRUDER, radius * 3)
+                canvas.icon("diamond", at, _colour_of_any(intruder), radius * 3)
                 if intruder.caught:
                     canvas.icon("lock", at, theme.VOID, radius * 1.3)
 
@@ -246,6 +293,7 @@ class Painter:
         for guard in self.frame.guards.values():
             if (level := min(1, max(guard.awareness.values(), default=0))) and self._shows(guard.pos):
                 at, radius = self.camera.point(guard.pos), body_radius(self.camera, guard.radius) + 7
+                self.drawn.add("awareness")
                 arc = [ahead(at, 360 * level * step / 24 - 90, radius) for step in range(25)]
                 self.canvas.line(arc, theme.RED if guard.sees else theme.AMBER, 2)
 

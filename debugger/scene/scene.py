@@ -47,6 +47,8 @@ class LevelScene:
     speech: dict[str, str] = field(default_factory=dict)
     # Whether each guard's name is followed by its active node, where no panel shows that.
     names_say_more: bool = False
+    # The same tick in another run.
+    ghosts: Frame | None = None
 
     def in_focus(self, guard: str) -> bool:
         return self.selected in (None, guard)

@@ -90,7 +90,9 @@ def test_a_real_window_takes_the_mouse_and_the_keyboard(user, screen):
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--pid", debugger.pid).split()[0]
             xdotool("windowfocus", "--sync", window, "sleep", 0.5)
-            xdotool("mousemove", "--window", window, *user.pixel((7, 2)), "click", 1, "key", "Next", "t")
+            xdotool(
+                "mousemove", "--window", window, *user.pixel((7, 2)), "click", 1, "key", "Next", "t", "Return"
+            )
             deadline = time.monotonic() + 30
             while not Path("test_corridor_1.py").exists() and time.monotonic() < deadline:
                 time.sleep(0.05)

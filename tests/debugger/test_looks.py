@@ -152,3 +152,80 @@ def test_the_overlay_draws_cones_where_the_game_has_them_and_changes_nothing(deb
 def test_the_overlay_refuses_a_misspelt_layer(debug):
     with pytest.raises(btstealth.InputError, match="did you mean 'sight'"):
         Overlay(btstealth.load("corridor.toml"), layers=["sihgt"])
+
+
+def nodes_shown(user, section):
+    return {region.key for region in user.ui.regions if region.key.startswith(f"node/{section}/")}
+
+
+def test_stepping_folds_nothing_that_was_open(debug):
+    user = debug("hunt")
+    user.go_to(3)
+    user.press("Down")
+    start, rows = user.session.tick, user.view.trees["hunt"].fitted[0]
+    while user.session.tick == start:
+        assert user.view.trees["hunt"].fitted[0] == rows
+        assert nodes_shown(user, "hunt")
+        assert nodes_shown(user, "brain hunter")
+        user.press("Down")
+    user.go_to(6.5)
+    for _ in range(30):
+        before = user.view.trees["hunt"].fitted[0]
+        user.press("Right")
+        assert user.view.trees["hunt"].fitted[0] <= before
+
+
+def test_the_nodes_that_chose_the_running_branch_stay_marked(debug):
+    yes, no = (
+        {"type": "compare", "name": name, "left": 1, "op": op, "right": 2}
+        for name, op in (("yes", "<"), ("no", ">"))
+    )
+    then = {"type": "sequence", "children": [yes, {"type": "idle"}]}
+    Path("hunter.json").write_text(
+        json.dumps({"name": "walk", "root": {"type": "selector", "memory": True, "children": [no, then]}})
+    )
+    user = debug(trees=[Path("hunter.json")])
+    user.click("lane/post", "push_order", "walk", "form/submit")
+    user.go_to(5)
+    section = next(it for it in user.session.moment.sections if it.key == "walk")
+    assert {section.outline.nodes[index].name: it for index, it in section.choosers.items()} == {
+        "yes": "success",
+        "no": "failure",
+    }
+    assert section.outline.nodes[1].has_memory
+    user.click(user.node("walk", "no"))
+    assert "reached because it failed" in user.text("inspector")
+
+
+def test_a_long_name_keeps_both_ends():
+    names = [
+        text.shortened(f"night_watchman_of_the_east_wing_{number}", 100, 12, False) for number in (17, 18)
+    ]
+    assert [(it[:5], "…" in it, it[-3:]) for it in names] == [("night", True, "_17"), ("night", True, "_18")]
+
+
+def test_the_legend_names_what_is_drawn_and_nothing_else(debug):
+    user = debug("museum")
+    user.go_to(12)
+    user.click("legend")
+    listed = {item.label for item in user.view.menu.items()}
+    assert {
+        "chase",
+        "noise",
+        "lamp",
+        "locked door",
+        "evidence",
+        "foliage",
+        "with memory",
+        "spotted",
+    } <= listed
+    assert not {"belief", "knocked out", "hunt"} & listed
+
+
+def test_belief_has_a_scale_and_a_number_under_the_pointer(debug):
+    user = debug("hunt")
+    user.go_to(4)
+    tiles, chances = user.session.moment.world.guards["hall"].memory.belief.chances()
+    assert f"belief 0 {chances.max():.0%}" in user.text()
+    user.point_at(tuple(tiles[chances.argmax()].tolist()), dy=-12)
+    assert f"hall's belief {chances.max():.0%}" in user.text()

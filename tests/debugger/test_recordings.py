@@ -57,7 +57,7 @@ def test_a_recording_is_resumed_as_a_what_if_and_saved_as_a_test(debug):
     user.go_to(5)
     expected = user.session.moment.world.state()
     assert expected["intruders"]["thief"]["caught"]
-    user.press("t")
+    user.press("t", "Return")
     world = btstealth.load("corridor_1.toml")
     world.step(150)
     assert world.state() == expected
@@ -109,7 +109,7 @@ def test_a_game_that_builds_its_own_world_can_be_saved_as_a_test(debug):
         for tick in range(90):
             player.position = (11 - tick / 30, 1)
             world.step()
-    debug("run.rec").press("End", "t")
+    debug("run.rec").press("End", "t", "Return")
     twin = btstealth.load("run_1.toml")
     twin.step(90)
     assert twin.state() == world.state()

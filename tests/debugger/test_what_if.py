@@ -151,14 +151,14 @@ def test_one_key_saves_manual_play_as_a_scenario_and_a_passing_test(user):
     user.right_click((12, 1))
     user.click("Order hall to search here")
     expected = state_at(user, 5)
-    user.press("t")
+    user.press("t", "Return")
     assert "pytest tests/test_corridor_1.py" in user.text("toast").replace("\\", "/")
     world = btstealth.load("tests/corridor_1.toml")
     world.step(world.ticks_in(world.settings.seconds))
     assert world.state() == expected
     result = subprocess.run([sys.executable, "-m", "pytest", "-q", "tests"], capture_output=True, text=True)
     assert "1 passed" in result.stdout, result.stdout
-    user.click("save_test")
+    user.click("save_test", "form/submit")
     assert Path("tests/corridor_2.toml").exists()
 
 
@@ -195,9 +195,10 @@ def test_an_exception_pauses_on_its_node_until_the_file_is_fixed(debug):
     assert user.state.node_in_question()[1].title == "fret"
     assert 'fragile.py", line 7, in fret' in user.text("traceback")
     assert "ValueError: no tea" in user.text("traceback")
-    user.press("Right", "Left", "Left", "End", "t")
+    user.press("Right", "Left", "Left", "End", "t", "Return")
     assert user.session.tick == 31
-    assert "ends in an exception" in user.text("toast")
+    assert "ends in an exception" in user.text("form")
+    user.press("Escape")
     Path("fragile.py").write_text(FRAGILE.format(broken=False))
     user.wait(0.3)
     user.press("End")
@@ -220,10 +221,11 @@ def test_a_run_that_would_not_replay_is_not_saved(debug):
     user.go_to(1)
     Path("hunter.json").write_text(json.dumps({"name": "hunter", "root": {"type": "push_order", **WALK}}))
     user.wait(0.3)
-    user.press("Page Down", "t")
-    assert "nothing was saved" in user.text("toast")
+    user.press("Page Down", "t", "Return")
+    assert "nothing was saved" in user.text("form")
+    user.press("Escape")
     assert not list(Path().glob("*_1*"))
-    user.press("Home", "F5", "Page Down", "t")
+    user.press("Home", "F5", "Page Down", "t", "Return")
     assert "Saved corridor_1.toml" in user.text("toast")
 
 
@@ -236,7 +238,7 @@ def test_an_edited_scenario_runs_again_from_its_start_and_can_be_saved_as_a_test
     edit("corridor.toml", "at = [16, 1]", "at = [12, 1]")
     user.press("Home", "F5")
     assert frame(user).guards["post"].pos == (12, 1)
-    user.press("Page Down", "t")
+    user.press("Page Down", "t", "Return")
     assert "Saved corridor_1.toml" in user.text("toast")
     edit("corridor.toml", "at = [12, 1]", "at = [12, 1")
     user.wait(0.3)
@@ -256,3 +258,14 @@ def test_an_edited_map_is_reloaded(debug):
     assert not user.session.moment.level.is_walkable((2, 0))
     user.press("F5")
     assert "already has" in user.text("toast")
+
+
+def test_saving_a_test_asks_for_a_name_and_replaces_nothing(user):
+    before = Path("corridor.toml").read_text()
+    user.press("Page Down", "t", *"corridor", "Return")
+    assert "choose another name" in user.text("form")
+    user.press("ctrl+a", *"../up", "Return")
+    assert "a name is" in user.text("form")
+    user.press("ctrl+a", *"door ajar", "Return")
+    assert "pytest test_door_ajar.py" in user.text("toast")
+    assert (Path("door ajar.toml").exists(), Path("corridor.toml").read_text()) == (True, before)
