@@ -5,20 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from btstealth.errors import InputError
-from btstealth.level import Position, subkernel, tile_at
-
-Point = tuple[float, float]
-
-
-def as_point(value: Position, what: str = "a position") -> Point:
-    """Two finite floats from whatever pair the game passed in."""
-    try:
-        x, y = value
-        if math.isfinite(x) and math.isfinite(y):
-            return float(x), float(y)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError(f"{what} must be two finite numbers, not {value!r}")
+from btstealth.level import subkernel, tile_at
+from btstealth.level.tiles import Point as Point
+from btstealth.level.tiles import as_point as as_point
 
 
 def as_angle(value: float) -> float:

@@ -48,7 +48,7 @@ def amount(value: float, what: str) -> float:
     try:
         if 0 <= value <= 1e15:
             return float(value)
-    except (TypeError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{what} must be a finite number, 0 or more (up to 1e15), not {value!r}")
 

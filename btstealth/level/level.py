@@ -4,22 +4,23 @@ import copy
 import math
 import zlib
 from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from btstealth.errors import InputError
 from btstealth.level.arrays import chars_of, tiles_and_doors
-from btstealth.level.edges import GraphEdits
 from btstealth.level.geometry import body_clear, body_fits, first_blocker, sight_clear
-from btstealth.level.grid_navigation import GridNavigation
-from btstealth.level.navigation import Change, Navigation, ignore
-from btstealth.level.router import Router
+from btstealth.level.graph import Change
+from btstealth.level.grid.graph import GridGraph
+from btstealth.level.grid.router import Router
 from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import (
     CHAR_OF_DOOR,
     CHAR_OF_TILE,
     DOOR_OF_CHAR,
+    MAX_SIDE,
     STOPS_FEET,
     STOPS_SIGHT,
     TILE_OF_CHAR,
@@ -31,6 +32,7 @@ from btstealth.level.tiles import (
     Mask,
     Position,
     Tile,
+    as_point,
     check_size,
     check_walkable,
     nearest_tile,
@@ -38,10 +40,10 @@ from btstealth.level.tiles import (
     unknown_character,
 )
 from btstealth.level.view import view_polygon
-from btstealth.level.waypoint_navigation import WaypointNavigation
-
-if TYPE_CHECKING:
-    from btstealth.level.watched import Graph
+from btstealth.level.watched import Graph
+from btstealth.level.waypoints.graph import WaypointGraph
+from btstealth.level.waypoints.router import WaypointRouter
+from btstealth.validation import amount
 
 
 class Level:
@@ -57,9 +59,13 @@ class Level:
         tile_size: float | tuple[float, float] = 32,
         origin: tuple[float, float] = (0, 0),
     ) -> None:
+        if not (isinstance(tiles, np.ndarray) and tiles.ndim == 2 and tiles.dtype.kind in "iu"):
+            raise InputError("Level takes a 2-D array of Tile values; for any other, use Level.from_array")
         self.height: int = tiles.shape[0]
         self.width: int = tiles.shape[1]
         check_size(self.width, self.height)
+        if not 0 <= tiles.min() <= tiles.max() < len(Tile):
+            raise InputError(f"a Tile is from 0 to {len(Tile) - 1}; for other values, use Level.from_array")
         self.tile_size, self.origin = tile_size, origin
         self.tiles: Bytes = np.array(tiles, np.uint8, order="C")
         self.solid: Mask = STOPS_FEET[self.tiles]
@@ -67,16 +73,18 @@ class Level:
         self.opaque: Mask = STOPS_SIGHT[self.tiles]
         self._walkable_count = int(np.count_nonzero(self.walkable))
         check_walkable(self._walkable_count)
-        self.doors: dict[Cell, Door] = {}
+        if not isinstance(doors, Mapping | None):
+            raise InputError(f"`doors` maps tiles to their states, and cannot be {doors!r}")
+        self._doors: dict[Cell, Door] = {}
+        self._doors_in_order = True
         self.open_doors: set[Cell] = set()
         self._locked: frozenset[Cell] | None = None
         for y, x in np.argwhere(self.tiles == np.uint8(Tile.DOOR)).tolist():
-            self._put_door((x, y), Door((doors or {}).get((x, y), Door.SHUT)))
-        self.version = 0
-        self.door_version = 0
-        self.on_change: Callable[[Change], None] | None = None
+            self._put_door((x, y), _as_door((doors or {}).get((x, y), Door.SHUT)))
+        self.version = self.door_version = self.attribute_version = 0
+        self.on_change = None
         self._listeners: dict[object, Callable[[Change], None]] = {}
-        self._navigate(self._plain_grid())
+        self._navigate(Router(self.tiles, GridGraph(self.walkable)))
 
     @classmethod
     def from_array(
@@ -93,7 +101,12 @@ class Level:
         Give the value or values that are `wall`, and the rest are floor; or those that are `floor`, and the
         rest are wall. `legend` maps values to any map character, such as {2: "+"} for doors.
         """
-        level = cls(*tiles_and_doors(chars_of(rows, wall, floor, legend)), tile_size)
+        try:
+            chars = chars_of(rows, wall, floor, legend)
+        except (TypeError, ValueError) as error:
+            cause = "`wall` and `floor` are values of the array, and `legend` maps such values to characters"
+            raise error if isinstance(error, InputError) else InputError(f"{cause} ({error})") from None
+        level = cls(*tiles_and_doors(chars), tile_size)
         if not level.walkable.any():
             raise InputError("the level has no floor")
         return level
@@ -108,25 +121,45 @@ class Level:
 
     @tile_size.setter
     def tile_size(self, size: float | tuple[float, float]) -> None:
-        sides = np.ravel(size).tolist()
-        if len(sides) not in (1, 2) or not all(
-            isinstance(side, int | float) and 0 < side < math.inf for side in sides
-        ):
-            raise InputError(f"a tile's size is one or two finite numbers over 0, not {size!r}")
-        self._tile_size = sides[0], sides[-1]
+        sides = _in_pixels((size, size) if np.isscalar(size) else size, "a tile's size")
+        if min(sides) <= 0:
+            raise InputError(f"a tile's size must be over 0, not {size!r}")
+        self._tile_size = sides
 
-    def _plain_grid(self) -> GridNavigation:
-        return GridNavigation(Router(self.tiles, GraphEdits(self.walkable)))
+    @property
+    def origin(self) -> tuple[float, float]:
+        return self._origin
 
-    def _navigate(self, navigation: Navigation) -> None:
-        self._navigation = navigation
-        navigation.changed = self._changed
+    @origin.setter
+    def origin(self, pixel: Position) -> None:
+        self._origin = _in_pixels(pixel, "the origin")
+
+    @property
+    def on_change(self) -> Callable[[Change], None] | None:
+        """The game's own callback, which is given each change as plain data."""
+        return self._on_change
+
+    @on_change.setter
+    def on_change(self, callback: Callable[[Change], None] | None) -> None:
+        self._on_change = callback if callback is None else _callback(callback)
+
+    @property
+    def doors(self) -> dict[Cell, Door]:
+        """Row by row, as in a restored level."""
+        for tile in () if self._doors_in_order else sorted(self._doors, key=lambda tile: tile[::-1]):
+            self._doors[tile] = self._doors.pop(tile)
+        self._doors_in_order = True
+        return self._doors
+
+    def _navigate(self, router: Router | WaypointRouter) -> None:
+        self._router = router
+        self._grid = router if isinstance(router, Router) else router.grid
+        router.graph.changed = self._changed
 
     def _changed(self, change: Change) -> None:
-        self.version += 1
-        self._tell(change)
-
-    def _tell(self, change: Change) -> None:
+        self.door_version += "door" in change
+        self.attribute_version += "attribute" in change
+        self.version += not ("door" in change or "attribute" in change)
         for listener in list(self._listeners.values()):
             listener(change)
         if self.on_change:
@@ -135,29 +168,26 @@ class Level:
     def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], object]:
         """Tell `listener` of each change, before the game's `on_change`. Returns what unsubscribes it."""
         key = object()
-        self._listeners[key] = listener
+        self._listeners[key] = _callback(listener)
         return lambda: self._listeners.pop(key, None)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"on_change": None, "_listeners": {}}
+        return self.__dict__ | {"_on_change": None, "_listeners": {}}
 
     def _put_door(self, tile: Cell, state: Door) -> None:
-        if Door.LOCKED in (state, self.doors.get(tile)):
+        if Door.LOCKED in (state, self._doors.get(tile)):
             self._locked = None
-        self.doors[tile] = state
+        self._doors[tile] = state
         (self.open_doors.add if state == Door.OPEN else self.open_doors.discard)(tile)
         self.solid[tile[1], tile[0]] = self.opaque[tile[1], tile[0]] = state != Door.OPEN
 
     def set_door(self, tile: Position, state: Door) -> None:
         cell = tile_at(tile)
-        if cell not in self.doors:
+        if cell not in self._doors:
             raise InputError(f"there is no door at {cell}")
-        if state not in CHAR_OF_DOOR:
-            raise InputError(f"a door is Door.OPEN, Door.SHUT or Door.LOCKED, not {state!r}")
-        if self.doors[cell] != state:
-            self._put_door(cell, Door(state))
-            self.door_version += 1
-            self._tell({"door": list(cell), "state": int(state)})
+        if self._doors[cell] != (state := _as_door(state)):
+            self._put_door(cell, state)
+            self._changed({"door": list(cell), "state": int(state)})
 
     def set_tile(self, tile: Position, char: str) -> None:
         """Make a tile what a text map's character stands for: "." breaks a wall, "#" builds one."""
@@ -167,59 +197,60 @@ class Level:
         if not isinstance(char, str) or char not in TILE_OF_CHAR:
             raise InputError(unknown_character(char))
         kind, door = TILE_OF_CHAR[char], DOOR_OF_CHAR.get(char)
-        if kind == self.tiles[y, x] and door == self.doors.get(cell):
+        if kind == self.tiles[y, x] and door == self._doors.get(cell):
             return
         walkable = not STOPS_FEET[kind]
         count = self._walkable_count + walkable - bool(self.walkable[y, x])
         check_walkable(count)
         self._walkable_count = count
         self.tiles[y, x], self.solid[y, x], self.opaque[y, x] = kind, not walkable, STOPS_SIGHT[kind]
-        if door is not None or cell in self.doors:
+        if door is not None or cell in self._doors:
             self._replace_door(cell, door)
-        self._navigation.set_tile(cell, walkable, door is not None)
+        self._grid.set_tile(cell, walkable, door is not None)
         self._changed({"tile": [x, y], "char": char})
 
     def _replace_door(self, tile: Cell, door: Door | None) -> None:
         self.door_version += 1
         self._locked = None
         if door is None:
-            del self.doors[tile]
+            del self._doors[tile]
             self.open_doors.discard(tile)
             return
         self._put_door(tile, door)
-        for other in sorted(self.doors, key=lambda cell: cell[::-1]):  # the order a restored level has
-            self.doors[other] = self.doors.pop(other)
+        self._doors_in_order = False
 
     def apply(self, change: Change) -> None:
         """Repeat a change that `on_change` was told of."""
-        if "tile" in change:
-            self.set_tile(change["tile"], change["char"])
-        elif "door" in change:
-            self.set_door(change["door"], change["state"])
-        elif "waypoints" in change:
-            navigation = self._no_waypoints()
-            for part in change["waypoints"]:
-                navigation.apply(part)
-            self._switch_to(navigation)
-        else:
-            self._navigation.apply(change)
+        match change:
+            case {"tile": tile, "char": char}:
+                self.set_tile(tile, char)
+            case {"door": tile, "state": state}:
+                self.set_door(tile, state)
+            case {"waypoints": [*parts]}:
+                waypoints = WaypointGraph(self.walkable)
+                for part in parts:
+                    waypoints.apply(part)
+                self._switch_to(waypoints)
+            case _:
+                self._router.graph.apply(change)
 
-    def use_waypoints(self, graph: "Graph") -> None:
+    def use_waypoints(self, graph: Graph) -> None:
         """Navigate by a copy of the user's own graph, which becomes `level.graph`, instead of by tiles.
 
         A node is an (x, y) position or has one as its `pos` attribute. An edge weighs its length by default.
         """
-        navigation = self._no_waypoints()
-        navigation.adopt(graph)
-        self._switch_to(navigation)
+        waypoints = WaypointGraph(self.walkable)
+        waypoints.adopt(graph)
+        self._switch_to(waypoints)
 
-    def _no_waypoints(self) -> WaypointNavigation:
-        return WaypointNavigation(self._plain_grid(), self.walkable)
+    @property
+    def uses_waypoints(self) -> bool:
+        return self._router is not self._grid
 
-    def _switch_to(self, navigation: WaypointNavigation) -> None:
-        self._navigation.changed = ignore  # the old graph may still be in the user's hands
-        self._navigate(navigation)
-        self._changed(navigation.capture()[0])
+    def _switch_to(self, waypoints: WaypointGraph) -> None:
+        self._router.graph.changed = None  # the old graph may still be in the user's hands
+        self._navigate(WaypointRouter(waypoints, Router(self.tiles, GridGraph(self.walkable))))
+        self._changed(waypoints.capture(strict=False)[0])
 
     def is_walkable(self, position: Position) -> bool:
         x, y = tile_at(position)
@@ -233,12 +264,12 @@ class Level:
         return tile
 
     def to_pixels(self, position: Position) -> tuple[float, float]:
-        (width, height), (left, top) = self.tile_size, self.origin
-        return left + (position[0] + 0.5) * width, top + (position[1] + 0.5) * height
+        (width, height), (left, top), (x, y) = self._tile_size, self._origin, as_point(position)
+        return left + (x + 0.5) * width, top + (y + 0.5) * height
 
     def from_pixels(self, pixel: Position) -> tuple[float, float]:
-        (width, height), (left, top) = self.tile_size, self.origin
-        return (pixel[0] - left) / width - 0.5, (pixel[1] - top) / height - 0.5
+        (width, height), (left, top), (x, y) = self._tile_size, self._origin, as_point(pixel, "a pixel")
+        return (x - left) / width - 0.5, (y - top) / height - 0.5
 
     def to_text(self) -> str:
         """The level as a text map, with its doors as they are now."""
@@ -248,13 +279,13 @@ class Level:
         return "\n".join(row.tobytes().decode() for row in chars)
 
     @property
-    def graph(self) -> "Graph":
+    def graph(self) -> Graph:
         """Where a guard can go, made when first asked for. Any edit to it changes the next route."""
-        return self._navigation.graph
+        return self._router.graph.networkx
 
     def path(self, start: Any, goal: Any) -> Path | None:
         """The cheapest path through the graph, by shut doors but not locked ones."""
-        return self._navigation.path(start, goal, self.locked_doors)
+        return self._router.path(start, goal, self.locked_doors)
 
     @property
     def locked_doors(self) -> frozenset[Cell]:
@@ -263,30 +294,48 @@ class Level:
         return self._locked
 
     def route(
-        self, start: Position, goal: Position, radius: float = 0.3, closed: Collection[Cell] = ()
+        self,
+        start: Position,
+        goal: Position,
+        radius: float = 0.3,
+        closed: Collection[Cell] = (),
+        *,
+        shortcut: bool = False,
     ) -> Route | None:
-        """A smoothed way for a round body. It passes any door, locked or not, unless that is in `closed`."""
-        if not 0 <= radius < math.inf:
-            raise InputError(f"a radius is a finite number that is not negative, not {radius!r}")
-        return self._navigation.route(start, goal, radius, closed)
+        """A smoothed way for a round body. It passes any door, locked or not, unless that is in `closed`.
+
+        With `shortcut`, it leaves a waypoint graph for a goal that is in plain sight.
+        """
+        start, goal, radius = as_point(start), as_point(goal), amount(radius, "a radius")
+        closed = _as_tiles(closed)
+        if shortcut and self.uses_waypoints and self.line_of_sight(start, goal):
+            direct = self._grid.route(start, goal, radius, closed)
+            if direct and direct.cost <= 1.5 * math.dist(start, goal) + 2:  # not round a long window
+                return direct
+        return self._router.route(start, goal, radius, closed)
 
     def reachable(
         self, start: Position, max_cost: float, closed: Collection[Cell] = ()
     ) -> tuple[Ints, Floats]:
         """The tiles within `max_cost` of a position, nearest first, and what each costs to reach."""
-        if not max_cost >= 0:
+        if not (isinstance(max_cost, Real) and max_cost >= 0):
             raise InputError(f"a cost is a number that is not negative, not {max_cost!r}")
-        return self._navigation.reachable(start, float(max_cost), closed)
+        return self._router.reachable(as_point(start), float(min(max_cost, 1e300)), _as_tiles(closed))
 
     def links_from(self, tile: Position) -> list[Cell]:
         """The far ends of the stairs, vents and other links that start on a tile."""
-        return self._navigation.links_from(tile_at(tile)) if self.is_walkable(tile) else []
+        return self._grid.graph.links_from(tile_at(tile)) if self.is_walkable(tile) else []
+
+    def body_fits(self, position: Position, radius: float = 0.3) -> bool:
+        """Whether a round body can stand at a position now. A shut door counts as a wall."""
+        return self.body_clear(position, position, radius)
+
+    def body_clear(self, a: Position, b: Position, radius: float = 0.3) -> bool:
+        """Whether a round body can go straight from one position to another now."""
+        return body_clear(self.solid, *as_point(a), *as_point(b), min(amount(radius, "a radius"), MAX_SIDE))
 
     def line_of_sight(self, a: Position, b: Position) -> bool:
-        x0, y0, x1, y1 = float(a[0]), float(a[1]), float(b[0]), float(b[1])
-        if not math.isfinite(x0 + y0 + x1 + y1):
-            tile_at(a), tile_at(b)  # raises, naming the position at fault
-        return sight_clear(self.opaque, x0, y0, x1, y1)
+        return sight_clear(self.opaque, *as_point(a), *as_point(b))
 
     def sight_blocker(self, a: Position, b: Position) -> Cell | None:
         """The tile nearest `a` that hides `b` from it, or None if they see each other."""
@@ -303,7 +352,10 @@ class Level:
 
     def view_polygon(self, position: Position, facing: float, angle: float, reach: float) -> Floats:
         """The outline of a cone of sight `angle` degrees wide. Under 360, it starts at `position`."""
-        return view_polygon(self.opaque, position, facing, angle, reach)
+        if not (isinstance(facing, Real) and -1e300 < facing < 1e300):
+            raise InputError(f"a facing is a finite number of degrees, not {facing!r}")
+        angle, reach = amount(angle, "a cone's angle"), amount(reach, "a cone's reach")
+        return view_polygon(self.opaque, as_point(position), facing, angle, reach)
 
     def capture(self) -> dict[str, Any]:
         """The whole level as plain data, for `restore`."""
@@ -313,7 +365,7 @@ class Level:
             "doors": [[x, y, int(state)] for (x, y), state in self.doors.items()],
             "tile_size": list(self.tile_size),
             "origin": list(self.origin),
-            "graph": self._navigation.capture(),
+            "graph": self._router.graph.capture(),
             "versions": [self.version, self.door_version],
         }
 
@@ -338,9 +390,34 @@ class Level:
         twin = copy.copy(self)
         twin.tiles, twin.walkable = self.tiles.copy(), self.walkable.copy()
         twin.solid, twin.opaque = self.solid.copy(), self.opaque.copy()
-        twin.doors, twin.open_doors = dict(self.doors), set(self.open_doors)
-        twin._navigate(self._navigation.copy(twin.walkable))
+        twin._doors, twin.open_doors = dict(self._doors), set(self.open_doors)
+        twin._navigate(self._router.copy(twin.walkable))
         return twin
+
+
+def _callback(callback: Callable[[Change], None]) -> Callable[[Change], None]:
+    if not callable(callback):
+        raise InputError(f"a callback is a function that takes one change, not {callback!r}")
+    return callback
+
+
+def _in_pixels(pair: Any, what: str) -> tuple[float, float]:
+    x, y = (int(side) if side.is_integer() else side for side in as_point(pair, what))
+    return x, y
+
+
+def _as_door(state: Door) -> Door:
+    try:
+        return Door(state)
+    except ValueError:
+        raise InputError(f"a door is Door.OPEN, Door.SHUT or Door.LOCKED, not {state!r}") from None
+
+
+def _as_tiles(tiles: Collection[Cell]) -> list[Cell]:
+    try:
+        return [tile_at(tile) for tile in tiles]
+    except TypeError:
+        raise InputError(f"`closed` is a collection of tiles, not {tiles!r}") from None
 
 
 def warm_up() -> None:

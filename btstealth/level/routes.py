@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from btstealth.level.search import QUEUE
+from btstealth.level.grid.search import QUEUE
 from btstealth.level.tiles import Floats, Ints
 
 NOTHING_CLOSED = np.empty(0, np.int32)

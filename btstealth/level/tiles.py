@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from btstealth.errors import Fault, InputError
 
 Cell = tuple[int, int]
+Point = tuple[float, float]
 Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Bits = NDArray[np.int8]  # signed, because numba turns a mix of signed and unsigned into floats
@@ -85,6 +86,17 @@ TILE_OF_CHAR = {
     **dict.fromkeys(DOOR_OF_CHAR, Tile.DOOR),
     " ": Tile.WALL,
 }
+
+
+def as_point(value: Position, what: str = "a position") -> Point:
+    """Two finite floats from whatever pair the game passed in."""
+    try:
+        x, y = value
+        if math.isfinite(x) and math.isfinite(y):
+            return float(x), float(y)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{what} must be two finite numbers, not {value!r}")
 
 
 def tile_at(position: Position) -> Cell:

@@ -4,27 +4,22 @@ import math
 
 import numpy as np
 
-from btstealth.errors import InputError
 from btstealth.level.geometry import blocks, first_blocker
 from btstealth.level.heap import drop_least, push
 from btstealth.level.jit import kernel, subkernel
-from btstealth.level.tiles import Floats, Ints, Mask, Position, tile_at
+from btstealth.level.tiles import Floats, Ints, Mask, Point, tile_at
 
 ARC_STEP = math.radians(5)
 BESIDE = 1e-7  # radians between a corner and the rays that pass either side of it
 
 
-def view_polygon(opaque: Mask, position: Position, facing: float, angle: float, reach: float) -> Floats:
+def view_polygon(opaque: Mask, position: Point, facing: float, angle: float, reach: float) -> Floats:
     """The corners of a cone of sight, in clockwise order. A cone narrower than 360° starts at its apex."""
     tile_x, tile_y = tile_at(position)
-    if not (math.isfinite(facing) and 0 <= angle < math.inf and 0 <= reach < math.inf):
-        raise InputError(
-            "a view needs a finite facing, and an angle and reach that are finite and not negative"
-        )
     height, width = opaque.shape
     if not (0 <= tile_x < width and 0 <= tile_y < height):
         return np.array([position] * 3, np.float64)
-    x, y = float(position[0]), float(position[1])
+    x, y = position
     reach = float(min(reach, width + height))
     span = math.radians(min(angle, 360))
     first = math.radians(facing % 360) - span / 2

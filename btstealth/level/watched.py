@@ -3,13 +3,19 @@
 Every networkx method ends in a write to one of a few kinds of dictionary, so those are what is watched.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 if TYPE_CHECKING:
     import networkx as nx
 
     Graph = nx.Graph[Any]
+else:
+    Graph = Any
+
+# What has attributes: the graph (), a node (node,) or an edge (a, b).
+Owner = tuple[Any, ...]
+DELETED = object()
 
 
 class Watcher(Protocol):
@@ -18,6 +24,7 @@ class Watcher(Protocol):
     def node_changing(self, node: Any, present: bool) -> None: ...
     def edge_weighing(self, a: Any, b: Any, weight: Any) -> float: ...
     def edge_leaving(self, a: Any, b: Any) -> None: ...
+    def attribute_changing(self, owner: Owner, key: Any, value: Any) -> None: ...
 
 
 class _Watched(dict[Any, Any]):
@@ -58,19 +65,18 @@ class _Watched(dict[Any, Any]):
         return dict, (), None, None, iter(self.items())  # a copy is no longer the level's graph
 
 
-class _EdgeData(_Watched):
-    __slots__ = ("a", "b")  # set, with the watcher, only while the edge is in the graph
-    a: Hashable
-    b: Hashable
+class _Attributes(_Watched):
+    __slots__ = ("owner",)  # set, with the watcher, only while the owner is in the graph
+    owner: Owner
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if key == "weight" and hasattr(self, "watcher"):
-            self.watcher.edge_weighing(self.a, self.b, value)
+        if hasattr(self, "watcher"):
+            self.watcher.attribute_changing(self.owner, key, value)
         super().__setitem__(key, value)
 
     def __delitem__(self, key: Any) -> None:
-        if key == "weight" and key in self and hasattr(self, "watcher"):
-            self.watcher.edge_weighing(self.a, self.b, None)
+        if key in self and hasattr(self, "watcher"):
+            self.watcher.attribute_changing(self.owner, key, DELETED)
         super().__delitem__(key)
 
 
@@ -81,7 +87,8 @@ class _Neighbours(_Watched):
     def __setitem__(self, other: Any, data: Any) -> None:
         if hasattr(self, "watcher") and not hasattr(data, "watcher"):
             data["weight"] = self.watcher.edge_weighing(self.node, other, data.get("weight"))
-            data.watcher, data.a, data.b = self.watcher, self.node, other
+            data.watcher, data.owner = self.watcher, (self.node, other)
+            data.update(data)  # networkx fills in a new edge's attributes before it adds the edge
         super().__setitem__(other, data)
 
     def __delitem__(self, other: Any) -> None:
@@ -105,51 +112,45 @@ class _Adjacency(_Watched):
         super().__delitem__(node)
 
 
-class _NodeData(_Watched):
-    __slots__ = ("moving", "node")
-    moving: Callable[[Any, Any], None]
-    node: Hashable
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        if key == "pos" and hasattr(self, "moving"):
-            self.moving(self.node, value)
-        super().__setitem__(key, value)
-
-
 class _Nodes(_Watched):
-    __slots__ = ("moving",)
-    moving: Callable[[Any, Any], None]
+    __slots__ = ()
 
-    def __setitem__(self, node: Any, attributes: Any) -> None:
-        attributes.moving, attributes.node = self.moving, node
-        super().__setitem__(node, attributes)
+    def __setitem__(self, node: Any, data: Any) -> None:
+        data.watcher, data.owner = self.watcher, (node,)
+        super().__setitem__(node, data)
+
+    def __delitem__(self, node: Any) -> None:
+        del self[node].watcher
+        super().__delitem__(node)
 
 
-def watched_graph(
+def fill_graph(
+    graph: Any,
     nodes: Mapping[Any, dict[str, Any]],
     edges: Iterable[tuple[Any, Any, float]],
+    attributes: Mapping[Owner, dict[Any, Any]],
     watcher: Watcher,
-    moving: Callable[[Any, Any], None] | None = None,
-) -> "Graph":
-    """A graph whose edits `watcher` hears. `moving` hears a node's new `pos` attribute."""
+) -> Graph:
+    """Replace the contents of `graph`, or of a new one, and have `watcher` hear its edits."""
     import networkx as nx  # slow to import, and most games never ask for the graph
 
-    adjacency, put = _Adjacency(), dict.__setitem__
-    adjacency.watcher = watcher
-    for node in nodes:
-        neighbours = _Neighbours()
+    adjacency, node_data, own, put = _Adjacency(), _Nodes(), _Attributes(), dict.__setitem__
+    adjacency.watcher = node_data.watcher = own.watcher = watcher
+    own.owner = ()
+    for node, routing in nodes.items():
+        neighbours, node_data[node] = _Neighbours(), _Attributes(routing)
         neighbours.watcher, neighbours.node = watcher, node
         put(adjacency, node, neighbours)
     for a, b, weight in edges:
-        data = _EdgeData(weight=weight)
-        data.watcher, data.a, data.b = watcher, a, b
+        data = _Attributes(weight=weight)
+        data.watcher, data.owner = watcher, (a, b)
         put(adjacency[a], b, data)
         put(adjacency[b], a, data)
-    graph: Any = nx.Graph()
-    graph.adjlist_inner_dict_factory, graph.edge_attr_dict_factory = _Neighbours, _EdgeData
-    graph._node, graph._adj = dict(nodes), adjacency
-    if moving:
-        graph.node_attr_dict_factory, graph._node = _NodeData, _Nodes()
-        graph._node.moving = moving
-        graph._node.update({node: _NodeData(attributes) for node, attributes in nodes.items()})
+    for owner, values in attributes.items():
+        data = adjacency[owner[0]][owner[1]] if owner[1:] else node_data[owner[0]] if owner else own
+        dict.update(data, values)
+    graph = nx.Graph() if graph is None else graph
+    graph.adjlist_inner_dict_factory = _Neighbours
+    graph.node_attr_dict_factory = graph.edge_attr_dict_factory = _Attributes
+    graph.graph, graph._node, graph._adj = own, node_data, adjacency
     return graph  # type: ignore[no-any-return]

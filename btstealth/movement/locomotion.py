@@ -208,7 +208,8 @@ class Motion(Walker):
     def route_to(self, goal: Point, avoid: Sequence[Cell] = ()) -> Route | None:
         """The best route by what this guard believes about doors."""
         closed = [*self.guard.memory.known.locked_doors, *avoid]
-        return self.stage.level.route(self.where, goal, self.body.radius, closed)
+        chasing = bool(self.trip and self.trip.run and self.guard.sees)
+        return self.stage.level.route(self.where, goal, self.body.radius, closed, shortcut=chasing)
 
     def take(self, route: Route, start: Point | None = None) -> None:
         if self.trip is not None:
@@ -271,6 +272,8 @@ class Motion(Walker):
         if self.aside is None:
             body.speed = profile.run_speed if run else profile.walk_speed
         if trip is not None and self.travelling and math.dist(goal, trip.goal) <= 2 * REPLAN_DISTANCE:
+            if run and not trip.run and self.stage.level.uses_waypoints:  # a chase may take a shortcut
+                self.replan()
             trip.run, trip.asked = run, self.clock.tick
             self._shift_goal(trip, goal)
             return RUNNING

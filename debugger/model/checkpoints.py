@@ -3,6 +3,7 @@
 import copy
 from bisect import bisect_right, insort
 from dataclasses import dataclass
+from operator import attrgetter
 
 from btstealth.level import Cell, Door, Level
 from btstealth.tree import Library, Source, UnsaveableError
@@ -55,7 +56,8 @@ class Checkpoints:
             state = saved_state.capture(world)
         except UnsaveableError:
             return  # the tick can still be reached from an earlier one
-        shared = earlier.level if earlier and earlier.level.version == level.version else level.copy()
+        versions = attrgetter("version", "attribute_version")
+        shared = earlier.level if earlier and versions(earlier.level) == versions(level) else level.copy()
         doors, library = level.doors.copy(), copy.copy(world.library)
         saved = Checkpoint(world.tick, state, shared, doors, level.door_version, library, world.saved_trees)
         insort(self.kept, saved, key=by_tick)

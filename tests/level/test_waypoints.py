@@ -119,3 +119,23 @@ def test_a_guard_walks_the_graph():
         trail.append(tuple(world.guards["g"].position))
     assert math.dist(trail[-1], (1, 8)) < 0.1
     assert all(min(abs(y - 1), abs(y - 8), abs(x - 10.25)) < 0.2 for x, y in trail)
+
+
+def test_a_moved_waypoint_s_edges_follow_it_unless_they_were_given_a_weight():
+    level, changes = hall(), []
+    level.graph["b"]["c"]["weight"] = 50
+    replayed = level.copy()
+    level.subscribe(changes.append)
+    level.graph.nodes["b"]["pos"] = (2, 1)
+    for change in changes:
+        replayed.apply(change)
+    for twin in (level, replayed):
+        assert (twin.path("a", "b").cost, twin.path("b", "c").cost) == pytest.approx((1, 50))
+        assert twin.graph["a"]["b"]["weight"] == 1
+
+
+def test_a_chase_crosses_clear_floor():
+    world = World(hall())
+    world.add_guard("g", (5, 1), facing=90)
+    world.add_intruder("player", (5, 8))
+    assert "caught" in [event.kind for event in world.step(world.ticks_in(5))]

@@ -1,87 +1,55 @@
-"""Navigation along a waypoint graph. The tiles serve to step on and off it, and to clear walls."""
+"""Routing along a waypoint graph. The tiles serve to step on and off it, and to clear walls."""
 
 import math
 from collections.abc import Collection, Hashable
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 
 import numpy as np
 
 from btstealth.errors import InputError
-from btstealth.level.grid_navigation import GridNavigation
-from btstealth.level.navigation import Change, Navigation
+from btstealth.level.grid.router import Router
+from btstealth.level.grid.search import LEAST_LINK
 from btstealth.level.routes import Path, Route
-from btstealth.level.search import LEAST_LINK
-from btstealth.level.tiles import Cell, Floats, Ints, Mask, Position, tile_at
-from btstealth.level.waypoint_graph import WaypointGraph
-
-if TYPE_CHECKING:
-    from btstealth.level.watched import Graph
+from btstealth.level.tiles import Cell, Floats, Ints, Mask, Point, as_point, tile_at
+from btstealth.level.waypoints.graph import WaypointGraph
 
 ON_THE_LINE = 0.75  # a body this near an edge heads for its end, and not first for the edge itself
 
 
-class WaypointNavigation(Navigation):
-    def __init__(self, grid: GridNavigation, walkable: Mask) -> None:
-        super().__init__()
-        self.grid, self._walkable = grid, walkable
-        self._network = WaypointGraph(walkable, self._report)
+class WaypointRouter:
+    def __init__(self, graph: WaypointGraph, grid: Router) -> None:
+        self.graph, self.grid, self._walkable = graph, grid, grid.graph.walkable
 
-    def _report(self, change: Change) -> None:
-        self.changed(change)
-
-    def adopt(self, graph: Any) -> None:
-        if graph.is_directed() or graph.is_multigraph():
-            raise InputError(
-                "a waypoint graph is a networkx.Graph; convert this one with networkx.Graph(graph)"
-            )
-        if not graph:
-            raise InputError("the waypoint graph is empty")
-        for node, position in graph.nodes(data="pos"):
-            self._network.node_moving(
-                node, node if position is None and isinstance(node, tuple) else position
-            )
-            x, y = tile_at(self._network.place(node))
-            if not self._walkable[y, x]:
-                raise InputError(f"waypoint {node!r} is in a wall, at {(x, y)}")
-        for a, b, weight in graph.edges(data="weight"):
-            self._network.edge_weighing(a, b, weight)
-
-    def copy(self, walkable: Mask) -> Self:
-        twin = type(self)(self.grid.copy(walkable), walkable)
-        twin._network.copy_from(self._network)
-        return twin
-
-    @property
-    def graph(self) -> "Graph":
-        return self._network.graph
+    def copy(self, walkable: Mask) -> "WaypointRouter":
+        return WaypointRouter(self.graph.copy(walkable), self.grid.copy(walkable))
 
     def _walls_and(self, closed: Collection[Cell]) -> list[Cell]:
         """`closed`, and any walls that now stand on the graph."""
-        tiles = self._network.lines.tiles
+        tiles = self.graph.stops.tiles
         return [*closed, *map(tuple, tiles[~self._walkable[tiles[:, 1], tiles[:, 0]]].tolist())]
 
     def _waypoint(self, place: Any) -> int | None:
         """The stop of a node, or of the waypoint nearest a position."""
-        lines = self._network.lines
+        lines = self.graph.stops
         if isinstance(place, Hashable) and place in lines.stop_of:
             return lines.stop_of[place]
         if isinstance(place, str | int):
             raise InputError(f"there is no waypoint {place!r}")
-        tile_at(place)
+        place = as_point(place)
         return min(
             range(len(lines.waypoints)), key=lambda stop: math.dist(lines.points[stop], place), default=None
         )
 
     def path(self, start: Any, goal: Any, locked: frozenset[Cell]) -> Path | None:
-        lines, first, last = self._network.lines, self._waypoint(start), self._waypoint(goal)
+        lines, first, last = self.graph.stops, self._waypoint(start), self._waypoint(goal)
         found = None if first is None or last is None else lines.between(first, last, self._walls_and(locked))
         return found and Path(
             [lines.waypoints[stop] for stop in found[0] if stop < len(lines.waypoints)], found[1]
         )
 
-    def _nearest_stop(self, position: Position, closed: Collection[Cell]) -> tuple[int, float] | None:
+    def _nearest_stop(self, position: Point, closed: Collection[Cell]) -> tuple[int, float] | None:
         """The stop that is the shortest walk away, and how far that is."""
-        lines, reach = self._network.lines, 2.0
+        lines, reach = self.graph.stops, 2.0
         while True:
             tiles, costs = self.grid.reachable(position, reach, closed)
             for (x, y), cost in zip(tiles.tolist(), costs.tolist(), strict=True):
@@ -92,7 +60,7 @@ class WaypointNavigation(Navigation):
                 return None
             reach *= 3
 
-    def route(self, start: Position, goal: Position, radius: float, closed: Collection[Cell]) -> Route | None:
+    def route(self, start: Point, goal: Point, radius: float, closed: Collection[Cell]) -> Route | None:
         closed = [(x, y) for x, y in closed if (x, y) != tile_at(start)]
         on, off = self._nearest_stop(start, closed), self._nearest_stop(goal, closed)
         detour = math.inf if on is None or off is None else on[1] + off[1]
@@ -100,15 +68,15 @@ class WaypointNavigation(Navigation):
             direct = self.grid.route(start, goal, radius, closed)
             if direct and direct.cost <= detour + 1:
                 return direct
-        found = on and off and self._network.lines.between(on[0], off[0], self._walls_and(closed))
+        found = on and off and self.graph.stops.between(on[0], off[0], self._walls_and(closed))
         if not found:
             return None
         return self._walk(start, self._turns(start, found[0], goal), radius, closed, found[1] + detour)
 
-    def _turns(self, start: Position, stops: list[int], goal: Position) -> list[tuple[Position, float]]:
+    def _turns(self, start: Point, stops: list[int], goal: Point) -> list[tuple[Point, float]]:
         """Where the way turns, each with the weight of the link that leads there, or 0."""
-        lines = self._network.lines
-        turns: list[tuple[Position, float]] = []
+        lines = self.graph.stops
+        turns: list[tuple[Point, float]] = []
         for index, stop in enumerate(stops):
             before, after = stops[max(index - 1, 0)], stops[min(index + 1, len(stops) - 1)]
             point, link = lines.points[stop], lines.links.get((before, stop))
@@ -126,8 +94,8 @@ class WaypointNavigation(Navigation):
 
     def _walk(
         self,
-        start: Position,
-        turns: list[tuple[Position, float]],
+        start: Point,
+        turns: list[tuple[Point, float]],
         radius: float,
         closed: list[Cell],
         cost: float,
@@ -142,7 +110,7 @@ class WaypointNavigation(Navigation):
             if leg is None:
                 return None
             legs.append(leg)
-            start = leg.points[-1].tolist()
+            start = as_point(leg.points[-1])
         tiles = np.concatenate([legs[0].tiles[:1], *(leg.tiles[1:] for leg in legs)])
         return Route(
             np.concatenate([leg.points for leg in legs]),
@@ -151,24 +119,14 @@ class WaypointNavigation(Navigation):
             cost,
         )
 
-    def reachable(self, start: Position, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
+    def reachable(self, start: Point, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
         """The tiles along the graph's edges, after those that are as near as the graph itself."""
         on = self._nearest_stop(start, closed)
         tiles, costs = self.grid.reachable(start, min(on[1], max_cost) if on else max_cost, closed)
         if on is None or on[1] > max_cost:
             return tiles, costs
         closed = [(x, y) for x, y in closed if (x, y) != tile_at(start)]
-        along, further = self._network.lines.around(on[0], max_cost - on[1], self._walls_and(closed))
+        along, further = self.graph.stops.around(on[0], max_cost - on[1], self._walls_and(closed))
         tiles, costs = np.concatenate([tiles, along]), np.concatenate([costs, further + on[1]])
         firsts = np.sort(np.unique(tiles[:, 1] * self._walkable.shape[1] + tiles[:, 0], return_index=True)[1])
         return tiles[firsts], costs[firsts]
-
-    def set_tile(self, tile: Cell, walkable: bool, door: bool) -> None:
-        self.grid.set_tile(tile, walkable, door)
-        self._network.walls_changed()
-
-    def apply(self, change: Change) -> None:
-        self._network.apply(change)
-
-    def capture(self) -> list[Change]:
-        return [{"waypoints": self._network.capture()}]

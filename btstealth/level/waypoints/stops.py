@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from btstealth.level.edges import GraphEdits, edge_between
-from btstealth.level.router import Router
-from btstealth.level.tiles import Cell, Floats, Ints, tile_at
+from btstealth.level.grid.graph import GridGraph, edge_between
+from btstealth.level.grid.router import Router
+from btstealth.level.tiles import Cell, Floats, Ints, Point, tile_at
 
-Point = tuple[float, float]
 STOPS_A_TILE = 2
 
 
@@ -22,15 +21,13 @@ class Line(NamedTuple):
     is_link: bool
 
 
-class Lines:
+class Stops:
     """Numbered stops: the waypoints, then points along each edge that is walked.
 
     The tile router searches them as a row of wall tiles, (stop, 0), joined only by edited edges.
     """
 
-    def __init__(
-        self, places: Mapping[Hashable, Point], lines: Mapping[tuple[Hashable, Hashable], Line]
-    ) -> None:
+    def __init__(self, places: Mapping[Hashable, Point], lines: Mapping[tuple[Hashable, ...], Line]) -> None:
         self.waypoints = sorted(places, key=lambda node: (places[node], repr(node)))
         self.stop_of = {node: stop for stop, node in enumerate(self.waypoints)}
         self.points = [places[node] for node in self.waypoints]
@@ -49,9 +46,10 @@ class Lines:
         self.stops_on: dict[Cell, list[int]] = {}
         for stop, (x, y) in enumerate(self.tiles.tolist()):
             self.stops_on.setdefault((x, y), []).append(stop)
-        edits = GraphEdits(np.zeros((1, len(self.points)), np.bool_))
-        edits.weights, edits.touched = weights, set(weights)
-        self._router = Router(np.zeros(edits.walkable.shape, np.uint8), edits)
+        row = GridGraph(np.zeros((1, len(self.points)), np.bool_))
+        row.nodes = {(stop, 0): True for stop in range(len(self.points))}
+        row.weights, row.touched = weights, set(weights)
+        self._router = Router(np.zeros(row.walkable.shape, np.uint8), row)
 
     def _add_stops(self, a: Point, b: Point) -> range:
         parts, first = math.ceil(math.dist(a, b) * STOPS_A_TILE), len(self.points)
@@ -59,8 +57,8 @@ class Lines:
             self.points.append((a[0] + (b[0] - a[0]) * part / parts, a[1] + (b[1] - a[1]) * part / parts))
         return range(first, len(self.points))
 
-    def _closed(self, tiles: Collection[Cell]) -> Ints:
-        return self._router.nodes([(stop, 0) for x, y in tiles for stop in self.stops_on.get((x, y), ())])
+    def _closed(self, tiles: Collection[Cell]) -> frozenset[Cell]:
+        return frozenset((stop, 0) for x, y in tiles for stop in self.stops_on.get((x, y), ()))
 
     def between(self, first: int, last: int, closed: Collection[Cell]) -> tuple[list[int], float] | None:
         path = self._router.path((first, 0), (last, 0), self._closed(closed))

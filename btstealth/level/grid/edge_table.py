@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.level.search import DIAGONAL
+from btstealth.level.grid.search import DIAGONAL
 from btstealth.level.tiles import Cell, Floats, Ints
 
 MOST_PORTALS = 32  # beyond this, an estimate that visits each cheap edge costs more than it saves

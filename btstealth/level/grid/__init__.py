@@ -1,0 +1,1 @@
+"""Routing from tile to tile."""

@@ -1,0 +1,1 @@
+"""Routing along the user's own waypoint graph."""
