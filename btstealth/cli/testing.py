@@ -1,5 +1,7 @@
 """`btstealth diff`, `new` and `sweep`."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -59,15 +61,9 @@ def sweep(
     walls: Walls = None,
 ) -> None:
     """Play a scenario over many seeds and made-up intruders. The exit status is 1 if a guard misbehaves."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from btstealth.testing.sweeps import sweeping
 
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Sweeping", total=runs)
+    with _progress_bar() as show:
         report = sweeping.sweep(
             scenario,
             runs,
@@ -80,7 +76,7 @@ def sweep(
             walls=walls,
             jobs=jobs,
             scheduler=scheduler,
-            progress=lambda done: bar.update(task, completed=done),
+            progress=lambda done: show("Sweeping", done / runs),
         )
     folder = Path(report.pictures[0]).parent
     if as_json:
@@ -88,3 +84,15 @@ def sweep(
     else:
         print(f"{report.text()}\n\nThe heat maps and report.json are in {folder}")
     raise typer.Exit(1 if report.findings else 0)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that takes what is being done and the share of it that is done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    task = bar.add_task("Starting", total=1)
+    with bar if bar.console.is_terminal else nullcontext():
+        yield lambda what, share: bar.update(task, description=what, completed=share)

@@ -247,6 +247,7 @@ def test_too_many_guards_are_refused_before_any_is_made(write):
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(write, monkeypatch):
     terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+    terminal.isatty = lambda: True
     monkeypatch.setattr("sys.stdout", terminal)
     monkeypatch.setattr("sys.argv", ["btstealth", "run", str(write(CLEAN))])
     with pytest.raises(SystemExit, match="0"):
