@@ -4,6 +4,7 @@ from . import testing as testing
 from .actors.profile import Difficulty as Difficulty
 from .actors.profile import Profile as Profile
 from .authoring import load_tree as load_tree
+from .debugger.launching import debug as debug
 from .debugger.overlay import Overlay as Overlay
 from .errors import Fault as Fault
 from .errors import InputError as InputError

@@ -121,7 +121,8 @@ def reload(state: DebuggerState) -> None:
         state.session.restart(world)
         state.tell("Reloaded the scenario, and ran it again from its start.", "reload")
     elif state.session.reload():
-        state.tell(f"Reloaded the trees. The run goes on from here as {state.session.run.name}.", "reload")
+        branch = f" The run goes on from here as {state.session.run.name}."
+        state.tell("Reloaded the trees." + branch * (not state.session.is_tree_alone), "reload")
     else:
         state.tell("This run already has the trees as they are in their files.", "reload")
 
@@ -162,6 +163,10 @@ def go_to_difference(state: DebuggerState) -> None:
 def save_test(state: DebuggerState) -> None:
     from .model import exporting
 
+    if state.session.is_tree_alone:
+        raise InputError(
+            "A test is saved from a scenario or a recording. For a tree alone, see `tick_alone`."
+        )
     run, folder = state.session.run, Path("tests") if Path("tests").is_dir() else Path()
 
     def submit(typed: dict[str, str]) -> None:

@@ -1,19 +1,28 @@
-"""Opens a scenario or a recording for the debugger."""
+"""Opens a scenario, a recording or a tree for the debugger."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from py_trees.behaviour import Behaviour
+from py_trees.trees import BehaviourTree
+
 import btstealth
 from btstealth.errors import Fault, InputError, nobody_called
+from btstealth.files import read_text
+from btstealth.guard.library import guard_library
+from btstealth.tree import Library, Tree
 from btstealth.world.recording.replay import Recording, is_recording
 from btstealth.world.world import World
 
+from .model.alone.py_trees_run import PyTreesRun
+from .model.alone.stubbed import StubbedRun
 from .model.live import LiveRun
 from .model.recorded import RecordedRun
 from .model.scenario_files import ScenarioFiles
 from .model.session import Session
 from .state import DebuggerState
+from .view import ViewState
 
 LONGEST_SECONDS = 24 * 3600
 
@@ -25,9 +34,11 @@ def open_file(
     seed: int | None = None,
     follow: bool = False,
 ) -> DebuggerState:
-    if not is_recording(source):
-        if follow:
-            raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
+    if follow and not is_recording(source):
+        raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
+    if is_tree_file(Path(source)):
+        state = open_tree(lambda: (btstealth.load_tree(source, trees), guard_library([*trees, source])))
+    elif not is_recording(source):
         load = partial(btstealth.load, source, seed=seed, trees=trees, walls=walls)
         state = open_world(world := load())
         state.session.scenario = ScenarioFiles(world, load)
@@ -39,9 +50,32 @@ def open_file(
     return state
 
 
+def is_tree_file(path: Path) -> bool:
+    """JSON may also be a Tiled map."""
+    suffix = path.suffix.lower()
+    return path.is_file() and (
+        suffix == ".py" or (suffix == ".json" and '"tilewidth"' not in read_text(path))
+    )
+
+
+def open_tree(load: Callable[[], tuple[Tree, Library]]) -> DebuggerState:
+    """A tree alone, with stubs for the leaves that need a guard."""
+    run = StubbedRun(load)
+    state = DebuggerState(Session(run, run.library), run.tree, view=ViewState(unfold_all=True))
+    state.session.go_to(1)
+    return state
+
+
+def open_py_trees(tree: Behaviour | BehaviourTree) -> DebuggerState:
+    run = PyTreesRun(tree)
+    return DebuggerState(Session(run), run.tree, view=ViewState(unfold_all=True))
+
+
 def compare(state: DebuggerState, other: DebuggerState) -> None:
     """Show another file's run beside the one that is open."""
     session, run = state.session, other.session.run
+    if session.is_tree_alone or other.session.is_tree_alone:
+        raise InputError("--compare is for scenarios and recordings, not for a tree alone")
     if run.settings.tick_rate != session.tick_rate:
         rates = f"{session.tick_rate:g} and {run.settings.tick_rate:g}"
         raise InputError(f"runs are compared at one tick rate, and these have {rates}")

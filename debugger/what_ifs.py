@@ -9,6 +9,7 @@ from btstealth.level import Cell, Door, body_fits, tile_at
 from btstealth.tree.fields import describe
 from btstealth.world.world import World
 
+from . import stubs
 from .kit.controls import Form, TextField
 from .model import wording
 from .model.driving import IntruderDriver
@@ -105,6 +106,9 @@ def ask_for_value(state: DebuggerState, owner: dict[str, Any], key: str = "", va
         name, text = key or typed["key"].strip(), typed["value"].strip()
         if not name:
             raise InputError("give the key a name")
+        if state.session.is_tree_alone:
+            stubs.set_value(state, name, wording.parse(text or "null"))
+            return
         # A tree's key is unset by making it null.
         change: dict[str, Any] = {"values": {name: wording.parse(text or "null")}}
         change = change if text or "tree" in owner else {"unset": [name]}

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pygame
 
@@ -34,6 +36,31 @@ def has_display() -> bool:
 def show(state: DebuggerState) -> None:
     """Open the window, and return when it is closed."""
     pygame.display.init()
+    with _lent_by_game():
+        _open(state)
+
+
+@contextmanager
+def _lent_by_game() -> Iterator[None]:
+    """pygame has one window, so a game that has opened it gets it back as it was."""
+    if (surface := pygame.display.get_surface()) is None:
+        try:
+            yield
+        finally:
+            pygame.display.quit()
+        return
+    size, flags, caption = surface.get_size(), surface.get_flags(), pygame.display.get_caption()
+    repeat, was_visible = pygame.key.get_repeat(), pygame.mouse.set_visible(True)
+    try:
+        yield
+    finally:
+        pygame.display.set_mode(size, flags)
+        pygame.display.set_caption(*caption)
+        pygame.key.set_repeat(*repeat)
+        pygame.mouse.set_visible(bool(was_visible))
+
+
+def _open(state: DebuggerState) -> None:
     screen = pygame.display.get_desktop_sizes()[0]
     size = [
         min(side, max(least, round(side * 0.85))) for side, least in zip(screen, _LEAST_SIZE, strict=True)
@@ -47,12 +74,11 @@ def show(state: DebuggerState) -> None:
         _loop(Debugger(state))
     finally:
         gc.unfreeze()
-        pygame.display.quit()
 
 
 def _loop(debugger: Debugger) -> None:
     clock, busy, cursor = pygame.time.Clock(), 0.0, None
-    is_stale = True
+    is_stale, games_cursor = True, pygame.mouse.get_cursor()
     while debugger.is_open:
         dt = clock.tick(FRAMES_A_SECOND) / 1000
         is_stale |= debugger.take_events()
@@ -66,3 +92,4 @@ def _loop(debugger: Debugger) -> None:
         region = debugger.pointer.dragging or debugger.pointer.under("click", "drag")
         if (wanted := (region and region.cursor) or pygame.SYSTEM_CURSOR_ARROW) != cursor:
             pygame.mouse.set_cursor(cursor := wanted)
+    pygame.mouse.set_cursor(games_cursor)

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from btstealth.debugger import opening, pictures, what_ifs
+from btstealth.debugger import opening, pictures, stubs, what_ifs
 
+from btstealth import FAILURE, SUCCESS
 from btstealth.cli.debugging import render
 
 IMAGES = Path(__file__).parent / "images"
@@ -24,6 +25,21 @@ def why_not():
     pictures.render(state, IMAGES / "why.png", (1280, 720), 0)
 
 
+def alone():
+    """The chase tree with no map, once the shout is over and the target is in sight."""
+    state = opening.open_file(str(IMAGES.parent.parent / "trees" / "chase.json"))
+    nodes = {node.title: node for node in reversed(state.session.moment.sections[0].outline.nodes)}
+    for tick, title, result in (
+        (15, "shout", SUCCESS),
+        (15, "catch", FAILURE),
+        (90, "can_see", SUCCESS),
+        (90, "keep_eyes_on", SUCCESS),
+    ):
+        state.session.seek(tick)
+        stubs.set_result(state, nodes[title], result)
+    pictures.render(state, IMAGES / "alone.png", (1280, 720), 0)
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     for name in ("museum.png", "hunt.gif", "why.png"):
@@ -31,3 +47,4 @@ if __name__ == "__main__":
     render("museum", IMAGES / "museum.png", time=13.3, guard="gallery", size="1920x1080")
     render("hunt", IMAGES / "hunt.gif", time=0.5, seconds=8)
     why_not()
+    alone()

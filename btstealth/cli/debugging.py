@@ -1,7 +1,5 @@
 """`btstealth demo`, `debug` and `render`."""
 
-import importlib.util
-import os
 import re
 import sys
 from pathlib import Path
@@ -13,19 +11,19 @@ from btstealth.cli import running
 from btstealth.cli.options import Seed, Trees, Walls
 from btstealth.errors import InputError
 
-Source = Annotated[str, typer.Argument(help="A scenario, a map, a bundled scenario's name, or a recording.")]
+Source = Annotated[str, typer.Argument(help="A scenario, a map, a bundled scenario, a recording or a tree.")]
 Time = Annotated[float | None, typer.Option(help="Start at this many seconds of game time.")]
 GuardName = Annotated[str | None, typer.Option("--guard", help="Select this guard instead of the busiest.")]
 Compare = Annotated[str | None, typer.Option(help="Another scenario or recording to show beside it.")]
 
-NO_PYGAME = "The debugger needs pygame. Install it with: pip install pygame-ce"
-NO_DISPLAY = "There is no display to open a window on. `btstealth render` draws the same picture without one."
 SIDES = range(320, 8193)
 
 
 def demo() -> None:
     """Watch the museum's guards in the debugger."""
-    if problem := _missing(window=True):
+    from btstealth.debugger import launching
+
+    if problem := launching.missing(window=True):
         print(f"{problem}\nHere is the museum's decision log instead.\n", file=sys.stderr)
         running.run("museum")
         return
@@ -49,15 +47,17 @@ def debug(
     trees: Trees = None,
     walls: Walls = None,
 ) -> None:
-    """Open a scenario or a recording in the debugger."""
-    _require(window=False)
+    """Open a scenario, a recording or a tree in the debugger."""
+    from btstealth.debugger import launching
+
+    launching.require(window=False)
     from btstealth.debugger import opening, window
 
     state = opening.open_file(source, trees or (), walls, seed, follow)
     if compare:
         opening.compare(state, opening.open_file(compare, trees or (), walls, seed))
     opening.go_to(state, time, guard)
-    _require(window=True)
+    launching.require(window=True)
     if follow and time is None:
         state.session.go_to(state.session.run.last)
         state.session.playing = True
@@ -77,7 +77,9 @@ def render(
     walls: Walls = None,
 ) -> None:
     """Draw the debugger's picture to a file, with no window."""
-    _require(window=False)
+    from btstealth.debugger import launching
+
+    launching.require(window=False)
     from btstealth.debugger import opening, pictures
 
     sides = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", size)
@@ -94,18 +96,3 @@ def render(
         raise typer.Exit(1)
     if state.session.run.warning:
         print(state.session.run.warning, file=sys.stderr)
-
-
-def _missing(window: bool) -> str | None:
-    """What stands in the way of drawing, or of opening a window."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    if importlib.util.find_spec("pygame") is None:
-        return NO_PYGAME
-    from btstealth.debugger.window import has_display
-
-    return NO_DISPLAY if window and not has_display() else None
-
-
-def _require(window: bool) -> None:
-    if problem := _missing(window):
-        raise InputError(problem)

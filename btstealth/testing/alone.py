@@ -73,7 +73,7 @@ def tick_alone(
     expect("dt", dt, Real, "a number of seconds")
     checked = tree if isinstance(tree, Tree) else load_tree(tree, trees)
     root = checked.build(_NoGuard() if agent is None else agent, args, dt=dt, seed=seed)
-    _put_in_stubs(root, stubs or {})
+    put_in_stubs(root, stubs or {})
     visits: list[Visit] = []
     logged: list[str] = []
     root.watch(visits)
@@ -128,13 +128,13 @@ class _StubNode(Node):
         return stub
 
 
-def _put_in_stubs(root: TreeInstance, stubs: Mapping[str, Stub]) -> None:
-    # Of several stubs that fit a node, the one that says most wins: path, then name, then type.
-    keys = [(row["path"], row["name"], row["type"]) for row in root.tree.outline()][1:]
+def put_in_stubs(root: TreeInstance, stubs: Mapping[Any, Stub]) -> None:
+    # Of several stubs that fit a node, the one that says most wins: outline row, path, then name, then type.
+    keys = [(row["index"], row["path"], row["name"], row["type"]) for row in root.tree.outline()][1:]
     known = set(itertools.chain(*keys))
     for key in stubs:
         if key not in known:
-            raise InputError(f"{root.name!r} has no node {key!r} to stub{did_you_mean(str(key), known)}")
+            raise InputError(f"{root.name!r} has no node {key!r} to stub{did_you_mean(str(key), map(str, known))}")
     for node, names in zip(root.walk()[1:], keys, strict=True):
         if (name := next((name for name in names if name in stubs), None)) is None:
             continue

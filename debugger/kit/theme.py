@@ -51,7 +51,8 @@ ORDERS = {
     "unconscious": FAINT,
 }
 _OTHER_ORDERS = (LIME, (222, 178, 140), (130, 222, 190), (206, 160, 222), (150, 200, 240))
-_EVENTS = {
+_EVENTS = STATUSES | {
+    "wrote": ("diamond", AMBER),
     "order_pushed": ("push", DIM),
     "order_resumed": ("resume", DIM),
     "order_ended": ("stop", DIM),

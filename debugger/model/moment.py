@@ -7,9 +7,11 @@ from btstealth.geometry import Point
 from btstealth.level import Cell
 from btstealth.storage.frames import Frame, GuardFrame
 
+from .alone.history import HistoryRun
+from .facts import BlackboardTable, boards_of
 from .outline import TreePass
 from .run import Run
-from .sections import Section, sections_of
+from .sections import Section, section_alone, sections_of
 from .sightline import Sightline, sightline
 
 # How far back older results and node timings go.
@@ -34,7 +36,7 @@ class Moment:
         # Recent sounds, each with its age in seconds.
         self.sounds = [((tick - made) / rate, sound) for made, sound in sounds]
         self._sight = sight = run.look(tick, guard)
-        self._steps = steps
+        self._run, self._steps = run, steps
         self.frame, self.level, self.world = sight.frame, sight.level, sight.world
         self.previous = previous or self.frame
         self.name = guard or ""
@@ -43,7 +45,15 @@ class Moment:
 
     @cached_property
     def sections(self) -> list[Section]:
+        if isinstance(self._run, HistoryRun):
+            return [section_alone(self._sight, self.name, self.passes, self._steps)]
         return sections_of(self._sight, self.name, self.passes, self._steps) if self.guard else []
+
+    def boards(self, frame: Frame) -> list[BlackboardTable]:
+        """In this moment's frame, or the previous one."""
+        return (
+            self._run.boards(frame.tick) if isinstance(self._run, HistoryRun) else boards_of(frame, self.name)
+        )
 
     def beliefs_at(self, tile: Cell) -> dict[str, float]:
         """A tile's chance for the selected guard or, if it is not hunting, for each hunter."""

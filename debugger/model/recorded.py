@@ -27,6 +27,10 @@ class RecordedRun(Run):
         self._start_reading()
         self.warning = "" if follow else recording.notice or ""
 
+    @property
+    def goes_on(self) -> bool:
+        return False
+
     def refresh(self) -> bool:
         """Take in what has been written since. True if there was any."""
         if not self.recording.refresh():

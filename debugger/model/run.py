@@ -87,6 +87,11 @@ class Run(ABC):
         """The tick at which the timeline ends."""
         return max(self.last, self.ends)
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether ticks past the last can be simulated."""
+        return self.crash is None
+
     def extend_to(self, tick: int) -> int:
         """The nearest tick that the run has, after simulating up to it if it can."""
         return max(self.first, min(tick, self.last))

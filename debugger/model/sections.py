@@ -14,7 +14,7 @@ from .outline import OutlineNode, TreeOutline, TreePass
 from .run import TickContents
 from .wording import show_fields
 
-Role = Literal["brain", "running", "suspended", "ended"]
+Role = Literal["brain", "running", "suspended", "ended", "alone"]
 RESULTS = {SUCCESS: "success", FAILURE: "failure", RUNNING: "running"}
 VERBS = {
     "success": "succeeded",
@@ -154,8 +154,16 @@ def sections_of(sight: TickContents, guard: str, passes: list[TreePass], steps: 
     return sections
 
 
+def section_alone(contents: TickContents, tree: str, passes: list[TreePass], steps: int | None) -> Section:
+    section = Section("alone", contents.outline(tree), None, [], tick=contents.frame.tick, is_current=True)
+    for each in passes:
+        if each.outline is section.outline:
+            _take_pass(section, each, steps)
+    return section
+
+
 def _take_pass(section: Section, each: TreePass, steps: int | None) -> None:
-    if section.role != "brain" and each.visits[0].entered:
+    if section.role not in ("brain", "alone") and each.visits[0].entered:
         section.passes.clear()  # they were of an earlier order of the same name
     section.passes.append(each)
     if each.tick < section.tick or (steps is not None and steps <= 0):

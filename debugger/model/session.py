@@ -9,6 +9,8 @@ from btstealth.storage.frames import Frame
 from btstealth.tree import Library
 from btstealth.world.world import World
 
+from .alone.history import HistoryRun
+from .alone.stubbed import StubbedRun
 from .breakpoints import BreakpointHit, Breakpoints
 from .driving import IntruderDriver
 from .live import LiveRun, reload_trees
@@ -66,6 +68,10 @@ class Session:
         return self._ghosts[2]
 
     @property
+    def is_tree_alone(self) -> bool:
+        return isinstance(self.run, HistoryRun)
+
+    @property
     def tick_rate(self) -> float:
         return self.run.settings.tick_rate
 
@@ -86,6 +92,11 @@ class Session:
         if crash := self.crash:
             self.playing, self.driver = False, None
             self.guard = crash.node.guard if crash.node else self.guard
+
+    def look_again(self, tick: int) -> None:
+        """Go to a tick of a run that has been changed in place."""
+        self.tick, self._moment = tick, None
+        self.switch_to(self.run)
 
     def seek(self, tick: int) -> None:
         self.pause()
@@ -155,9 +166,7 @@ class Session:
         passes = {}
         if watched := self.breakpoints.guards_to_watch(run.story.lanes):
             watched += [self.guard] if self.guard and self.guard not in watched else []
-            passes = (
-                run.passes(watched, tick - 1, tick) if isinstance(run, LiveRun) or tick <= run.last else {}
-            )
+            passes = run.passes(watched, tick - 1, tick) if run.goes_on or tick <= run.last else {}
         at_the_end = tick == run.ends
         self.go_to(tick)
         if self.tick < tick:
@@ -207,6 +216,10 @@ class Session:
 
     def reload(self) -> bool:
         """Carry on from this tick with the tree files as they are now. False if they are the same."""
+        if isinstance(self.run, StubbedRun):
+            self.run.reload()
+            self.look_again(self.tick)
+            return True
         if not self.what_if("reloaded the trees", reload_trees):
             return False
         self.go_to(self.tick + 1)
@@ -224,8 +237,8 @@ class Session:
         except InputError:
             return False  # a game that has just restarted has written only part of its first tick
         if run.story is not story:
-            self.runs, self.compared, self.tick, self._moment = [run], None, run.first, None
-            self.switch_to(run)
+            self.runs, self.run, self.compared = [run], run, None
+            self.look_again(run.first)
         elif self.run is run and self.playing and self.tick >= last - self.tick_rate:
             self._unspent += max(0, last - self.tick)  # keep up with a game that runs faster than we play
         return True

@@ -12,24 +12,16 @@ from . import menus
 from .parts import Strip
 
 _ROW = 27
+_ADDERS = (
+    ("break_on_order", menus.order_breakpoints, "On an order", "Break when an order starts"),
+    ("break_on_event", menus.event_breakpoints, "On an event", "Break when an event happens"),
+)
 
 
 def draw_breakpoints(ui: Ui, state: DebuggerState, box: Box) -> float:
     session, strip = state.session, Strip(ui, state, Box(box.x - 12, box.y, box.w + 24, 24))
-    strip.menu(
-        "break_on_order",
-        partial(menus.order_breakpoints, state),
-        "plus",
-        "On an order",
-        "Break when an order starts",
-    )
-    strip.menu(
-        "break_on_event",
-        partial(menus.event_breakpoints, state),
-        "plus",
-        "On an event",
-        "Break when an event happens",
-    )
+    for key, items, label, tip in () if session.is_tree_alone else _ADDERS:
+        strip.menu(key, partial(items, state), "plus", label, tip)
     rest = box.cut_top(30)[1]
     if not session.breakpoints.all:
         words = "Playing stops at a breakpoint. To put one on a node, right-click the node."

@@ -25,6 +25,8 @@ def draw_inspector(ui: Ui, state: DebuggerState, box: Box) -> None:
     view, (strip, rest) = state.view, header(ui, state, box)
     count = len(state.session.breakpoints.all)
     for tab in get_args(Tab):
+        if tab == "Memory" and state.session.is_tree_alone:
+            continue
         label = f"{tab} ({count})" if tab == "Breakpoints" and count else tab
         area = strip.take(ui.width(label, 12, True) + 18, gap=0).inset(0, -5)
         hot = ui.link(f"tab/{tab}", area, partial(setattr, view, "tab", tab))

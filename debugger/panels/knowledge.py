@@ -9,7 +9,8 @@ from ..kit.box import Box
 from ..kit.canvas import LINE_HEIGHT
 from ..kit.pointer import Action
 from ..kit.ui import Ui
-from ..model.facts import boards_of, memory_of
+from ..model.alone.stubbed import StubbedRun
+from ..model.facts import memory_of
 from ..model.wording import show
 from ..state import DebuggerState
 
@@ -31,12 +32,13 @@ def draw_memory(ui: Ui, state: DebuggerState, box: Box) -> float:
 
 def draw_blackboards(ui: Ui, state: DebuggerState, box: Box) -> float:
     moment, y = state.session.moment, box.y
-    before = {board.title: board.values for board in boards_of(moment.previous, moment.name)}
-    for title, owner, values in boards_of(moment.frame, moment.name):
+    before = {board.title: board.values for board in moment.boards(moment.previous)}
+    can_edit = moment.world or isinstance(state.session.run, StubbedRun)
+    for title, owner, values in moment.boards(moment.frame):
         is_tree = "tree" in owner
         if is_tree and not values:
             continue
-        if moment.world and not is_tree:
+        if can_edit and not is_tree:
             add = partial(what_ifs.ask_for_value, state, owner)
             ui.button(
                 f"add/{title}",
@@ -49,7 +51,7 @@ def draw_blackboards(ui: Ui, state: DebuggerState, box: Box) -> float:
         y += _title(ui, title if values else f"{title}: empty", Box(box.x, y, box.w - 90, 0))
         earlier: dict[str, Any] = before.get(title, {} if before else values)
         for key, value in values.items():
-            edit = partial(what_ifs.ask_for_value, state, owner, key, value) if moment.world else None
+            edit = partial(what_ifs.ask_for_value, state, owner, key, value) if can_edit else None
             was = show(earlier[key]) if key in earlier else _ABSENT
             y += _row(ui, f"value/{title}/{key}", box._replace(y=y), key, show(value), was, edit)
         y += 4

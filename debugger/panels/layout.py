@@ -11,6 +11,7 @@ from . import dialogs, notices
 from .inspector import draw_inspector
 from .level import draw_level
 from .log import draw_log
+from .lone_tree import draw_lone_tree
 from .orders import draw_orders
 from .timeline import draw_timeline
 from .toolbar import draw_toolbar
@@ -22,15 +23,13 @@ def draw_window(ui: Ui, state: DebuggerState) -> None:
     side, left = splits.cut("side", body, least=(420, 640), upright=True)
     dock, level = splits.cut("dock", left, least=(130, 200))
     log, timeline = splits.cut("log", dock, least=(300, 300), upright=True)
-    inspector, orders = splits.cut("inspector", side, least=(100, 300))
-    for draw, box in (
-        (draw_toolbar, toolbar),
-        (draw_level, level),
-        (draw_orders, orders),
-        (draw_inspector, inspector),
-        (draw_timeline, timeline),
-        (draw_log, log),
-    ):
+    panels = [(draw_toolbar, toolbar), (draw_timeline, timeline), (draw_log, log)]
+    if state.session.is_tree_alone:
+        panels += [(draw_lone_tree, level), (draw_inspector, side)]
+    else:
+        inspector, orders = splits.cut("inspector", side, least=(100, 300))
+        panels += [(draw_level, level), (draw_orders, orders), (draw_inspector, inspector)]
+    for draw, box in panels:
         with ui.within(box):
             if draw is not draw_level:
                 ui.fill(box, theme.PANEL)

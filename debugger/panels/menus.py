@@ -5,7 +5,7 @@ from functools import partial
 from btstealth.events import event_types
 from btstealth.level import Cell, Door
 
-from .. import actions, what_ifs
+from .. import actions, stubs, what_ifs
 from ..kit import theme
 from ..kit.controls import MenuItem
 from ..model.breakpoints import NODE_MOMENTS, Breakpoint
@@ -109,9 +109,10 @@ def _switch(
 
 
 def node_breakpoints(state: DebuggerState, node: OutlineNode) -> list[MenuItem]:
-    items = []
-    for guard in (state.session.guard, None):
-        items.append(MenuItem(f"Break, for {guard or 'any guard'}, when {node.title}"))
+    items, is_alone = stubs.result_items(state, node), state.session.is_tree_alone
+    for guard in (state.session.guard,) if is_alone else (state.session.guard, None):
+        whom = "" if is_alone else f", for {guard or 'any guard'},"
+        items.append(MenuItem(f"Break{whom} when {node.title}"))
         for when, words in NODE_MOMENTS.items():
             items.append(_switch(state, words, actions.breakpoint_on(node, when, guard)))
     return items

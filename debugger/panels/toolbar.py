@@ -23,6 +23,9 @@ def draw_toolbar(ui: Ui, state: DebuggerState, box: Box) -> None:
     _transport(ui, state, strip)
     strip.divider()
     strip.command("keys", "Help", right=True, on=state.view.showing_keys)
+    if session.is_tree_alone:
+        _clock(ui, state, strip)
+        return
     strip.command("save_test", "Save as test", right=True)
     strip.divider(right=True)
     label = session.run.name + (f"  ({len(session.runs)} runs)" if len(session.runs) > 1 else "")
@@ -40,7 +43,7 @@ def _transport(ui: Ui, state: DebuggerState, strip: Strip) -> None:
     box = strip.take(48).inset(3, -2)
     click = None if session.crash else partial(play.run, state)
     ui.button("play", box, click, icon, tip=play.tip, fill=theme.ACCENT if click else theme.RAISED)
-    goes_on = session.tick < session.run.last or (isinstance(session.run, LiveRun) and not session.crash)
+    goes_on = session.tick < session.run.last or session.run.goes_on
     strip.command("next_node", enabled=goes_on or session.steps is not None)
     for name in ("next_tick", "next_decision", "end"):
         strip.command(name, enabled=goes_on)

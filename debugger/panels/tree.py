@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 
+from .. import stubs
 from ..kit import text, theme
 from ..kit.box import Box, clamp
 from ..kit.theme import Colour
@@ -75,7 +76,7 @@ class TreeGraph:
 
     def draw(self, box: Box) -> None:
         ui, shown, layout = self.ui, self.shown, self.layout
-        width = layout.width + 2 * MARGIN
+        width = layout.width + 2 * MARGIN + 60 * (self.section.role == "alone")
 
         def move(dx: float, dy: float) -> None:
             shown.x, shown.y = (
@@ -233,6 +234,14 @@ class TreeGraph:
         """After a row's last node: its values, what decided it, or what it costs, as fully as fits."""
         node, box, section = placed.node, self._box(placed), self.section
         x = box.right + 8 + FOLD_TAG * placed.folded
+        if stubbed := stubs.result_of(self.state, node):
+            icon, colour = theme.STATUSES[RESULTS[stubbed]]
+            colour = colour if node.index in section.now else theme.mix(theme.PANEL, colour, 0.6)
+            chip = self.ui.chip("stub", Box(x - 2, box.y, 60, box.h), colour, icon)
+            self.ui.link(
+                f"stub/{node.index}", chip, partial(self._select, node), tip="Click for its next result"
+            )
+            x = chip.right + 8
         room, visit = Box(x, box.y, area.right - 12 - x, box.h), section.now.get(node.index)
         if room.w < 30:
             return
@@ -261,3 +270,4 @@ class TreeGraph:
         view = self.state.view
         view.node, view.open_section = (self.section.key, node.index), None
         view.tab = view.tab if view.tab == "Timing" else "Why"
+        stubs.cycle_result(self.state, node)

@@ -140,14 +140,14 @@ class User:
 
 @pytest.fixture
 def debug(monkeypatch, tmp_path):
-    """Opens a file or bundled scenario, by default `corridor.toml`, in a folder of its own."""
+    """Opens a state, a file or a bundled scenario, by default `corridor.toml`, in a folder of its own."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "corridor.toml").write_text(CORRIDOR)
     pygame.display.init()
     pygame.event.clear()
     yield lambda source="corridor.toml", size=(1280, 720), **options: User(
-        opening.open_file(source, **options), size
+        opening.open_file(source, **options) if isinstance(source, str) else source, size
     )
     pygame.display.quit()
 

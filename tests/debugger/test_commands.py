@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 import pytest
+from btstealth.debugger import launching
 from PIL import Image, ImageChops
 
 import btstealth
-from btstealth.cli import debugging
 from btstealth.cli.app import main
 
 
@@ -58,7 +58,7 @@ def test_render_refuses_bad_input(command, arguments, cause):
 
 
 def test_with_no_display_debug_says_so_and_demo_prints_the_log(command):
-    assert command("debug", "corridor.toml") == (2, "", debugging.NO_DISPLAY + "\n")
+    assert command("debug", "corridor.toml") == (2, "", launching.NO_DISPLAY + "\n")
     status, log, error = command("demo")
     assert (status, "starts chase" in log, "no display" in error) == (0, True, True)
 

@@ -1,0 +1,1 @@
+"""A tree with no level and no guard."""
