@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import py_trees
+
 import btstealth
 from btstealth.guard.guard import Guard
 from btstealth.guard.root import TreeRun
@@ -24,7 +26,8 @@ from .story import Story
 KEPT_PASSES = 1500
 # Going further ahead than this, it is quicker to start from a saved state.
 NEAR = 120
-_ENGINE = Path(btstealth.__file__).parent / "tree"
+# Calls in these folders only lead to the user's code, so a traceback leaves them out.
+_ENGINES = {Path(btstealth.__file__).parent / "tree", Path(py_trees.__file__).parent, Path(__file__).parent}
 
 
 class TickContents(NamedTuple):
@@ -51,8 +54,8 @@ class Crash:
         node = error if isinstance(error, NodeError) else None
         cause = (node.__cause__ or node) if node else error
         report = traceback.TracebackException.from_exception(cause)
+        report.stack[:] = [call for call in report.stack if _ENGINES.isdisjoint(Path(call.filename).parents)]
         if node:
-            report.stack[:] = [call for call in report.stack if _ENGINE not in Path(call.filename).parents]
             report.stack[:] = report.stack if node.__cause__ else []
             node = NodeError(*node.args)  # without its traceback, which holds the whole world
         # Lines of carets are left out, since they line up only in a terminal.

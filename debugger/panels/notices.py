@@ -57,5 +57,6 @@ def _traceback(ui: Ui, state: DebuggerState, crash: Crash, area: Box) -> Box:
     with ui.scrolled("traceback/text", text, scroll, theme.VOID) as y:
         ui.paragraph(crash.traceback, Box(text.x + 10, y + 6, w - 36, 0))
     advice = "Fix it and save the file, and the run goes on from the tick before. Or step back and look."
+    advice = "Step back to see what led to it." if state.session.is_tree_alone else advice
     ui.text(advice, Box(box.x + 14, box.bottom - 26, w - 28, 22), theme.DIM, 11)
     return area._replace(h=box.y - area.y)
