@@ -17,7 +17,9 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/guards.md", "docs/saves.md", "docs/scenarios.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/guards.md", "docs/maps.md", "docs/saves.md", "docs/scenarios.md"]
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"^```(python|toml)\n(.*?)^```$", text_of(page), re.DOTALL | re.MULTILINE)

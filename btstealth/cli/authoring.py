@@ -14,7 +14,7 @@ import typer
 
 import btstealth
 from btstealth.cli.options import Trees, Walls
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, did_you_mean, printable
 from btstealth.files import read_text
 
 TreeFormat = StrEnum("TreeFormat", ["text", "json", "dot", "mermaid"])
@@ -33,11 +33,14 @@ def check(
     levels = [level for file in files for level in _levels_in(file)]
     sources = [*(trees or ()), *(file for file in files if file not in levels)]
     faults: list[Fault] = []
+    notes: dict[Path, tuple[str, ...]] = {}
     for ordering in _orderings(sources):
         for level in levels:
-            faults += _faults_of(partial(_load_library, level, ordering, walls))
+            faults += _faults_of(partial(_load_library, level, ordering, walls, notes))
         if not levels:
             faults += _faults_of(partial(guard_library, ordering))
+    for level, lines in notes.items():
+        print(*(printable(f"{level}: {line}") + "\n" for line in lines), sep="", end="")
     faults = list(dict.fromkeys(faults))
     if not all(fault.warning for fault in faults):
         raise InputError(*faults)
@@ -46,8 +49,12 @@ def check(
     print("No faults found.")
 
 
-def _load_library(level: Path, sources: list[Path], walls: list[str] | None) -> "btstealth.Library":
-    return btstealth.load(level, trees=sources, walls=walls).library
+def _load_library(
+    level: Path, sources: list[Path], walls: list[str] | None, notes: dict[Path, tuple[str, ...]]
+) -> "btstealth.Library":
+    world = btstealth.load(level, trees=sources, walls=walls)
+    notes[level] = world.level.source.notes if world.level.source else ()
+    return world.library
 
 
 def _faults_of(load: Callable[[], "btstealth.Library"]) -> list[Fault]:
@@ -63,14 +70,14 @@ def _levels_in(path: Path) -> list[Path]:
 
     if path.is_dir():
         signs = {".toml": r"(?m)^\s*(grid|map)\s*=", ".json": r'\A(?=[\s\S]*"layers")[\s\S]*"tilewidth"'}
-        found = files_under(path, (".toml", ".json", ".map", ".tmx", ".tmj"))
+        found = files_under(path, (".toml", ".json", ".map", ".tmx", ".tmj", ".ldtk"))
         return [
             file
             for file in found
             if (suffix := file.suffix.lower()) not in signs or _has(file, signs[suffix])
         ]
     ending = path.suffix.lower()
-    is_tree = ending == ".py" or (ending == ".json" and not _has(path, r'"tilewidth"\s*:'))
+    is_tree = ending == ".py" or (ending == ".json" and not _has(path, r'"(tilewidth|layerInstances)"\s*:'))
     return [] if is_tree else [path]
 
 

@@ -12,7 +12,7 @@ Trees = Annotated[
 ]
 Walls = Annotated[
     list[str] | None,
-    typer.Option("--walls", help="A Tiled layer or object name that blocks the way. Repeatable."),
+    typer.Option("--walls", help="A layer, object or value in the map that is a wall. Repeatable."),
 ]
 Seed = Annotated[int | None, typer.Option(help="Use this seed instead of the scenario's.")]
 Seconds = Annotated[float | None, typer.Option(help="Run for this much game time instead of the scenario's.")]

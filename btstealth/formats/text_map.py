@@ -23,7 +23,8 @@ def parse_grid(text: str, file: str | Path | None = None, first_line: int = 1) -
     return build_level(read_grid(text, file, first_line))
 
 
-def read_grid(text: str, file: str | Path | None, first_line: int = 1) -> MapModel:
+def drawn_rows(text: str, file: str | Path | None, first_line: int = 1) -> tuple[list[str], int, int]:
+    """The rows without the blank lines round them, the line of the first, and the indentation taken off."""
     lines = split_lines(text)
     drawn = [number for number, line in enumerate(lines) if line]
     if not drawn:
@@ -31,11 +32,13 @@ def read_grid(text: str, file: str | Path | None, first_line: int = 1) -> MapMod
     rows = lines[drawn[0] : drawn[-1] + 1]
     margins = [row[: len(row) - len(row.lstrip())] for row in rows if row]
     indent = len(os.path.commonprefix(margins))  # noqa: RUF071 (by character, as wanted)
-    rows = [row[indent:] for row in rows]
+    return [row[indent:] for row in rows], first_line + drawn[0], indent
+
+
+def read_grid(text: str, file: str | Path | None, first_line: int = 1) -> MapModel:
+    rows, line, indent = drawn_rows(text, file, first_line)
     check_size(max(map(len, rows)), len(rows), file)
-    check_characters(
-        rows, TILE_OF_CHAR, unknown_character, file, lambda y: (first_line + drawn[0] + y, indent)
-    )
+    check_characters(rows, TILE_OF_CHAR, unknown_character, file, lambda y: (line + y, indent))
     return MapModel(file, codes_of(rows))
 
 

@@ -29,6 +29,7 @@ from btstealth.level.tiles import (
     Door,
     Floats,
     Ints,
+    MapSource,
     Mask,
     Position,
     Tile,
@@ -83,6 +84,7 @@ class Level:
             self._put_door((x, y), _as_door((doors or {}).get((x, y), Door.SHUT)))
         self.version = self.door_version = self.attribute_version = 0
         self.on_change = None
+        self.source: MapSource | None = None
         self._listeners: dict[object, Callable[[Change], None]] = {}
         self._navigate(Router(self.tiles, GridGraph(self.walkable)))
 

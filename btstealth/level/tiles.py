@@ -30,6 +30,14 @@ class Position(Protocol):
     def __iter__(self) -> Iterator[float]: ...
 
 
+class MapSource(NamedTuple):
+    """The editor's file that a level was read from, and what in it was taken for walls or left."""
+
+    path: Path
+    level: str | None
+    notes: tuple[str, ...]
+
+
 class Tile(IntEnum):
     WALL = 0
     FLOOR = 1

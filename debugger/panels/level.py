@@ -33,7 +33,7 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
     camera = state.camera
     _tools(state, strip)
     with ui.within(area):
-        state.terrain.draw_tiles(ui, camera, level, "graph" in view.layers)
+        state.terrain.draw_tiles(ui, camera, level, view.layers)
         is_pointed_at = _floor(ui, state, camera, area)
         painter = Painter(ui, camera, _scene(state))
         painter.paint(view.layers)
@@ -53,6 +53,9 @@ def _tools(state: DebuggerState, strip: Strip) -> None:
     strip.command(
         "drive", "Play intruder", on=bool(session.driver), enabled=bool(session.moment.frame.intruders)
     )
+    if source := session.moment.level.source:
+        notes = "\n".join(source.notes)
+        strip.button("walls", partial(state.tell, notes, "layers", 60), "", "Walls", notes)
     for name in ("fit", "zoom_in", "zoom_out"):
         strip.command(name, right=True)
     strip.divider(right=True)

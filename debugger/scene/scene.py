@@ -9,6 +9,7 @@ from btstealth.world.world import World
 
 from ..kit import theme
 from ..kit.theme import Colour
+from .map_art import WALL_OUTLINE
 
 
 class SceneLayer(NamedTuple):
@@ -19,6 +20,7 @@ class SceneLayer(NamedTuple):
 
 
 LAYERS = {
+    "art": SceneLayer("Map art", "layers", WALL_OUTLINE, "with what was taken for walls outlined"),
     "sight": SceneLayer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
     "routes": SceneLayer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
     "memory": SceneLayer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),

@@ -1,5 +1,7 @@
 """The parts of a level that seldom change: tiles and the navigation graph."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from btstealth.level import Level, Tile
 from ..kit import theme
 from ..kit.canvas import Canvas
 from .camera import Camera
+from .map_art import MapArt
 
 TILE_COLOURS = {
     Tile.WALL: (16, 19, 26),
@@ -40,16 +43,20 @@ class Terrain:
 
     def __init__(self) -> None:
         self._picture: tuple[object, pygame.Surface] | None = None
+        self._art = MapArt()
         self._kinds: tuple[object, list[Tile]] | None = None
         self._edges: tuple[object, NDArray[np.float64]] | None = None
 
-    def draw_tiles(self, canvas: Canvas, camera: Camera, level: Level, with_graph: bool) -> None:
+    def draw_tiles(self, canvas: Canvas, camera: Camera, level: Level, layers: Collection[str]) -> None:
         area = canvas.pixels(canvas.clip)
-        key = (level, level.version, camera, tuple(area), canvas.scale, with_graph)
+        with_art, with_graph = "art" in layers, "graph" in layers
+        key = (level, level.version, camera, tuple(area), canvas.scale, with_art, with_graph)
         if self._picture and self._picture[0] == key:
             canvas.surface.blit(self._picture[1], area)
         elif area.w and area.h:
             canvas.surface.blit(_tiles(canvas, camera, level, area), area)
+            if with_art:
+                self._art.draw(canvas, camera, level)
             if with_graph:
                 self.draw_graph(canvas, camera, level)
             self._picture = key, canvas.surface.subsurface(area.clip(canvas.surface.get_rect())).copy()

@@ -51,7 +51,7 @@ def test_each_status_has_a_shape_of_its_own():
     assert len({icon for icon, _ in theme.STATUSES.values()}) == len(theme.STATUSES)
 
 
-@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "art"])  # see test_map_art.py
 def test_each_layer_draws_something_and_toggles(debug, layer):
     user = debug("hunt" if layer == "belief" else "museum")
     user.go_to(3 if layer == "belief" else 12)

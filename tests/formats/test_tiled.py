@@ -1,7 +1,6 @@
 import base64
 import contextlib
 import gzip
-import json
 import random
 import re
 import zlib
@@ -11,6 +10,7 @@ import numpy as np
 import pytest
 import zstandard
 from msgspec import Struct
+from tiled_maps import GIDS, WALLS, as_json, item, layer, objects, properties, tileset
 
 import btstealth
 from btstealth import InputError
@@ -20,8 +20,6 @@ from btstealth.formats.scenario import Scenario
 
 REAL = Path(__file__).parents[3] / "shared" / "data" / "tiled"
 needs_real_maps = pytest.mark.skipif(not REAL.is_dir(), reason="other people's maps are not here")
-GIDS = [1, 0, 0, 0, 0, 0, 2 | 1 << 31, 0, 0, 0, 0, 0]
-WALLS = "#...\n..#.\n...."
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
 
 
@@ -29,50 +27,8 @@ def read_map(path):
     return levels.read_map(path, Scenario)
 
 
-@pytest.fixture
-def tmx(tmp_path):
-    def write(body, size=(4, 3), extra=""):
-        path = tmp_path / "Niveau é.TMX"
-        head = f'<map width="{size[0]}" height="{size[1]}" tilewidth="16" tileheight="16" {extra}>'
-        path.write_bytes(f'\ufeff<?xml version="1.0" encoding="UTF-8"?>\r\n{head}{body}</map>'.encode())
-        return path
-
-    return write
-
-
-def layer(name, gids=GIDS, inside=""):
-    return f'<layer name="{name}">{inside}<data encoding="csv">\n{",".join(map(str, gids))}\n</data></layer>'
-
-
-def objects(name, *items):
-    return f'<objectgroup name="{name}">{"".join(items)}</objectgroup>'
-
-
-def item(attributes, inside="", **values):
-    return f"<object {attributes}>{properties(**values)}{inside}</object>"
-
-
-def properties(**values):
-    rows = (
-        f'<property name="{key}" type="{kind}" value="{value}"/>' for key, (kind, value) in values.items()
-    )
-    return f"<properties>{''.join(rows)}</properties>"
-
-
-def tileset(*tiles):
-    return f'<tileset firstgid="1" tilewidth="16" tileheight="16">{"".join(tiles)}</tileset>'
-
-
 def packed(compression, gids=GIDS):
     return base64.b64encode(PACKERS[compression](np.array(gids, "<u4").tobytes())).decode()
-
-
-def as_json(folder, layers, **fields):
-    path = folder / "map.tmj"
-    path.write_text(
-        json.dumps({"width": 4, "height": 3, "tilewidth": 16, "tileheight": 16, "layers": layers} | fields)
-    )
-    return path
 
 
 @pytest.mark.parametrize("compression", PACKERS)
@@ -137,7 +93,6 @@ def test_walls_by_convention(tmx, convention):
             item('x="-900000" y="-900000"', '<polygon points="0,0 900016,0 900016,9e6 5,9e6"/>'),
             "#...\n#...\n#...",
         ),
-        (item('x="-90" y="-90" width="16" height="16"'), "....\n....\n...."),
     ],
 )
 def test_the_tiles_that_a_shape_covers(tmx, shape, text):

@@ -16,6 +16,7 @@ from msgspec import inspect as types
 
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.formats.model import words
+from btstealth.formats.model.areas import tiles_of
 from btstealth.formats.model.parts import MapModel, MapObject, ObjectRef
 
 MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
@@ -33,10 +34,12 @@ class Cast:
         for item in self._roles:
             self._called[ObjectRef(item.id)] = [item]
             self._called.setdefault(item.name, []).append(item)
+        stops = (item for item, role in self._roles.items() if role == "waypoint")
+        self._waypoints = {tuple(_corners(item)[0]): item for item in stops}
         self._faults: list[Fault] = []
 
     def scenario(self) -> dict[str, Any]:
-        own = {key: kind for key, kind in self._keys.items() if key not in ("grid", "map", "walls")}
+        own = {key: kind for key, kind in self._keys.items() if key not in ("grid", "map", "walls", "level")}
         found = self._ours(self._model.values, own, "the map")
         for table, kind in own.items():
             if isinstance(kind, types.ListType) and (keys := _keys_of(kind.item_type)):
@@ -63,7 +66,7 @@ class Cast:
             route = self._route(item)
             route = route[:-1] if len(route) > 1 and route[0] == route[-1] else route
             if route and isinstance(order := entry.get("order", {}), dict):
-                entry["order"] = {"type": "patrol", "route": route} | order
+                entry["order"] = {"type": "patrol", "route": [self._waypoint(tile) for tile in route]} | order
         elif role == "intruder":
             gait = "run" if words.is_on(entry.pop("run", False)) else "walk"
             script = [{"wait": entry.pop("wait")}] if "wait" in entry else []
@@ -74,7 +77,9 @@ class Cast:
     def _drawn(self, item: MapObject, role: str) -> dict[str, Any]:
         """What an object's shape and name say, for whichever of these keys its table has."""
         corners = _corners(item)
-        drawn: dict[str, Any] = {"at": item.outline.centre if role == "lamp" else corners[0]}
+        drawn: dict[str, Any] = {
+            "at": item.outline.centre if role == "lamp" and not item.cell else corners[0]
+        }
         # An object called just "guard" has a label, not a name, and several may share it.
         if item.name and item.name.lower() != role:
             drawn["name"] = item.name
@@ -83,7 +88,7 @@ class Cast:
         if item.form == "line":
             drawn["between"] = [corners[0], corners[-1]]
         if role not in _SHORTHANDS:
-            drawn["tiles"] = self._model.tiles_under(item)
+            drawn["tiles"] = tiles_of(item, self._model)
             if item.form == "ellipse" and item.outline.radius:
                 drawn["radius"] = item.outline.radius
         return drawn
@@ -91,8 +96,10 @@ class Cast:
     def _ours(self, values: Mapping[str, Any], keys: Keys, owner: MapObject | str) -> dict[str, Any]:
         """The properties meant for us, with `order.to` put inside `order`. The rest are the game's."""
         found: dict[str, Any] = {}
-        for name, value in sorted(values.items(), key=lambda pair: "." in pair[0]):
-            key, dot, member = name.partition(".")
+        for name, value in sorted(values.items(), key=lambda pair: pair[0] not in keys):
+            key, dot, member = name.partition(self._model.separator)
+            if name in keys or not isinstance(keys.get(key), types.DictType | types.StructType):
+                key, dot = name, ""
             if key not in keys:
                 if close := difflib.get_close_matches(name.lower(), keys, 1, MISSPELT):
                     self._fault(owner, f"unknown property {name!r}; did you mean {close[0]!r}?")
@@ -118,18 +125,23 @@ class Cast:
             parts = value if isinstance(value, list) else [value]
             if not isinstance(kind.item_type, types.TupleType):
                 return [self._value(part, kind.item_type, owner, key) for part in parts]
-            targets = [self._target(owner, key, part) for part in parts if part]
-            return [tile for target in targets if target for tile in self._model.tiles_under(target)]
+            return [tile for part in parts if part for tile in self._covered(owner, key, part)]
         if isinstance(value, dict):
             members = _keys_of(kind)
             return {name: self._value(it, members.get(name), owner, key) for name, it in value.items()}
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return [self._value(part, None, owner, key) for part in value]
         if isinstance(value, ObjectRef) and (target := self._target(owner, key, value)):
             if isinstance(kind, types.StrType):
                 return target.name
             return _corners(target) if target.form == "line" else _corners(target)[0]
         return value
+
+    def _covered(self, owner: MapObject | str, key: str, place: Any) -> list[list[int]]:
+        if isinstance(place, tuple):
+            return [list(place)]
+        target = self._target(owner, key, place)
+        return tiles_of(target, self._model) if target else []
 
     def _target(self, owner: MapObject | str, key: str, reference: Any) -> MapObject | None:
         """The object that a property points at, or names."""
@@ -144,15 +156,31 @@ class Cast:
         return None
 
     def _route(self, item: MapObject) -> list[list[int]]:
-        """The line that a character points at, is, or shares its name with."""
-        if reference := item.values.get("route"):
-            line = self._target(item, "route", reference)
-        elif item.form == "line":
-            line = item
-        else:
-            namesakes = self._called[item.name] if item.name else []
-            line = next((other for other in namesakes if self._roles[other] == "route"), None)
-        return _corners(line) if line else []
+        """The line or the points that a character is given, else its own line or the one with its name."""
+        given = item.values.get("route")
+        if given is None and isinstance(
+            patrol := item.values.get("patrol"), list
+        ):  # as LDtk's samples have it
+            given = patrol if all(isinstance(part, tuple | ObjectRef) for part in patrol) else None
+        if not given:
+            namesakes = [it for it in self._called[item.name] if item.name and self._roles[it] == "route"]
+            lines = [item] if item.form == "line" else namesakes[:1]
+            return [tile for line in lines for tile in _corners(line)]
+        parts = given if isinstance(given, list) else [given]
+        # LDtk draws a path of points from the entity that owns it.
+        route = _corners(item) if isinstance(parts[0], tuple) else []
+        for part in parts:
+            target = None if isinstance(part, tuple) else self._target(item, "route", part)
+            route += _corners(target) if target else [list(part)] if isinstance(part, tuple) else []
+        return [tile for tile, _ in groupby(route)]
+
+    def _waypoint(self, tile: list[int]) -> Any:
+        """A waypoint object that stands on a route's corner says what to do there."""
+        if (item := self._waypoints.get(tuple(tile))) is None:
+            return tile
+        turned = {"facing": item.rotation} if item.rotation else {}
+        stop = turned | self._ours(item.values, dict.fromkeys(("wait", "facing"), types.AnyType()), item)
+        return {"at": tile} | stop if stop else tile
 
 
 def _keys_of(kind: types.Type | None) -> Keys:
@@ -170,6 +198,6 @@ def _plain(kind: types.Type) -> types.Type:
 def _corners(item: MapObject) -> list[list[int]]:
     """The tiles of a line's corners, or the one that any other object stands on."""
     if item.form != "line":
-        return [[math.floor(value + 0.5) for value in item.outline.centre]]
+        return [item.cell or [math.floor(value + 0.5) for value in item.outline.centre]]
     tiles = ([math.floor(x + 1e-6), math.floor(y + 1e-6)] for x, y in item.outline.points.tolist())
     return [tile for tile, _ in groupby(tiles)]

@@ -5,6 +5,7 @@ does not eat a corridor. A shape too thin to reach any middle, such as a fence, 
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +37,39 @@ class Outline(NamedTuple):
         return [round(value - 0.5, 6) for value in ((self.points.min(0) + self.points.max(0)) / 2).tolist()]
 
     @property
+    def is_box(self) -> bool:
+        """Whether it is a rectangle that is square to the grid."""
+        corners = self.points.tolist() if self.closed and len(self.points) == 4 else []
+        return bool(corners) and all(
+            a[0] == b[0] or a[1] == b[1] for a, b in pairwise([*corners, corners[0]])
+        )
+
+    @property
+    def fills_tiles(self) -> bool:
+        """Whether it is whole tiles, give or take what editors round."""
+        whole = self.points.round()
+        return self.is_box and abs(self.points - whole).max() < 1e-3 and np.ptp(whole, axis=0).all()
+
+    @property
     def radius(self) -> float:
         return round(float(np.hypot(*(self.points - 0.5 - self.centre).T).max()), 5)
+
+
+def capsule(width: float, height: float) -> Floats:
+    """A box with half a circle for each of its short sides."""
+    across = min(abs(width), abs(height))
+    slack = np.array([width - across, height - across])
+    # Each quarter of the circle goes to its own corner.
+    quarters = (np.roll(UNIT_CIRCLE, -8 * n, 0)[:9] * across + slack * UNIT_SQUARE[n - 2] for n in range(4))
+    points = np.concatenate(list(quarters))
+    return np.compress((points != np.roll(points, 1, 0)).any(1), points, 0)
+
+
+def box_tiles(outline: Outline) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of the tiles that an outline's bounding box covers."""
+    xs, ys = outline.points.T.tolist()
+    (left, right), (top, bottom) = _span(min(xs), max(xs)), _span(min(ys), max(ys))
+    return left, top, right, bottom
 
 
 def tiles_under(outline: Outline, first: ArrayLike, after: ArrayLike) -> list[list[int]]:
@@ -54,11 +86,11 @@ def paint(mask: Mask, outline: Outline) -> None:
     """Mark the tiles that an outline covers. It is measured in tiles from the mask's top left corner."""
     points = outline.points
     low, high = points.min(0), points.max(0)
-    ends = np.roll(points, -1, 0)
-    is_box = len(points) == 4 and outline.closed and (points == ends).any(1).all()
-    if is_box or (high - low).max() <= 2 * MARGIN:
-        mask[_span(low[1], high[1]), _span(low[0], high[0])] = True
+    if outline.is_box or (high - low).max() <= 2 * MARGIN:
+        left, top, right, bottom = (max(side, 0) for side in box_tiles(outline))
+        mask[top:bottom, left:right] = True
         return
+    ends = np.roll(points, -1, 0)
     if not outline.closed:
         points, ends = points[:-1], ends[:-1]
     samples = np.concatenate([_samples(a, b, mask) for a, b in zip(points, ends, strict=True)])
@@ -73,12 +105,12 @@ def paint(mask: Mask, outline: Outline) -> None:
     mask[tiles[:, 1], tiles[:, 0]] = True
 
 
-def _span(low: float, high: float) -> slice:
+def _span(low: float, high: float) -> tuple[int, int]:
     first, after = math.floor(low + MARGIN), math.ceil(high - MARGIN)
     if after <= first:
         first = math.floor((low + high) / 2)
         after = first + 1
-    return slice(max(first, 0), max(after, 0))
+    return first, after
 
 
 def _samples(a: Floats, b: Floats, mask: Mask) -> Floats:

@@ -1,24 +1,38 @@
 """What a map holds, whichever editor drew it. Distances are in tiles from the level's top left corner."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from btstealth.formats.model.outlines import Outline, paint, tiles_under
-from btstealth.level.tiles import Bytes, Mask
+from btstealth.errors import Fault, InputError
+from btstealth.formats.model.outlines import Outline
+from btstealth.level.tiles import Bytes
 
 TileIds = NDArray[np.uint32]
+MAX_TILES_IN_ALL_LAYERS = 64 * 2**20  # 256 MB once unpacked
 
 
-class ObjectRef(NamedTuple):
-    """The value of a property that points at an object."""
+@dataclass(frozen=True)
+class ObjectRef:
+    """The value of a property that points at an object. A tuple is one that points at a tile."""
 
     id: int | str
+
+
+class Sprite(NamedTuple):
+    """A rectangle of an image, or all of it. `transparent` is a colour, in hex, that is not drawn.
+
+    In a sheet of tiles, `crop` is the first and `place` counts from it, since only the image knows its width.
+    """
+
+    file: Path
+    crop: tuple[int, int, int, int] | None = None
+    transparent: str = ""
+    place: int = 0
+    spacing: int = 0
 
 
 @dataclass(eq=False)
@@ -31,24 +45,28 @@ class Labelled:
 
 
 @dataclass(eq=False, kw_only=True)
-class PlacedTile(Labelled):
-    """A tile as it stands in a cell. Its collision shapes are measured from that cell's corner."""
+class Figure(Labelled):
+    """A tile, measured from its cell's corner, or an object. `shapes` are a tile's collision shapes.
 
-    shapes: list[Outline] = field(default_factory=list)
+    The corners of a sprite go on those of the outline, clockwise from its top left, so flips need no flags.
+    """
 
-
-@dataclass(eq=False, kw_only=True)
-class MapObject(Labelled):
-    """`form` is "box", "ellipse", "line" (a polygon too) or "text". `shapes` are its tile's."""
-
-    id: int | str
     outline: Outline
-    form: str = "box"
-    rotation: float = 0
     shapes: list[Outline] = field(default_factory=list)
+    sprite: Sprite | None = None
 
     def move(self, by: ArrayLike, unit: ArrayLike = 1.0) -> None:
         self.outline, *self.shapes = (shape.moved(by, unit) for shape in (self.outline, *self.shapes))
+
+
+@dataclass(eq=False, kw_only=True)
+class MapObject(Figure):
+    """A polygon's `form` is "line". `cell` is the tile it stands on, where the editor says."""
+
+    id: int | str
+    form: Literal["box", "ellipse", "line", "text"] = "box"
+    rotation: float = 0
+    cell: list[int] | None = None
 
     def __str__(self) -> str:
         return f"object {self.id}" + (f" {self.name!r}" if self.name else "")
@@ -59,9 +77,12 @@ class FlatLayer:
     """Tiles or objects. `lineage` is the layer's own labels, then those of each group round it."""
 
     lineage: tuple[Labelled, ...]
+    noun: Literal["tile layer", "object layer", "IntGrid value", "picture"]
     blocks: list[tuple[int, int, TileIds]] = field(default_factory=list)  # each with its x and y
-    tiles: dict[int, PlacedTile] = field(default_factory=dict)  # what each id in the blocks stands for
+    tiles: dict[int, Figure] = field(default_factory=dict)  # what the ids in the blocks stand for
     objects: list[MapObject] = field(default_factory=list)
+    opacity: float = 1  # 0 for a hidden layer, which still counts
+    nudge: tuple[float, float] = (0, 0)  # what is left of its offset once its tiles are put in cells
 
     @property
     def name(self) -> str:
@@ -71,56 +92,36 @@ class FlatLayer:
     def labels(self) -> list[str]:
         return [*(label for each in self.lineage for label in (each.kind, each.name) if label), self.name]
 
+    def cells_of(self, number: int) -> NDArray[np.intp]:
+        """The [x, y] of each cell that holds a tile."""
+        found = [np.argwhere(block == number)[:, ::-1] + np.array([x, y]) for x, y, block in self.blocks]
+        return np.concatenate(found)
+
 
 @dataclass(eq=False)
 class MapModel:
-    """`ground` holds the codes of a text map's characters. A text map has no `layers` to lay over it."""
+    """`ground` holds the codes of a text map's characters, and `stack` what lies over it, bottom first.
+
+    `separator` joins a key to its member in a property's name, as in `order.to`. `notes` say what the
+    reader took for walls, if it chose them itself. `level` says which of a file's levels this is.
+    """
 
     path: str | Path | None
     ground: Bytes
-    layers: list[FlatLayer] = field(default_factory=list)
+    stack: list[FlatLayer] = field(default_factory=list)
     values: dict[str, Any] = field(default_factory=dict)
     tile_size: tuple[float, float] = (32, 32)
     origin: tuple[float, float] = (0, 0)
+    separator: str = "."
+    level: str | None = None
+    notes: list[str] = field(default_factory=list)
 
-    def blank(self) -> Mask:
-        return np.zeros(self.ground.shape, np.bool_)
+    @property
+    def layers(self) -> list[FlatLayer]:
+        """Those that can mean something."""
+        return [layer for layer in self.stack if layer.noun != "picture"]
 
-    def union(self, masks: Iterable[Mask]) -> Mask:
-        return reduce(np.logical_or, masks, self.blank())
 
-    def covered_by(self, outlines: Iterable[Outline]) -> Mask:
-        mask = self.blank()
-        for outline in outlines:
-            if len(outline.points) > 1:
-                paint(mask, outline)
-        return mask
-
-    def tiles_under(self, item: MapObject) -> list[list[int]]:
-        return tiles_under(item.outline, (0, 0), self.ground.shape[::-1])
-
-    def tiles_in(self, layer: FlatLayer, wanted: Callable[[PlacedTile], object] = bool) -> Mask:
-        """Where a layer has a tile, or a wanted one."""
-        return self._stamp(
-            self.blank(), layer, [it for it, tile in layer.tiles.items() if wanted(tile)], 0, 0
-        )
-
-    def collision_shapes_in(self, layer: FlatLayer) -> Mask:
-        """The tiles covered by the collision shapes of a layer's tiles and tile objects."""
-        mask = self.covered_by(shape for item in layer.objects for shape in item.shapes)
-        by_step: dict[tuple[int, int], list[int]] = {}
-        for number, tile in layer.tiles.items():
-            for dx, dy in (step for it in tile.shapes for step in tiles_under(it, (-16, -16), (17, 17))):
-                by_step.setdefault((dx, dy), []).append(number)
-        for (dx, dy), numbers in by_step.items():
-            self._stamp(mask, layer, numbers, dx, dy)
-        return mask
-
-    def _stamp(self, mask: Mask, layer: FlatLayer, numbers: list[int], dx: int, dy: int) -> Mask:
-        height, width = mask.shape
-        for x, y, block in layer.blocks if numbers else ():
-            left, top = x + dx, y + dy
-            part = block[max(-top, 0) : max(height - top, 0), max(-left, 0) : max(width - left, 0)]
-            window = mask[max(top, 0) :, max(left, 0) :][: part.shape[0], : part.shape[1]]
-            window |= np.isin(part, numbers)
-        return mask
+def check_tile_count(count: int, path: Path) -> None:
+    if count > MAX_TILES_IN_ALL_LAYERS:
+        raise InputError(Fault(f"the layers hold over {MAX_TILES_IN_ALL_LAYERS:,} tiles in all", path))

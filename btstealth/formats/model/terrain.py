@@ -1,25 +1,28 @@
 """A map model as a level: its walls, doors, glass, shadows and cover."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from btstealth.errors import Fault, InputError
 from btstealth.formats.model import words
+from btstealth.formats.model.areas import Area, tiles_of
 from btstealth.formats.model.parts import FlatLayer, MapModel
 from btstealth.formats.model.walls import find_walls
 from btstealth.level import Level
 from btstealth.level.arrays import tiles_and_doors
-from btstealth.level.tiles import Bytes
+from btstealth.level.tiles import Bytes, MapSource
 
 _WALL = np.uint8(ord("#"))
 
 
 def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
-    chars = model.ground
-    if model.layers or walls:
-        chars = np.where(find_walls(model, walls), _WALL, chars)
+    chars, notes = model.ground, model.notes
+    if model.stack:
+        area, notes = find_walls(model, walls)
+        chars = np.where(area.mask, _WALL, chars)
         for role in words.TERRAIN:
             for layer in model.layers:
                 _lay(chars, model, layer, role)
@@ -29,6 +32,8 @@ def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
         raise error.in_file(model.path) from None
     if not level.walkable.any():
         raise InputError(Fault("the map has no floor", model.path))
+    if model.path and notes:
+        level.source = MapSource(Path(model.path).absolute(), model.level, tuple(notes))
     return level
 
 
@@ -38,13 +43,15 @@ def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str) -> None:
     tiles = [tile for tile in layer.tiles.values() if words.role_in(tile.kind, *layer.labels) == role]
     drawn = {tile: _char(role, layer.lineage[0].values | tile.values) for tile in tiles}
     for char in sorted(set(drawn.values())):
-        mask = model.tiles_in(layer, {tile for tile in tiles if drawn[tile] == char}.__contains__)
+        mask = (
+            Area(model).with_tiles(layer, {tile for tile in tiles if drawn[tile] == char}.__contains__).tiles
+        )
         chars[mask if replaces_walls else mask & (chars != _WALL)] = ord(char)
     for item in layer.objects:
         if words.role_of(item, layer) == role:
             # Games keep exits to other maps in a layer of "doors", and those must not breach the wall.
             breaches = role == "glass" or (replaces_walls and words.own_role(item) is not None)
-            for x, y in model.tiles_under(item):
+            for x, y in tiles_of(item, model):
                 if breaches or chars[y, x] != _WALL:
                     chars[y, x] = ord(_char(role, layer.lineage[0].values | item.values))
 

@@ -10,13 +10,19 @@ from btstealth.formats.model.parts import FlatLayer, Labelled, MapObject
 
 # Each with its character in a text map, in the order they are laid down.
 TERRAIN = {"dark": ",", "foliage": "%", "hiding": "H", "glass": "=", "door": "+"}
-ROLES = (*TERRAIN, "guard", "intruder", "route", "lamp")
+ROLES = (*TERRAIN, "guard", "intruder", "route", "waypoint", "lamp")
 
 _BLOCKING = {
     *("collision", "collide", "collider", "collidable", "blocking", "blocked", "blocker", "solid"),
     *("obstacle", "impassable", "unwalkable"),
 }
 _PASSABLE = {"walkable", "passable"}
+# Words in a layer's name that make it suspect, or clear it.
+OVERHEAD = {"above", "overhead", "roof", "ceiling", "canopy"}
+PERHAPS_OVERHEAD = {"foreground", "fg", "front", "fringe", "over", "overlay", "top", "upper"}
+GAPS = {"water", "lava", "sea", "ocean", "lake", "river", "pond", "pit", "chasm", "cliff"}
+PROPS = {"tree", "rock", "fence", "furniture", "building", "house", "crate", "pillar"}
+FLOOR = {"floor", "empty", "path", "walkable", "passable"}
 _NEGATIONS = ("non", "no", "not")
 _FILLER = {"layer", "tile", "object", "is", "has", "outer", "inner"}
 
@@ -75,9 +81,13 @@ def layer_blocks(layer: FlatLayer) -> bool | None:
     return None
 
 
+def layer_has(layer: FlatLayer, wanted: set[str]) -> bool:
+    return any(wanted.intersection(words(label)) for label in layer.labels)
+
+
 def role_in(*labels: str) -> str | None:
     """The first label that is the name of a role, such as "Guard", "guard_2" or "Doors"."""
-    return next((parts[0] for parts in map(words, labels) if len(parts) == 1 and parts[0] in ROLES), None)
+    return next((phrase for label in labels if (phrase := " ".join(words(label))) in ROLES), None)
 
 
 def own_role(item: Labelled) -> str | None:

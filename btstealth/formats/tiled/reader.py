@@ -1,18 +1,18 @@
 """A Tiled map flattened onto one grid: groups opened, templates applied, tilesets read, offsets added."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from btstealth.errors import Fault, InputError
-from btstealth.formats.model.parts import FlatLayer, Labelled, MapModel
-from btstealth.formats.tiled.assets import Assets
+from btstealth.formats.model.outlines import UNIT_SQUARE, Outline
+from btstealth.formats.model.parts import FlatLayer, Labelled, MapModel, MapObject, check_tile_count
+from btstealth.formats.tiled.assets import Assets, sprite_of
 from btstealth.formats.tiled.schema import Chunk, TiledLayer, TiledMap
 from btstealth.formats.tiled.syntax import decode, parse
 from btstealth.level.tiles import MAX_SIDE, check_size
-
-MAX_TILES_IN_ALL_LAYERS = 64 * 2**20  # 256 MB once unpacked
 
 
 def read_tiled(text: str, path: Path) -> MapModel:
@@ -22,9 +22,10 @@ def read_tiled(text: str, path: Path) -> MapModel:
         raise InputError(Fault(cause, path))
     if not saved.infinite:
         check_size(saved.width, saved.height, path)
-    if not (layers := list(_flat_layers(saved, path))):
-        raise InputError(Fault("the map has no tile layer or object layer", path))
-    left, top, right, bottom = _bounds(saved, layers)
+    assets = Assets(saved, path)
+    if not (layers := list(_flat_layers(saved, assets, path))):
+        raise InputError(Fault("the map has no layers", path))
+    left, top, right, bottom = _bounds(saved, [layer for layer in layers if layer.noun != "picture"])
     # The editor's tile that becomes the level's (0, 0). What lies between it and the drawing is wall.
     x, y = (left, top) if max(right, bottom) > MAX_SIDE else (min(left, 0), min(top, 0))
     check_size(right - x, bottom - y, path)
@@ -35,30 +36,36 @@ def read_tiled(text: str, path: Path) -> MapModel:
         layer.blocks = [(at_x - x, at_y - y, block) for at_x, at_y, block in layer.blocks]
         for item in layer.objects:
             item.move((-x * size[0], -y * size[1]), size)
-    return MapModel(path, ground, layers, saved.values(), size, (x * size[0], y * size[1]))
+    return MapModel(
+        path, ground, layers, assets.types.values(saved.class_, saved), size, (x * size[0], y * size[1])
+    )
 
 
-def _flat_layers(saved: TiledMap, path: Path) -> Iterator[FlatLayer]:
+def _flat_layers(saved: TiledMap, assets: Assets, path: Path) -> Iterator[FlatLayer]:
     """With their objects still in the editor's pixels."""
-    assets, room = Assets(), MAX_TILES_IN_ALL_LAYERS
-    tilesets = [assets.tileset(entry, path) for entry in saved.tilesets]
-    cell = np.array([saved.tilewidth, saved.tileheight], np.float64)
+    count = 0
     for lineage in _lineages(saved.layers, ()):
         layer = lineage[0]
-        flat = FlatLayer(tuple(Labelled(each.name, each.class_, each.values()) for each in lineage))
+        labels = (Labelled(it.name, it.class_, assets.types.values(it.class_, it)) for it in lineage)
+        flat = FlatLayer(tuple(labels), "tile layer" if layer.data or layer.chunks else "object layer")
+        flat.opacity = math.prod(each.opacity * each.visible for each in lineage)
         offset = np.array([(each.offsetx, each.offsety) for each in lineage], np.float64).sum(0)
-        shift_x, shift_y = np.floor(offset / cell + 0.5).astype(int).tolist()
+        shift_x, shift_y = shift = np.floor(offset / assets.cell + 0.5).astype(int).tolist()
+        flat.nudge = tuple((offset / assets.cell - shift).tolist())
         whole = layer.data and Chunk(layer.data, layer.width or saved.width, layer.height or saved.height)
         for chunk in [whole] if whole else layer.chunks:
             check_size(chunk.width, chunk.height, path)
-            if (room := room - chunk.width * chunk.height) < 0:
-                raise InputError(
-                    Fault(f"the layers hold over {MAX_TILES_IN_ALL_LAYERS:,} tiles in all", path)
-                )
+            check_tile_count(count := count + chunk.width * chunk.height, path)
             flat.blocks.append((chunk.x + shift_x, chunk.y + shift_y, decode(chunk, layer, path)))
         gids = {gid for _, _, block in flat.blocks for gid in np.unique(block).tolist()}
-        flat.tiles = {gid: assets.placed_tile(gid, tilesets, cell) for gid in sorted(gids - {0})}
-        flat.objects = [assets.map_object(fields, path, tilesets) for fields in layer.objects]
+        flat.tiles = {gid: assets.tile_in_cell(gid) for gid in sorted(gids - {0})}
+        flat.objects = [assets.map_object(fields) for fields in layer.objects]
+        if layer.type == "imagelayer":
+            outline = Outline(UNIT_SQUARE * (layer.imagewidth, layer.imageheight), True)
+            flat.noun, flat.objects = (
+                "picture",
+                [MapObject(id=0, outline=outline, sprite=sprite_of(layer, path))],
+            )
         for item in flat.objects:
             item.move(offset)
         yield flat
@@ -68,7 +75,7 @@ def _lineages(layers: list[TiledLayer], above: tuple[TiledLayer, ...]) -> Iterat
     for layer in layers:
         if layer.type == "group":
             yield from _lineages(layer.layers, (layer, *above))
-        elif layer.type != "imagelayer":
+        else:
             yield (layer, *above)
 
 

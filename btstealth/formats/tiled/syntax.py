@@ -2,10 +2,9 @@
 
 import base64
 import io
-import json
 import zlib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from xml.etree import ElementTree
 
 import msgspec
@@ -13,9 +12,8 @@ import numpy as np
 
 from btstealth.errors import Fault, InputError
 from btstealth.formats.model.parts import TileIds
+from btstealth.formats.syntax import Part, convert, parse_json
 from btstealth.formats.tiled.schema import Chunk, TiledLayer
-
-Part = TypeVar("Part")
 
 _LAYER_TYPES = {
     "layer": "tilelayer",
@@ -27,35 +25,16 @@ _PROPERTY_TYPES = {"int": int, "object": int, "float": float, "bool": bool}
 
 
 def parse(text: str, path: Path, kind: type[Part]) -> Part:
-    """A map, tileset or template in either syntax, whatever the file is called."""
+    """A map, tileset, template or project in either syntax, whatever the file is called."""
     wanted = kind.__name__.lower().removeprefix("tiled")
-    try:
-        found, data = _from_xml(text, path) if text.lstrip().startswith("<") else _from_json(text, path)
-        if found not in (wanted, None):
-            raise InputError(Fault(f"is not a Tiled {wanted}: it holds a {found!r}", path))
-        return convert(data, kind, path, f"not a valid Tiled {wanted}")
-    except RecursionError:
-        raise InputError(Fault("is nested too deeply", path)) from None
+    data = _from_xml(text, path) if text.lstrip().startswith("<") else parse_json(text, path)
+    if isinstance(data, dict) and data.get("type", wanted) != wanted:
+        raise InputError(Fault(f"is not a Tiled {wanted}: it holds a {data['type']!r}", path))
+    data = {wanted: data} if isinstance(data, list) and wanted == "objecttypes" else data
+    return convert(data, kind, path, f"not a valid Tiled {wanted}")
 
 
-def convert(data: Any, kind: type[Part], path: Path, what: str) -> Part:
-    try:
-        return msgspec.convert(data, kind, strict=False)  # not strict, since XML holds numbers as text
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise InputError(Fault(f"{what}: {error}", path)) from None
-
-
-def _from_json(text: str, path: Path) -> tuple[Any, Any]:
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(Fault(f"not valid JSON: {error.msg}", path, error.lineno, error.colno)) from None
-    except ValueError as error:
-        raise InputError(Fault(f"not valid JSON: {error}", path)) from None
-    return data.get("type") if isinstance(data, dict) else None, data
-
-
-def _from_xml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
+def _from_xml(text: str, path: Path) -> dict[str, Any]:
     if "<!ENTITY" in text:
         raise InputError(Fault("declares XML entities, which Tiled never does", path))
     blank = text[: len(text) - len(text.lstrip())]
@@ -65,7 +44,7 @@ def _from_xml(text: str, path: Path) -> tuple[str, dict[str, Any]]:
         line, column = error.position
         cause = f"not valid XML: {str(error).rsplit(': line', 1)[0]}"
         raise InputError(Fault(cause, path, line + blank.count("\n"), column + 1)) from None
-    return root.tag, _as_json(root, path)
+    return _as_json(root, path) | {"type": root.tag}
 
 
 def _as_json(element: ElementTree.Element, path: Path) -> dict[str, Any]:
@@ -80,10 +59,12 @@ def _as_json(element: ElementTree.Element, path: Path) -> dict[str, Any]:
             data[child.tag] = _as_json(child, path)
         elif child.tag in _LAYER_TYPES:
             lists.setdefault("layers", []).append(_as_json(child, path) | {"type": _LAYER_TYPES[child.tag]})
-        elif child.tag in ("tileset", "tile", "object"):
+        elif child.tag in ("tileset", "tile", "object", "objecttype"):
             lists.setdefault(f"{child.tag}s", []).append(_as_json(child, path))
         elif child.tag == "properties":
             data["properties"] = [_property(item, path) for item in child]
+        elif child.tag == "property":  # of an object type
+            lists.setdefault("properties", []).append(_property(child, path))
         elif child.tag == "data":
             data |= _tile_data(child)
         elif child.tag in ("polygon", "polyline"):
@@ -91,20 +72,21 @@ def _as_json(element: ElementTree.Element, path: Path) -> dict[str, Any]:
             data[child.tag] = [{"x": x, "y": y} for x, _, y in pairs]
         elif child.tag == "image":
             data |= {f"image{side}": child.get(side, 0) for side in ("width", "height")}
-        elif child.tag in ("ellipse", "text"):
+            data |= {"image": child.get("source", ""), "transparentcolor": child.get("trans", "")}
+        elif child.tag in ("ellipse", "capsule", "text"):
             data[child.tag] = True
     return data | lists
 
 
 def _property(element: ElementTree.Element, path: Path) -> dict[str, Any]:
     name, kind = element.get("name", ""), element.get("type", "string")
-    value: Any = element.get("value", element.text or "")
-    if kind == "class":
-        members = (_property(item, path) for item in element.iterfind("properties/property"))
-        value = {member["name"]: member["value"] for member in members}
+    value: Any = element.get("value", element.get("default", element.text or ""))
+    if kind in ("class", "list"):
+        parts = element.iterfind("properties/property" if kind == "class" else "item")
+        value = [_property(part, path) for part in parts]
     elif kind in _PROPERTY_TYPES:
-        value = convert(value, _PROPERTY_TYPES[kind], path, f"property {name!r}")
-    return {"name": name, "type": kind, "value": value}
+        value = convert(value or 0, _PROPERTY_TYPES[kind], path, f"property {name!r}")
+    return {"name": name, "type": kind, "value": value, "propertytype": element.get("propertytype", "")}
 
 
 def _tile_data(element: ElementTree.Element) -> dict[str, Any]:
