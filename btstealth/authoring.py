@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.guard.library import as_sources, guard_library
-from btstealth.tree import Definition, Source, Tree
+from btstealth.guard.library import guard_library
+from btstealth.tree import Definition, Source, Tree, as_sources
 
 
 def load_tree(tree: Source, trees: Source | Iterable[Source] = (), name: str | None = None) -> Tree:

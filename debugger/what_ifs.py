@@ -6,7 +6,7 @@ from typing import Any
 from btstealth.errors import InputError
 from btstealth.geometry import Point, label
 from btstealth.level import Cell, Door, body_fits, tile_at
-from btstealth.tree.fields import describe
+from btstealth.tree.definition.fields import describe
 from btstealth.world.world import World
 
 from . import stubs

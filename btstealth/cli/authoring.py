@@ -109,7 +109,7 @@ def show(
     trees: Trees = None,
 ) -> None:
     """Print a tree as text, JSON, Graphviz dot or Mermaid."""
-    from btstealth.tree.drawing import FORMATS
+    from btstealth.tree.export.drawing import FORMATS
 
     print(FORMATS[format](btstealth.load_tree(tree, trees or (), name)))
 
@@ -121,16 +121,16 @@ def nodes(
 ) -> None:
     """List every node with its fields."""
     from btstealth.guard.library import guard_library
-    from btstealth.tree import reference
+    from btstealth.tree.export import catalogue
 
     library = guard_library(trees or ())
     if unknown := [name for name in names or () if name not in library.nodes]:
         raise InputError(*(f"unknown node {name!r}{did_you_mean(name, library.nodes)}" for name in unknown))
     kinds = [library.nodes[name] for name in names or library.nodes]
     if format == "markdown":
-        print(reference.as_markdown(kinds, () if names else library.trees.values()))
+        print(catalogue.as_markdown(kinds, () if names else library.trees.values()))
     else:
-        print(reference.as_stub(kinds) if format == "stub" else reference.as_text(kinds))
+        print(catalogue.as_stub(kinds) if format == "stub" else catalogue.as_text(kinds))
 
 
 def schema(
@@ -141,7 +141,7 @@ def schema(
     from btstealth.actors.profile import GuardSpec
     from btstealth.formats.scenario import Scenario
     from btstealth.guard.library import guard_library
-    from btstealth.tree.schema import scenario_schema, tree_schema
+    from btstealth.tree.export.schema import scenario_schema, tree_schema
 
     library = guard_library(trees or ())
     made = tree_schema(library) if of == "tree" else scenario_schema(library, Scenario, GuardSpec.__name__)

@@ -21,10 +21,10 @@ from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
 from btstealth.geometry import label
-from btstealth.guard.library import as_sources, guard_library
+from btstealth.guard.library import guard_library
 from btstealth.level import Level
 from btstealth.perception.lamps import Lamp
-from btstealth.tree import DataOnly, Library, Source
+from btstealth.tree import DataOnly, Library, Source, as_sources
 from btstealth.world import checks, inputs
 from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
 from btstealth.world.world import MAX_GUARDS, World

@@ -7,14 +7,14 @@ from btstealth.actors.profile import GuardSpec, Profile, read_only_fields
 from btstealth.events import Event, Logged, Said
 from btstealth.geometry import Point, as_angle, as_point, turn_between
 from btstealth.guard.orders import OrderStack
-from btstealth.guard.root import Mind
+from btstealth.guard.root import GuardRoot
 from btstealth.guard.stage import Stage
 from btstealth.level import Cell, Position, tile_at
 from btstealth.movement.locomotion import Motion
 from btstealth.perception.memory import Memory
 from btstealth.perception.perceiver import Senses
 from btstealth.perception.visibility import FAINTEST, UNSEEN, view_of
-from btstealth.tree import Context, Random, Status
+from btstealth.tree import Blackboard, Context, Random, Status
 
 
 class Guard:
@@ -29,19 +29,16 @@ class Guard:
         self.squad = spec.squad
         self.keys: frozenset[Cell] = frozenset(spec.keys)
         self.memory = Memory()
-        self.blackboard: dict[str, Any] = {}
-        self.squad_blackboard = stage.squad_boards.setdefault(spec.squad, {})
+        boards = Blackboard(), stage.squad_boards.setdefault(spec.squad, Blackboard())
         self.random = Random(stage.seed, name)
-        self.context = Context(
-            self, name, stage.clock, self.random, self.blackboard, self.squad_blackboard, self.log
-        )
+        self.context = Context(self, name, stage.clock, self.random, *boards, self.log)
         self.senses = Senses(self, stage)
         self.motion = Motion(self, stage, spec.at, row)
         self.motion.body.facing = self.motion.body.from_facing = spec.facing % 360
         self.fit(spec)
         self._cause = (-1, "")
         self.orders = OrderStack(self)
-        self.root = Mind(name, stage.library.tree(spec.brain).instantiate(self.context), self.orders)
+        self.root = GuardRoot(name, stage.library.tree(spec.brain).instantiate(self.context), self.orders)
 
     def __repr__(self) -> str:
         return f"<Guard {self.name!r} at {self.position} {self.orders.names}>"
@@ -150,13 +147,32 @@ class Guard:
 
     def move_to(self, to: Position, run: bool = False) -> Status:
         """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
-        self.context.wake()
+        self._note_intent()
         return self.motion.move_to((to[0], to[1]), run)
 
     def face(self, angle: float) -> None:
         """For nodes: turn towards an angle during this tick."""
-        self.context.wake()
+        self._note_intent()
         self.motion.face(as_angle(angle))
+
+    def _note_intent(self) -> None:
+        """One that does not come from the guard's own trees lasts for a tick, so sleep must not hold it."""
+        if self.motion.holding or not self.context.rests_until:
+            self.root.brain.disturb()
+
+    def wake(self) -> None:
+        """End its sleep, because something that one of the game's own nodes reads has changed."""
+        self.context.wake()
+
+    @property
+    def blackboard(self) -> dict[str, Any]:
+        """What the guard's trees share, as `{guard.key}`."""
+        return self.context.depend_on(self.context.guard_board)
+
+    @property
+    def squad_blackboard(self) -> dict[str, Any]:
+        """What its squad shares, as `{squad.key}`."""
+        return self.context.depend_on(self.context.squad_board)
 
     def say(self, text: str) -> None:
         self.emit(Said, f'says "{text}"', text=text)

@@ -1,23 +1,16 @@
 """The nodes and trees that every world starts with."""
 
-import os
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
 from btstealth.guard.nodes import hunting, moving, noticing, ordering, sensing, trailing
-from btstealth.tree import Library, Source
+from btstealth.tree import Library, Source, as_sources
 
 
 def bundled_sources() -> list[Source]:
     nodes = [moving, ordering, sensing, trailing, noticing, hunting]
     return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
-
-
-def as_sources(trees: Source | Iterable[Source]) -> list[Source]:
-    """One path, module or tree may be given in place of a list of them."""
-    is_one = isinstance(trees, str | os.PathLike | dict) or not isinstance(trees, Iterable)
-    return [trees] if is_one else list(trees)
 
 
 def guard_library(trees: Source | Iterable[Source] = ()) -> Library:

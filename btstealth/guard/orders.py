@@ -163,7 +163,6 @@ class OrderStack(Composite):
         order.parent = self
         self.children.append(order)
         self.current_child, self.status = order, RUNNING
-        self._guard.root.observe(order)
         order.context.wake()
 
     def _carry_out_changes(self, order: Order, status: Status) -> None:

@@ -114,9 +114,6 @@ class Motion(Walker):
         self.body.look = angle
         self.body.look_until = self._stares_until = self.clock.tick
 
-    def is_asked_to_face(self, angle: float) -> bool:
-        return self.body.look == angle and self.body.look_until == self.clock.tick
-
     def hold(self, moves: bool, looks: bool) -> None:
         """Keep this tick's intents from lapsing, while the guard's trees are not ticked."""
         self.holding = True
@@ -264,9 +261,11 @@ class Motion(Walker):
 
     def _set_out(self, goal: Point, run: bool) -> Status:
         if self._just_failed(goal):
+            self.guard.context.wake()
             return FAILURE
         if self.is_at(goal):
             return SUCCESS
+        self.guard.context.wake()
         body, trip, profile = self.body, self.trip, self.guard.profile
         body.move_until = self.clock.tick
         if self.aside is None:

@@ -3,7 +3,8 @@
 import itertools
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -11,8 +12,10 @@ from btstealth.authoring import load_tree
 from btstealth.errors import InputError, did_you_mean, printable
 from btstealth.storage.frames import shown
 from btstealth.testing.arguments import expect, whole_number
-from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Node, Source, Status, Tree, TreeInstance, Visit
-from btstealth.tree.references import resolve
+from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Source, Status, Tree, TreeInstance, Visit
+from btstealth.tree.definition.blueprint import Blueprint
+from btstealth.tree.runtime.node import CompiledNode, Layout
+from btstealth.tree.runtime.state import TreeState
 
 
 @dataclass(frozen=True)
@@ -72,17 +75,22 @@ def tick_alone(
     expect("args", args, Mapping | None, "a dict")
     expect("dt", dt, Real, "a number of seconds")
     checked = tree if isinstance(tree, Tree) else load_tree(tree, trees)
-    root = checked.build(_NoGuard() if agent is None else agent, args, dt=dt, seed=seed)
-    put_in_stubs(root, stubs or {})
+    root = with_stubs(checked, stubs or {}).build(
+        _NoGuard() if agent is None else agent, args, dt=dt, seed=seed
+    )
     visits: list[Visit] = []
     logged: list[str] = []
     root.watch(visits)
     root.context.log = logged.append
-    nodes, boards, run = root.walk(), _boards(root), TreeTicks(checked.name, [], [], [])
+    nodes, boards, run = root.tree.program.nodes, _boards(root), TreeTicks(checked.name, [], [], [])
     for _ in range(ticks):
         root.tick_once()
         before, boards = boards, _boards(root)
-        outputs = [_spell(nodes[it.index], it) for it in visits if not nodes[it.index].parts()]
+        outputs = [
+            _spell(nodes[it.index], it)
+            for it in visits
+            if isinstance(nodes[it.index], _StubNode) or not nodes[it.index].children
+        ]
         outputs += [
             f"{{{key}}} = {value}" for key, value in boards.items() if before.get(key, "null") != value
         ]
@@ -100,48 +108,53 @@ class _NoGuard:
         raise AttributeError(f"there is no guard to ask for {name!r}: stub this node, or pass agent=")
 
 
-class _StubNode(Node):
-    def __init__(self, original: Node, stub: Stub) -> None:
-        super().__init__(original.name)
-        self.blueprint, self.scope, self.parent = original.blueprint, original.scope, original.parent
-        self._stub, self._calls = stub, 0
+class _StubNode(CompiledNode):
+    saved = {"calls": 0}
+    logic = """
+        $restless
+        result = $node.answer(tree, $calls)
+        $calls += 1
+    """
 
-    def run(self) -> Status:
-        answer = self._answer()
+    def __init__(self, stub: Stub, layout: Layout, blueprint: Blueprint, parent: CompiledNode) -> None:
+        # Without its references, so that a key which the real node would have needed may be unset.
+        super().__init__(layout, replace(blueprint, references=[], constants={}), parent)
+        self._stub, self.blueprint = stub, blueprint
+
+    def answer(self, tree: TreeState, calls: int) -> Status:
+        answer = self._given(tree, calls)
         if isinstance(answer, bool):
-            answer = SUCCESS if answer else FAILURE
+            return SUCCESS if answer else FAILURE
         if not isinstance(answer, Status) or answer is INVALID:
-            raise self.error(f"its stub gave {answer!r}, not True, False, {SUCCESS}, {FAILURE} or {RUNNING}")
-        self.status, self._calls = answer, self._calls + 1
+            raise self.error(
+                tree, f"its stub gave {answer!r}, not True, False, {SUCCESS}, {FAILURE} or {RUNNING}"
+            )
         return answer
 
-    def _answer(self) -> object:
-        stub, tick = self._stub, self.scope.tree.clock.tick
+    def _given(self, tree: TreeState, calls: int) -> object:
+        stub, tick = self._stub, tree.context.clock.tick
         if callable(stub):
-            return stub(Call(tick, resolve(self.blueprint.written, self.scope.read), self.scope.write))
+            return stub(Call(tick, dict(self.written_fields(tree)), partial(self.scope.write, tree)))
         if isinstance(stub, Mapping):
             if not (started := [first for first in stub if first <= tick]):
-                raise self.error(f"its stub says nothing of tick {tick}")
+                raise self.error(tree, f"its stub says nothing of tick {tick}")
             return stub[max(started)]
         if isinstance(stub, list | tuple) and stub:
-            return stub[min(self._calls, len(stub) - 1)]
+            return stub[min(calls, len(stub) - 1)]
         return stub
 
 
-def put_in_stubs(root: TreeInstance, stubs: Mapping[Any, Stub]) -> None:
-    # Of several stubs that fit a node, the one that says most wins: outline row, path, then name, then type.
-    keys = [(row["index"], row["path"], row["name"], row["type"]) for row in root.tree.outline()][1:]
-    known = set(itertools.chain(*keys))
+def with_stubs(tree: Tree, stubs: Mapping[Any, Stub]) -> Tree:
+    """A copy of a tree with some nodes stubbed, by row in its outline, path, name or type."""
+    # Of several stubs that fit a node, the one that says most wins.
+    keys = {it["index"]: (it["index"], it["path"], it["name"], it["type"]) for it in tree.outline()[1:]}
+    known = set(itertools.chain(*keys.values()))
     for key in stubs:
         if key not in known:
-            raise InputError(f"{root.name!r} has no node {key!r} to stub{did_you_mean(str(key), map(str, known))}")
-    for node, names in zip(root.walk()[1:], keys, strict=True):
-        if (name := next((name for name in names if name in stubs), None)) is None:
-            continue
-        siblings = node.parent.children if node.parent else []
-        if node not in siblings:
-            raise InputError(f"{name!r} is inside a py_trees behaviour; stub that behaviour instead")
-        siblings[siblings.index(node)] = _StubNode(node, stubs[name])
+            hint = did_you_mean(str(key), map(str, known))
+            raise InputError(f"{tree.name!r} has no node {key!r} to stub{hint}")
+    fitting = {row: [stubs[name] for name in names if name in stubs] for row, names in keys.items()}
+    return tree.with_stand_ins({row: partial(_StubNode, fits[0]) for row, fits in fitting.items() if fits})
 
 
 def _boards(root: TreeInstance) -> dict[str, str]:
@@ -149,9 +162,9 @@ def _boards(root: TreeInstance) -> dict[str, str]:
     return {prefix + key: _as_json(it) for prefix, board in boards.items() for key, it in board.items()}
 
 
-def _spell(node: Node, visit: Visit) -> str:
+def _spell(node: CompiledNode, visit: Visit) -> str:
     fields = ", ".join(f"{name}={_as_json(value)}" for name, value in sorted(visit.fields.items()))
-    return f"{node.name}({fields}) {visit.status.value}"
+    return f"{node.blueprint.name}({fields}) {visit.status.value}"
 
 
 def _as_json(value: Any) -> str:

@@ -5,8 +5,8 @@ import dis
 import importlib
 import inspect
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
@@ -15,8 +15,8 @@ from weakref import WeakKeyDictionary
 from btstealth.errors import printable
 from btstealth.testing.arguments import Paths, as_paths
 from btstealth.testing.commands import short_path
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Library, Node, Status, Tree, TreeInstance
-from btstealth.tree.blueprint import Blueprint
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Library, Observer, Tree, TreeInstance
+from btstealth.tree.definition.blueprint import Blueprint
 from btstealth.tree.sources import files_in
 
 BUNDLED_TREES = Path(str(importlib.import_module("btstealth.trees").__file__)).parent.resolve()
@@ -48,6 +48,7 @@ class TreeCoverage:
         # The results that each known node has given, RUNNING among them.
         self.seen: dict[Site, set[str]] = {}
         self._sites: WeakKeyDictionary[Tree, dict[Blueprint, set[str]]] = WeakKeyDictionary()
+        self._results: defaultdict[Blueprint, set[str]] = defaultdict(set)
 
     @contextlib.contextmanager
     def measuring(self) -> Iterator["TreeCoverage"]:
@@ -117,18 +118,16 @@ class TreeCoverage:
         return "\n".join(lines)
 
     def _follow(self, instance: TreeInstance) -> None:
-        results = self._results_by_node(instance.tree)
-        # Looking on at the top also makes every tick run in full.
-        instance.intercept(lambda node, run: run())
-        for node in instance.walk()[1:]:
-            node.intercept(partial(_note_result, results[node.blueprint]))
+        self._results.update(self._results_by_node(instance.tree))
+        if not any(it.results is self._results for it in instance.context.observers):
+            instance.context.observers.append(Observer(results=self._results))
 
     def _results_by_node(self, tree: Tree) -> dict[Blueprint, set[str]]:
         if tree not in self._sites:
             results = {}
             for blueprint, site in sites_of(tree):
                 results[blueprint] = self.seen.setdefault(site, set())
-                if blueprint.subtree:
+                if isinstance(blueprint.subtree, Tree):
                     results |= self._results_by_node(blueprint.subtree)
             self._sites[tree] = results
         return self._sites[tree]
@@ -141,7 +140,7 @@ def sites_of(tree: Tree) -> Iterator[tuple[Blueprint, Site]]:
     while waiting:
         node = waiting.pop()
         waiting += node.children[::-1]
-        label = f'{node.kind.name} "{node.name}"' if node.named else node.kind.name
+        label = f'{node.node_type.name} "{node.name}"' if node.named else node.node_type.name
         line = tree.definition.fault(node.place, "").line
         yield node, Site(file, tree.name, node.place, label, line, _possible_results(node))
 
@@ -165,17 +164,11 @@ def _resolved(paths: Paths) -> list[Path]:
     return [path.resolve() for path in as_paths("paths", paths)]
 
 
-def _note_result(results: set[str], node: Node, run: Callable[[], Status]) -> Status:
-    status = run()
-    results.add(status.value)
-    return status
-
-
 def _possible_results(node: Blueprint) -> tuple[str, ...]:
     """An action can give the results that its code names; or either, if it passes on another's."""
-    ends, source = (SUCCESS.value, FAILURE.value), node.kind.source
-    if node.kind.category != "action":
-        return ends if node.kind.category == "condition" else ()
+    ends, source = (SUCCESS.value, FAILURE.value), node.node_type.source
+    if node.node_type.category != "action":
+        return ends if node.node_type.category == "condition" else ()
     function = source.step if isinstance(source, type) and issubclass(source, Leaf) else source
     if (code := getattr(inspect.unwrap(function), "__code__", None)) is None:
         return ()

@@ -11,14 +11,13 @@ from btstealth.errors import InputError, nobody_called
 from btstealth.events import Event, OrderPushed, OrderResumed, event_type
 from btstealth.formats.scenario import BUNDLED, load
 from btstealth.guard.guard import Guard
-from btstealth.guard.library import as_sources
 from btstealth.guard.root import TreeRun
 from btstealth.testing import commands, sketches
 from btstealth.testing.arguments import expect
 from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
-from btstealth.tree import Source, UnsaveableError, from_plain
+from btstealth.tree import Source, UnsaveableError, as_sources, from_plain
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.trace import actor, guard_line
 from btstealth.world.world import World

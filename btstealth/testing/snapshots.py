@@ -12,11 +12,11 @@ from syrupy.assertion import SnapshotAssertion
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from btstealth.errors import InputError
-from btstealth.guard.library import as_sources
 from btstealth.testing.alone import TreeTicks
 from btstealth.testing.commands import short_path
 from btstealth.testing.comparing import Difference, compared_lines, first_difference
 from btstealth.testing.play import Play
+from btstealth.tree import as_sources
 
 _OWNERS = pytest.StashKey[dict[str, tuple[str, str | None]]]()
 

@@ -3,26 +3,28 @@
 from .status import FAILURE, INVALID, RUNNING, SUCCESS, Status
 
 # isort: split
-from .blueprint import Tree
-from .context import Clock, Context, Random
-from .definition import Definition, define_tree, param
-from .fields import Count, Key, Position, Seconds, TreeName
-from .instance import TreeInstance
+from .define import define_tree, param
+from .definition.definition import Definition
+from .definition.fields import Count, Key, Position, Seconds, TreeName
+from .definition.references import ref
+from .definition.spec import Spec
 from .interop import behaviour
-from .kinds import Spec
-from .leaves import Leaf, action, condition
 from .library import Library
-from .node import Composite, Node, NodeError
+from .nodes.leaves import Leaf, action, condition
 from .plain import UnsaveableError, from_plain, one_graph, to_plain
-from .references import ref
-from .sources import DataOnly, Source
-from .tracing import Visit
+from .runtime.behaviours import Composite
+from .runtime.context import Blackboard, Clock, Context, Observer, Random
+from .runtime.instance import Tree, TreeInstance
+from .runtime.state import NodeError
+from .runtime.tracing import Visit
+from .sources import DataOnly, Source, as_sources
 
 __all__ = [
     "FAILURE",
     "INVALID",
     "RUNNING",
     "SUCCESS",
+    "Blackboard",
     "Clock",
     "Composite",
     "Context",
@@ -32,8 +34,8 @@ __all__ = [
     "Key",
     "Leaf",
     "Library",
-    "Node",
     "NodeError",
+    "Observer",
     "Position",
     "Random",
     "Seconds",
@@ -46,6 +48,7 @@ __all__ = [
     "UnsaveableError",
     "Visit",
     "action",
+    "as_sources",
     "behaviour",
     "condition",
     "define_tree",

@@ -1,37 +1,38 @@
 """The nodes and trees that one world can use."""
 
 import contextlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ..errors import Fault, InputError, did_you_mean
-from . import basics, composites, decorators
-from .blueprint import Tree
-from .checking import Checker
-from .fields import class_fields, snake_case
-from .kinds import Kind
-from .node import Composite, Node
-from .sources import Findings, Source, anchored, stamp
-from .structure import Structure
-
-
-def _built_in(node_class: type[Node]) -> Kind:
-    modules = (composites.__name__, decorators.__name__)
-    fields = class_fields(owner for owner in reversed(node_class.__mro__) if owner.__module__ in modules)
-    category = "composite" if issubclass(node_class, Composite) else "decorator"
-    return Kind.of(
-        snake_case(node_class.__name__), category, node_class, node_class, fields, node_class.slots
-    )
-
+from .definition.blueprint import NodeType
+from .definition.definition import Definition
+from .definition.structure import Structure
+from .definition.validation import Validator
+from .nodes import basics, composites, decorators
+from .runtime.instance import Tree
+from .runtime.node import CompiledNode
+from .sources import Findings, Source, anchored, as_sources, stamp
 
 _BUILT_IN = [
-    _built_in(value)
-    for module in (composites, decorators)
+    value.as_node_type()
+    for module in (composites, decorators, basics)
     for name, value in vars(module).items()
-    if isinstance(value, type) and value.__module__ == module.__name__ and not name.startswith("_")
+    if isinstance(value, type) and issubclass(value, CompiledNode)
+    if value.__module__ == module.__name__ and not name.startswith("_")
 ]
+
+
+def _validate(definitions: dict[str, Definition], found: Findings) -> tuple[dict[str, Tree], list[Fault]]:
+    trees = {name: Tree(it) for name, it in definitions.items()}
+    validators = [Validator(it, found, trees) for it in definitions.values()]
+    for validator in validators:
+        validator.read_header()
+    for validator in validators:
+        validator.read_nodes()
+    faults = [fault for validator in validators for fault in validator.faults]
+    return trees, faults + Structure({tree: tree.definition for tree in trees.values()}).faults
 
 
 class Library:
@@ -51,9 +52,9 @@ class Library:
     ) -> None:
         self.extension_types = extension_types
         self.extensions: list[Any] = []
-        self.sources = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+        self.sources = as_sources(sources)
         self.allow_python = allow_python
-        self.nodes: dict[str, Kind] = {}
+        self.nodes: dict[str, NodeType] = {}
         self.trees: dict[str, Tree] = {}
         self.warnings: list[Fault] = []
         self._folder = Path.cwd()
@@ -63,25 +64,24 @@ class Library:
     def _load(self) -> None:
         found = Findings(self.allow_python, self.extension_types)
         found.add([*_BUILT_IN, basics, *self.sources])
-        trees: dict[str, Tree] = {}
-        checkers = [Checker(each, found, trees) for each in found.definitions.values()]
-        for checker in checkers:
-            checker.read_header()
-            trees[checker.tree.name] = checker.tree
-        for checker in checkers:
-            checker.read_nodes()
-        faults = [*found.faults, *(fault for checker in checkers for fault in checker.faults)]
-        faults += Structure(trees.values()).faults
+        trees, faults = _validate(found.definitions, found)
+        faults = [*found.faults, *faults]
         faults.sort(key=lambda fault: (str(fault.file or ""), fault.line or 0))
         if not all(fault.warning for fault in faults):
             raise InputError(*faults)
-        self.nodes, self.trees, self.warnings = found.kinds, trees, faults
+        self.nodes, self.trees, self.warnings = found.node_types, trees, faults
         self.extensions = list(found.extensions.values())
+        self._found = found
+
+    def faults_in(self, definition: Definition) -> list[Fault]:
+        """What would be wrong with the library if this tree were added to it. Nothing is changed."""
+        others = {name: tree.definition for name, tree in self.trees.items() if name != definition.name}
+        return _validate({definition.name: definition} | others, self._found)[1]
 
     def tree(self, name: str) -> Tree:
         """The tree of that name, or an `InputError` that suggests one."""
-        if name not in self.trees:
-            hint = did_you_mean(name, self.trees) or f"; the trees are {', '.join(sorted(self.trees))}"
+        if not isinstance(name, str) or name not in self.trees:
+            hint = did_you_mean(str(name), self.trees) or f"; the trees are {', '.join(sorted(self.trees))}"
             raise InputError(f"unknown tree {name!r}{hint}")
         return self.trees[name]
 

@@ -15,13 +15,15 @@ from py_trees.behaviour import Behaviour
 
 from ..errors import Fault, InputError
 from ..files import read_text
-from .blueprint import Tree
-from .definition import Definition
+from .definition.blueprint import NodeType
+from .definition.definition import Definition
+from .definition.spec import NodeFactory
+from .definition.validation import Registry
 from .interop import behaviour
-from .kinds import Kind, Maker, Spec
-from .leaves import Leaf
-from .node import Node
+from .nodes.leaves import Leaf
 from .plain import TREE_MODULES
+from .runtime.behaviours import LightBehaviour
+from .runtime.instance import Tree
 
 Source = Any
 """A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""
@@ -41,22 +43,16 @@ class DataOnly:
     path: str | Path
 
 
-class Findings:
+class Findings(Registry):
     """Everything found in some sources. Later finds replace earlier ones of the same name."""
 
     def __init__(self, allow_python: bool, extension_types: tuple[type, ...] = ()) -> None:
+        super().__init__()
         self.allow_python = allow_python
         self.extension_types = extension_types
         self.extensions: dict[int, Any] = {}
-        self.kinds: dict[str, Kind] = {}
         self.definitions: dict[str, Definition] = {}
-        self.unreadable: set[str] = set()
         self.faults: list[Fault] = []
-        self._displaced: set[Kind | None] = set()
-
-    def kind_for(self, spec: Spec) -> Kind:
-        """The node that was called in Python, unless a later source has replaced it."""
-        return self.kinds[spec.kind.name] if spec.kind in self._displaced else spec.kind
 
     def add(self, source: Source) -> None:
         try:
@@ -78,9 +74,9 @@ class Findings:
             self._add_definition(source)
         elif self._is_extension(source):
             self.extensions[id(source)] = source
-        elif kind := kind_of(source):
-            self._displaced = (self._displaced | {self.kinds.get(kind.name)}) - {kind}
-            self.kinds[kind.name] = kind
+        elif node_type := node_type_of(source):
+            self.displaced = (self.displaced | {self.node_types.get(node_type.name)}) - {node_type}
+            self.node_types[node_type.name] = node_type
         else:
             raise InputError(
                 f"{source!r} is not a path, module, tree or node; a function needs @condition or @action"
@@ -96,9 +92,9 @@ class Findings:
             source = source.definition
         definition = source if isinstance(source, Definition) else Definition(source)
         self.definitions[definition.name] = definition
-        for kind in definition.kinds_used():
-            if not kind.inline:
-                self.kinds.setdefault(kind.name, kind)
+        for node_type in definition.node_types_used():
+            if not node_type.inline:
+                self.node_types.setdefault(node_type.name, node_type)
 
     def _add_path(self, path: Path, allow_python: bool) -> None:
         if path.suffix.lower() == ".py" and not allow_python:
@@ -133,21 +129,23 @@ class Findings:
                 continue
             if isinstance(value, Definition | Tree) or self._is_extension(value):
                 self.add(value)
-            elif isinstance(value, Maker) or _is_node_class(value, module):
-                self._add_member(kind_of(value), module)
+            elif isinstance(value, NodeFactory) or _is_node_class(value, module):
+                self._add_member(node_type_of(value), module)
 
-    def _add_member(self, kind: Kind | None, module: types.ModuleType) -> None:
+    def _add_member(self, node_type: NodeType | None, module: types.ModuleType) -> None:
         """Importing a node does not bring back one that was replaced, or an older reading of its file."""
-        if kind and kind.source.__module__ != module.__name__ and kind.name in self.kinds:
-            known = self.kinds[kind.name]
-            if kind in self._displaced or (known is not kind and _file_of(known) == _file_of(kind)):
-                self._displaced.add(kind)
+        if node_type and node_type.source.__module__ != module.__name__ and node_type.name in self.node_types:
+            known = self.node_types[node_type.name]
+            if node_type in self.displaced or (
+                known is not node_type and _file_of(known) == _file_of(node_type)
+            ):
+                self.displaced.add(node_type)
                 return
-        self.add(kind)
+        self.add(node_type)
 
 
-def _file_of(kind: Kind) -> Path:
-    module = kind.source.__module__
+def _file_of(node_type: NodeType) -> Path:
+    module = node_type.source.__module__
     return Path(getattr(sys.modules.get(module), "__file__", None) or module).resolve()
 
 
@@ -160,17 +158,21 @@ def _is_node_class(value: Any, module: types.ModuleType) -> bool:
 
 
 def _is_stock_class(value: type) -> bool:
-    return issubclass(value, Behaviour) and not issubclass(value, Node) and not inspect.isabstract(value)
+    return (
+        issubclass(value, Behaviour)
+        and not issubclass(value, LightBehaviour)
+        and not inspect.isabstract(value)
+    )
 
 
-def kind_of(source: Any) -> Kind | None:
-    if isinstance(source, Maker):
-        return source.kind
+def node_type_of(source: Any) -> NodeType | None:
+    if isinstance(source, NodeFactory):
+        return source.node_type
     if isinstance(source, type) and issubclass(source, Leaf):
-        return source._kind
+        return source._node_type
     if isinstance(source, type) and _is_stock_class(source):
-        return behaviour(source).kind
-    return source if isinstance(source, Kind) else None
+        return behaviour(source).node_type
+    return source if isinstance(source, NodeType) else None
 
 
 def files_in(path: Path, allow_python: bool) -> list[Path]:
@@ -269,3 +271,9 @@ def anchored(source: Source, folder: Path) -> Source:
     if isinstance(source, list | tuple) and not all(isinstance(item, dict) for item in source):
         return [anchored(item, folder) for item in source]
     return folder / source if isinstance(source, str | os.PathLike) else source
+
+
+def as_sources(trees: Source | Iterable[Source]) -> list[Source]:
+    """One path, module or tree may be given in place of a list of them."""
+    is_one = isinstance(trees, str | os.PathLike | dict) or not isinstance(trees, Iterable)
+    return [trees] if is_one else list(trees)

@@ -218,7 +218,7 @@ class EditBlackboard(Input):
         if args := {key: value for key, value in self.values.items() if key in tree.tree.params}:
             tree.set_args(tree.args | args)
         for key in [key for key in self.values if key not in args]:
-            tree.scope.write(key, self.values[key])
+            tree.write(key, self.values[key])
 
 
 KINDS: dict[str, type[Input]] = {

@@ -23,7 +23,7 @@ from btstealth.perception.evidence import Scene
 from btstealth.perception.hearing import Noise
 from btstealth.perception.lamps import Lamp
 from btstealth.perception.memory import Knowledge
-from btstealth.tree import Library, UnsaveableError, from_plain, to_plain
+from btstealth.tree import Blackboard, Library, UnsaveableError, from_plain, to_plain
 from btstealth.world.intruder import Intruder, Progress
 from btstealth.world.specs import Cue, IntruderSpec, Settings
 from btstealth.world.world import World
@@ -154,7 +154,7 @@ def _rebuild(state: WorldState, level: Level, library: Library) -> World:
         stage.lamps.put(lamp)
     world.level_version -= state.level_changed
     for name, board in state.squad_boards.items():
-        stage.squad_boards[name] = {key: from_plain(value) for key, value in board.items()}
+        stage.squad_boards[name] = Blackboard({key: from_plain(value) for key, value in board.items()})
     for saved in state.guards:
         world.guards[saved.walker.name] = _restore_guard(world, saved)
     for held in state.intruders:

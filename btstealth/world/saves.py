@@ -10,10 +10,10 @@ from typing import Any
 import msgspec
 
 from btstealth.errors import Fault, InputError
-from btstealth.guard.library import as_sources, guard_library
+from btstealth.guard.library import guard_library
 from btstealth.level import Level
 from btstealth.storage.containers import SAVE, decompress
-from btstealth.tree import Source
+from btstealth.tree import Source, as_sources
 from btstealth.world import saved_state
 from btstealth.world.world import World
 

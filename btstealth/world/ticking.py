@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from btstealth.actors.bodies import GUARD, INTRUDER
 from btstealth.errors import Fault, InputError
-from btstealth.guard import resting
+from btstealth.guard import sleep
 from btstealth.guard.stage import Stage
 from btstealth.movement.path_follower import Walker
 from btstealth.movement.steering import move_bodies
@@ -41,7 +41,7 @@ def tick(world: World) -> None:
             _adjust_to_level(world)
         _move_intruders(world)
         _sense(world)
-        resting.decide(world.guards.values(), clock.tick, now)
+        sleep.decide(world.guards.values(), clock.tick, now)
         stage.planner.pay_off(clock.dt)
         stage.planner.serve(clock.dt)
         for walker in list(stage.waiting.values()):

@@ -101,9 +101,8 @@ def test_random_trees_match_stock_py_trees(through_visitors):
                 ours.tick_once()
             assert (ours.status, us.calls) == (theirs.status, them.calls), (seed, tick)
             assert running(ours.children[0]) == running(theirs), (seed, tick)
-            seen.add((ours.status, ours.routine is not None))
-    assert {status for status, _ in seen} == {SUCCESS, FAILURE, RUNNING}
-    assert any(had_routine for _, had_routine in seen) != through_visitors
+            seen.add(ours.status)
+    assert seen == {SUCCESS, FAILURE, RUNNING}
 
 
 def test_behaviour_tree_visitors_and_displays_work():

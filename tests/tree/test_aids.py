@@ -113,7 +113,7 @@ def test_show_as_text():
 
 
 def test_python_to_json_and_back_loses_nothing():
-    from btstealth.tree.drawing import as_json
+    from btstealth.tree.export.drawing import as_json
 
     written = btstealth.define_tree(
         "all",

@@ -13,7 +13,7 @@ from btstealth import Key, Leaf, Position, TreeName
 from btstealth.formats.text_map import parse_grid
 from btstealth.guard.library import guard_library
 from btstealth.tree import RUNNING, SUCCESS
-from btstealth.tree.reference import python_name
+from btstealth.tree.export.catalogue import python_name
 
 KINDS = guard_library().nodes
 HOOKS = ("enter", "exit", "suspend", "resume")
@@ -86,7 +86,6 @@ def hooks(monkeypatch, name):
     called = {}
     source = KINDS[name].source
     for leaf_class in {Busy, source if isinstance(source, type) and issubclass(source, Leaf) else Busy}:
-        monkeypatch.setattr(leaf_class, "_has_hooks", True)
         for hook in HOOKS:
 
             def spy(self, *arguments, hook=hook, real=getattr(leaf_class, hook)):  # noqa: B008
@@ -100,6 +99,8 @@ def hooks(monkeypatch, name):
 @pytest.mark.parametrize("name", KINDS)
 class TestEveryNode:
     def test_hooks_pair_up_through_suspension_and_abort(self, library, name, hooks):
+        for cached in ("program", "tick_function"):  # compiled before the leaves had these hooks
+            vars(library.trees[f"try {name}"]).pop(cached, None)
         world = world_running(library, name)
         orders = world.guards["hall"].orders
         subject = orders[0]

@@ -22,18 +22,15 @@ def play(root, results):
     return root.status, root.active_path(), tuple(root.agent.calls)
 
 
-def test_watching_which_runs_every_tick_in_full_changes_nothing(trees):
-    ticks_by_routine = 0
+def test_watching_changes_nothing(trees):
     for seed, tree in enumerate(trees):
         quick, watched, visits = tree.build(agent()), tree.build(agent()), []
         watched.watch(visits)
         for tick, results in enumerate(changing_results(seed, 50)):
-            ticks_by_routine += quick.routine is not None
             assert play(quick, results) == play(watched, results), (seed, tick)
             if tick % 5 == 0:
                 assert quick.capture() == watched.capture(), (seed, tick)
         assert sum(visit.index == 0 for visit in visits) == 50
-    assert ticks_by_routine > 50 * len(trees) / 3
 
 
 @pytest.mark.parametrize("how", ["restore", "rewind", "adopt"])

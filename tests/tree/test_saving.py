@@ -74,7 +74,7 @@ def test_state_that_cannot_be_saved_names_its_node_and_attribute():
 
 def test_a_key_that_cannot_be_saved_is_named():
     root = tree_of(spy("a")).build(agent())
-    root.scope.write("loop", loop := [])
+    root.write("loop", loop := [])
     loop.append(loop)
     with pytest.raises(InputError, match=r"attribute '\{loop\}': a value that contains itself"):
         root.capture()

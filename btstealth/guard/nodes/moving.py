@@ -1,5 +1,6 @@
 """Leaves that walk, turn and look."""
 
+import math
 from itertools import islice
 
 from btstealth.geometry import ahead, bearing, turn_between
@@ -48,6 +49,9 @@ class MoveTo(Leaf):
                 return guard.motion.move_to(guard.level.nearest_walkable(self.to), self.run)
         return guard.motion.move_to(self.to, self.run)
 
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        return 0 if self.within else math.inf  # arriving wakes the guard
+
 
 @action
 def move_to_target(guard: Guard, target: str, run: bool = False) -> Status:
@@ -75,7 +79,7 @@ def face(guard: Guard, angle: float) -> Status:
     return _turn_to(guard, angle)
 
 
-@action
+@action(stands_for=math.inf)
 def keep_facing(guard: Guard, angle: float | None = None) -> Status:
     """Turn to an angle, if given, and hold it for ever."""
     if angle is not None:
@@ -112,6 +116,9 @@ class LookAround(Leaf):
             return SUCCESS
         guard.motion.face(self.glance()[0])
         return RUNNING
+
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        return self.glance()[1] if status is RUNNING else 0
 
     def glance(self) -> tuple[float, float]:
         """The angle to face now, and for how many more seconds."""

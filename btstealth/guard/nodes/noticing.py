@@ -21,7 +21,7 @@ SAME_GLIMPSE = 1.5
 NOISE_NEAR, FOOTSTEPS_NEAR = 3.0, 6.0
 
 
-@condition
+@condition(stands_for=math.inf)
 def senses_anything(guard: Guard) -> bool:
     """Whether this tick brought a view, a noise, a report or evidence. Put it first to keep a brain cheap."""
     return guard.senses.stirred

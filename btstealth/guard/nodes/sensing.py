@@ -22,7 +22,7 @@ ProfileValue = Literal[
 AT_HAND = 1.2
 
 
-@condition
+@condition(stands_for=math.inf)
 def notices_at_once(guard: Guard) -> bool:
     """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
     return guard.senses.recognise_everyone()

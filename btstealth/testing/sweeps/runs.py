@@ -1,9 +1,8 @@
 """The work that one process does: some runs of a plan, or the quiet watch with no intruder."""
 
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +17,8 @@ from btstealth.perception.visibility import FAINTEST, IN_RANGE, view_of
 from btstealth.testing.sweeps.intruders import Casting, Part
 from btstealth.testing.sweeps.plan import Plan
 from btstealth.testing.sweeps.watchdog import Trouble, Watchdog
-from btstealth.tree import Node, NodeError, Status, TreeInstance
-from btstealth.tree.blueprint import Blueprint
+from btstealth.tree import NodeError, Observer
+from btstealth.tree.definition.blueprint import Blueprint
 from btstealth.world.world import World
 
 LOOKS_A_SECOND = 4
@@ -129,7 +128,7 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
     names, watchdog = list(world.intruders), Watchdog(world)
     spotted: set[str] = set()
     catches: dict[str, Catch] = {}
-    reach, errors = _Reach(world, batch.reached), []
+    reach, errors = _Reach(world), []
     between_looks = max(round(world.settings.tick_rate / LOOKS_A_SECOND), 1)
     try:
         for tick in range(world.ticks_in(world.settings.seconds)):
@@ -150,6 +149,7 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
         errors.append(
             Trouble("error", error.guard, error.tree, at, world.time, f"{error.path}: {error.cause}")
         )
+    batch.reached.update(reach.reached())
     fates = [
         Fate(style, name in spotted, catches.get(name)) for name, style in zip(names, styles, strict=True)
     ]
@@ -157,33 +157,23 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
 
 
 class _Reach:
-    """Notes the first run of each node. Only nodes that have never run are hooked, so ticks stay quick."""
+    """Notes which nodes have run."""
 
-    def __init__(self, world: World, reached: set[NodeKey]) -> None:
-        self._world, self._reached = world, reached
-        self._followed: set[object] = set()
-        self._keys: dict[Blueprint, NodeKey] = {}
-        for tree in world.library.trees.values():
-            waiting = [tree.root]
-            while waiting:
-                waiting += (node := waiting.pop()).children
-                self._keys[node] = tree.name, node.place
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._results: defaultdict[Blueprint, set[str]] = defaultdict(set)
+        self._observer = Observer(results=self._results)
 
     def follow_new_guards(self) -> None:
         for guard in self._world.guards.values():
-            if guard not in self._followed:
-                self._followed.add(guard)
-                mind: Any = guard.root
-                mind.observe = self._follow
-                for tree in (mind.brain, *guard.orders):
-                    self._follow(tree)
+            if self._observer not in guard.context.observers:
+                guard.context.observers.append(self._observer)
+                guard.wake()
 
-    def _follow(self, tree: TreeInstance) -> None:
-        for node in tree.walk()[1:]:
-            if (key := self._keys[node.blueprint]) not in self._reached:
-                node.intercept(partial(self._first_run, key))
-
-    def _first_run(self, key: NodeKey, node: Node, run: Callable[[], Status]) -> Status:
-        self._reached.add(key)
-        del node.run
-        return run()
+    def reached(self) -> Iterator[NodeKey]:
+        for tree in self._world.library.trees.values():
+            waiting = [tree.root]
+            while waiting:
+                waiting += (node := waiting.pop()).children
+                if node in self._results:
+                    yield tree.name, node.place

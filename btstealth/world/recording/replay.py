@@ -12,7 +12,7 @@ import msgspec
 
 from btstealth.errors import Fault, InputError
 from btstealth.events import Event, event_from_dict
-from btstealth.guard.library import as_sources, guard_library
+from btstealth.guard.library import guard_library
 from btstealth.level import Level
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.frames import Frame, take_frame
@@ -25,7 +25,7 @@ from btstealth.storage.recording.packing import (
     guard_lines,
     unflatten,
 )
-from btstealth.tree import Library, NodeError, Source, from_plain
+from btstealth.tree import Library, NodeError, Source, as_sources, from_plain
 from btstealth.world import saved_state
 from btstealth.world.specs import Settings
 from btstealth.world.trace import actor, describe
@@ -246,7 +246,7 @@ class Recording:
             world = saved_state.rebuild(self._blocks.state(block.first), level, copy.copy(self._library[1]))
             if world.tick != block.first:
                 raise ValueError(f"the keyframe for tick {block.first} holds tick {world.tick}")
-        world.saved_trees = world.library.sources[-1]  # type: ignore[assignment]
+        world.saved_trees = world.library.sources[-1]
         return world
 
     def _difference(self, world: World) -> str | None:

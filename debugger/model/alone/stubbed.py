@@ -8,9 +8,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.testing.alone import Call, put_in_stubs
+from btstealth.testing.alone import Call, with_stubs
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Library, Status, Tree, Visit
-from btstealth.tree.fields import Field
+from btstealth.tree.definition.fields import Field
 
 from ..outline import Origin, OutlineNode, TreeOutline, outline_of
 from ..sections import RESULTS
@@ -78,9 +78,10 @@ class StubbedRun(HistoryRun):
     def _start(self) -> None:
         tree = self._definition
         args = {name: _example(param) for name, param in tree.params.items() if param.required}
-        self._root = tree.build(SimpleNamespace(name=tree.name), args, dt=1 / TICKS_A_SECOND)
         stubs = {it.index: partial(self._answer, it) for it in self._outline().nodes if self.is_stub(it)}
-        put_in_stubs(self._root, stubs)
+        self._root = with_stubs(tree, stubs).build(
+            SimpleNamespace(name=tree.name), args, dt=1 / TICKS_A_SECOND
+        )
         self._root.context.log = lambda text: self.story.add(LogEntry(self.last, self.tree, "said", text))
         self._visits: list[Visit] = []
         self._root.watch(self._visits)
@@ -100,7 +101,7 @@ class StubbedRun(HistoryRun):
                 self.story.add(LogEntry(tick, "you", EDIT, text))
         try:
             for key, value in self._values.get(self.last, {}).items():
-                self._root.scope.write(key, copy.deepcopy(value))
+                self._root.write(key, copy.deepcopy(value))
             self._root.tick_once()
         finally:
             visits += self._visits

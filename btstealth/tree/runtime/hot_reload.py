@@ -3,62 +3,64 @@
 import difflib
 import functools
 import types
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from .fields import is_same
-from .node import Node
-from .plain import with_current_classes
-from .status import INVALID, RUNNING
-
-if TYPE_CHECKING:
-    from .blueprint import Blueprint
-    from .instance import TreeInstance
+from ..definition.blueprint import Blueprint
+from ..definition.fields import is_same
+from ..plain import with_current_classes
+from ..status import INVALID, RUNNING
+from .node import CompiledNode
+from .state import NodeError, TreeState
 
 
-def adopt(new: "TreeInstance", old: "TreeInstance") -> None:
-    for board in (old.scope.values, old.context.guard_board, old.context.squad_board):
+def top_state(
+    old: TreeState, state: dict[str, Any], old_args: dict[str, Any], args: dict[str, Any]
+) -> dict[str, Any]:
+    """The state of the old tree itself, with the arguments that have changed."""
+    for board in (state["blackboard"], old.context.guard_board, old.context.squad_board):
         board.update(_renewed(board))
-    state = old.get_state()
-    changed = {
-        key: it for key, it in new.args.items() if key not in old.args or not is_same(old.args[key], it)
-    }
-    new.set_state(state | {"blackboard": state["blackboard"] | changed})
-    _take_over(new, old)
-    old.dispose()
+    changed = {key: it for key, it in args.items() if key not in old_args or not is_same(old_args[key], it)}
+    return state | {"blackboard": state["blackboard"] | changed}
 
 
 def _renewed(state: dict[str, Any]) -> dict[str, Any]:
     return {name: with_current_classes(value) for name, value in state.items()}
 
 
-def _take_over(new: Node, old: Node) -> None:
+def take_over(tree: TreeState, new: CompiledNode, old_tree: TreeState, old: CompiledNode) -> None:
     """Move state across. The old node is left idle, so that disposing of it calls no exit."""
-    new.status, new.feedback_message = old.status, old.feedback_message
-    olds, news = ([], []) if old.unbuilt else (old.parts(), new.parts())
+    for name in ("status", "feedback"):
+        tree.slots[new.slot[name]] = old_tree.slots[old.slot[name]]
+    olds, news = old.children, new.children
     matches = _match(tuple(it.blueprint for it in olds), tuple(it.blueprint for it in news)) if olds else []
     pairs = {olds[before]: news[after] for before, after in matches}
+    if (gone := old.current_child(old_tree)) and (heir := pairs.get(gone) or _successor(news, pairs, gone)):
+        new.set_current_child(tree, heir)
     for old_child, new_child in pairs.items():
-        state = old_child.get_state()
-        if state or old_child.status is RUNNING:
-            new_child.set_state(_renewed(state))
-        new_child.scope.changed()
-        _take_over(new_child, old_child)
-    if old.current_child is not None:
-        new.current_child = pairs.get(old.current_child) or _successor(olds, news, pairs, old.current_child)
-    old.status = INVALID
+        state = old_child.get_state(old_tree)
+        if state or old_tree.slots[old_child.row] is RUNNING:
+            try:
+                new_child.set_state(tree, _renewed(state))
+            except NodeError as error:  # it could not be built, so it starts afresh
+                tree.deferred = tree.deferred or error
+                continue
+        take_over(tree, new_child, old_tree, old_child)
+    old_tree.slots[old.row] = INVALID
 
 
-def _successor(olds: list[Node], news: list[Node], pairs: dict[Node, Node], gone: Node) -> Node | None:
+def _successor(
+    news: list[CompiledNode], pairs: dict[CompiledNode, CompiledNode], gone: CompiledNode
+) -> CompiledNode | None:
     """The child that stands where the running one stood."""
-    kept_before = [pairs[node] for node in olds[: olds.index(gone)] if node in pairs]
-    index = news.index(kept_before[-1]) + 1 if kept_before else 0
+    kept_before = max((old for old in pairs if old.index < gone.index), key=lambda it: it.index, default=None)
+    index = pairs[kept_before].index + 1 if kept_before else 0
     return news[index] if index < len(news) else None
 
 
 @functools.lru_cache(maxsize=1024)  # every guard asks the same
-def _match(olds: tuple["Blueprint", ...], news: tuple["Blueprint", ...]) -> list[tuple[int, int]]:
+def _match(olds: tuple[Blueprint, ...], news: tuple[Blueprint, ...]) -> list[tuple[int, int]]:
     """Pair identical branches first, wherever they moved to; then those that differ only further down."""
     pairs: dict[int, int] = {}
     for signature in (_branch_signature, _own_signature):
@@ -85,15 +87,15 @@ def _pair_anywhere(before: dict[int, Any], after: dict[int, Any]) -> dict[int, i
     return {index: free[signature].pop() for index, signature in before.items() if free.get(signature)}
 
 
-def _own_signature(node: "Blueprint") -> Any:
+def _own_signature(node: Blueprint) -> Any:
     """Our composites and decorators survive a change of fields; a leaf or a py_trees part starts afresh."""
-    kind = node.kind
-    if kind.source is kind.node_class:
-        return kind.name, node.subtree and node.subtree.name
-    return kind.name, _fields_of(node), len(node.children), _code_of(kind.source)
+    node_type = node.node_type
+    if node_type.source is node_type.rules:
+        return node_type.name, node.subtree and node.subtree.name
+    return node_type.name, _fields_of(node), len(node.children), _code_of(node_type.source)
 
 
-def _branch_signature(node: "Blueprint") -> Any:
+def _branch_signature(node: Blueprint) -> Any:
     parts, waiting = [], [node]
     while waiting:
         part = waiting.pop()
@@ -102,7 +104,7 @@ def _branch_signature(node: "Blueprint") -> Any:
     return tuple(parts)
 
 
-def _fields_of(node: "Blueprint") -> bytes:
+def _fields_of(node: Blueprint) -> bytes:
     """The same for a tree written in Python and for its JSON form, which is what a save holds."""
     return msgspec.json.encode(node.written, enc_hook=repr)
 

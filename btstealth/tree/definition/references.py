@@ -1,58 +1,11 @@
-"""Blackboard scopes, and the "{name}" references that read them."""
+"""The "{name}" references that read blackboards."""
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-
-from .fields import is_same
-
-if TYPE_CHECKING:
-    from .instance import TreeInstance
+from typing import Any
 
 KEY = re.compile(r"(?:(?:guard|squad)\.)?[^\W\d]\w*")
 _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|\{")
-
-_IMMUTABLE = frozenset({str, int, float, bool, tuple, type(None)})
-
-
-class Scope:
-    """The parameters and keys of one tree or subtree. `version` counts its changes."""
-
-    __slots__ = ("only_key", "only_since", "tree", "values", "version")
-
-    def __init__(self, tree: "TreeInstance", values: dict[str, Any]) -> None:
-        self.tree = tree
-        self.values = values
-        self.version = 0
-        # Every change after version `only_since` was to this key, so nodes that do not read it are current.
-        self.only_key: str | None = None
-        self.only_since = 0
-
-    def read(self, key: str) -> Any:
-        """The value at `name`, `guard.name` or `squad.name`; None while it is unset."""
-        board, name = self._locate(key)
-        return board.get(name)
-
-    def write(self, key: str, value: Any) -> None:
-        board, name = self._locate(key)
-        # A list may have been changed in place, so writing one always counts as a change.
-        unchanged = type(value) in _IMMUTABLE and name in board and is_same(board[name], value)
-        board[name] = value
-        if board is self.values and not unchanged:
-            self.changed(name)
-
-    def changed(self, key: str | None = None) -> None:
-        if key is None or key != self.only_key:
-            self.only_key, self.only_since = key, self.version + (key is None)
-        self.version += 1
-        self.tree.drop_routine()
-
-    def _locate(self, key: str) -> tuple[dict[str, Any], str]:
-        owner, _, name = key.rpartition(".")
-        if not owner:
-            return self.values, name
-        context = self.tree.context
-        return context.guard_board if owner == "guard" else context.squad_board, name
 
 
 def is_shared(key: str) -> bool:

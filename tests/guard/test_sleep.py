@@ -10,7 +10,7 @@ from soak import Meddler
 
 import btstealth
 from btstealth.guard.nodes.moving import MoveTo
-from btstealth.guard.root import Mind
+from btstealth.guard.root import GuardRoot
 from btstealth.testing import Play
 
 
@@ -80,7 +80,7 @@ def test_a_snapshot_is_the_same_as_if_every_guard_were_ticked_in_full(detail):
 @pytest.mark.parametrize("order", [None, patrol((20, 1), (1, 1))])
 def test_an_undisturbed_guard_is_seldom_ticked(brain, order):
     world = world_of(room(20, 3), (1, 1), brain=brain, order=order)
-    with mock.patch.object(Mind, "run", autospec=True, side_effect=Mind.run) as run:
+    with mock.patch.object(GuardRoot, "run", autospec=True, side_effect=GuardRoot.run) as run:
         world.step(900)
     assert 0 < run.call_count < 45
 

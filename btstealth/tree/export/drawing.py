@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from ..errors import printable
-from .blueprint import Tree
-from .fields import Field, describe
+from ...errors import printable
+from ..definition.fields import Field, describe
+from ..runtime.instance import Tree
 
 Row = dict[str, Any]
 _DOT_SHAPES = {"tree": "tab", "composite": "box", "decorator": "hexagon", "condition": "ellipse"}

@@ -1,20 +1,22 @@
 """Turns definitions into trees, finding every fault on the way."""
 
+import contextlib
 import inspect
 import itertools
+import re
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 from types import GenericAlias
 from typing import Any
 
-from ..errors import Fault, did_you_mean
-from .blueprint import Blueprint, Tree
-from .decorators import Subtree
-from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition, Place
+from ...errors import Fault, InputError, did_you_mean
+from ...files import read_text
+from .blueprint import COMMON_KEYS, Blueprint, NodeType, Place, TreeBlueprint
+from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition
 from .fields import PARAM_TYPES, REQUIRED, Field, Key, Seconds, TreeName, describe
-from .kinds import COMMON_KEYS, Kind, Spec
 from .references import KEY, is_shared, keys_in, resolve, whole_reference
-from .sources import Findings
+from .spec import Spec
 
 HEADER = (
     Field("name", str, ""),
@@ -25,19 +27,33 @@ HEADER = (
 )
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
 _PARAM_KEYS = ("type", "items", "default", "description")
-_SLOTS = ("condition", "child", "children")
+SLOTS = ("condition", "child", "children")
 _MAX_FAULTS = 200
 
 
-class Checker:
-    """Checks one definition: `read_header` for all trees first, since they refer to each other."""
+class Registry:
+    """The node types that definitions may use."""
 
-    def __init__(self, definition: Definition, found: Findings, trees: Mapping[str, Tree]) -> None:
+    def __init__(self) -> None:
+        self.node_types: dict[str, NodeType] = {}
+        self.unreadable: set[str] = set()
+        """The names of files that have a fault of their own."""
+        self.displaced: set[NodeType | None] = set()
+
+    def node_type_for(self, spec: Spec) -> NodeType:
+        """The node that was called in Python, unless a later source has replaced it."""
+        return self.node_types[spec.node_type.name] if spec.node_type in self.displaced else spec.node_type
+
+
+class Validator:
+    """Fills in a tree from its definition: `read_header` for all first, since they refer to each other."""
+
+    def __init__(self, definition: Definition, found: Registry, trees: Mapping[str, TreeBlueprint]) -> None:
         self.definition = definition
         self.found = found
-        self.kinds = found.kinds
+        self.node_types = found.node_types
         self.trees = trees
-        self.tree = Tree(definition.name, definition)
+        self.tree = trees[definition.name]
         self.faults: list[Fault] = definition.duplicate_keys()
         self._written_keys: set[str] = set()
         self._reads: list[tuple[Place, Field, Any]] = []
@@ -110,38 +126,62 @@ class Checker:
         if not isinstance(written, dict):
             self.fault(place, _not_a_node(written))
             return None
-        kind = self._kind(written, place)
-        node = self._blueprint(kind, written, place) if kind else None
-        for slot in kind.slots if kind else _SLOTS:
-            for child_place, child in self._slot(written, slot, place, kind):
+        if self._is_disabled(written):
+            written = {"type": "fail", "name": written.get("name", "disabled")}
+        node_type = self._node_type(written, place)
+        node = self._blueprint(node_type, written, place) if node_type else None
+        for slot in node_type.slots if node_type else SLOTS:
+            for child_place, child in self._slot(written, slot, place, node_type):
+                if node_type and node_type.rules.drops_disabled and self._is_disabled(child):
+                    continue
                 blueprint = self._node(child, child_place)
                 if node:
                     node.children += [blueprint] if blueprint else []
                     node.written_children += 1
         return node
 
-    def _kind(self, written: dict[str, Any], place: Place) -> Kind | None:
+    def _node_type(self, written: dict[str, Any], place: Place) -> NodeType | None:
         name = written.get("type")
         if isinstance(written, Spec):
-            return self.found.kind_for(written)
+            return self.found.node_type_for(written)
         if not isinstance(name, str):
             self.fault(place, 'a node needs a "type", such as "sequence"')
-        elif name in self.kinds:
-            return self.kinds[name]
+        elif name in self.node_types:
+            return self.node_types[name]
         elif name in self.trees:
             self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
         else:
-            self.fault((*place, "type"), f"unknown node {name!r}{did_you_mean(name.lower(), self.kinds)}")
+            hint = self._python_beside(name) or did_you_mean(name.lower(), self.node_types)
+            self.fault((*place, "type"), f"unknown node {name!r}{hint}")
         # Any of its values may be a key that it writes, and reading that key is then no second fault.
         self._written_keys.update(value for value in written.values() if isinstance(value, str))
         return None
 
+    def _python_beside(self, name: str) -> str:
+        """A hint, if a Python file in the tree's folder seems to define the node. It is read, not run."""
+        spelling = "_?".join(map(re.escape, name[:100].split("_")))
+        for file in sorted(Path(self.definition.file).parent.glob("*.py")) if self.definition.file else ():
+            with contextlib.suppress(InputError):
+                if re.search(rf"(?im)^(def|class) {spelling}_?\(", read_text(file)):
+                    return (
+                        f"; to use the one in {file.name}, pass that file with --trees, or trees= in Python"
+                    )
+        return ""
+
+    def _is_disabled(self, written: Any) -> bool:
+        if not isinstance(written, dict) or written.get("disabled") is not True:
+            return False
+        node_type = (
+            written.node_type if isinstance(written, Spec) else self.node_types.get(str(written.get("type")))
+        )
+        return node_type is None or "disabled" not in node_type.fields
+
     def _slot(
-        self, written: dict[str, Any], slot: str, place: Place, kind: Kind | None
+        self, written: dict[str, Any], slot: str, place: Place, node_type: NodeType | None
     ) -> list[tuple[Place, Any]]:
         if slot not in written:
-            if kind:
-                self.fault(place, f"{kind.name} needs {slot!r}")
+            if node_type:
+                self.fault(place, f"{node_type.name} needs {slot!r}")
             return []
         held = written[slot]
         if slot != "children":
@@ -151,25 +191,26 @@ class Checker:
             return []
         return [((*place, slot, index), child) for index, child in enumerate(held)]
 
-    def _blueprint(self, kind: Kind, written: dict[str, Any], place: Place) -> Blueprint:
+    def _blueprint(self, node_type: NodeType, written: dict[str, Any], place: Place) -> Blueprint:
         name = written.get("name")
         if "name" in written and not (isinstance(name, str) and name):
             self.fault((*place, "name"), f"a name is text that is not empty, got {reprlib.repr(name)}")
             name = None
-        node = Blueprint(kind, name or kind.name, name is not None, place)
-        known = (*kind.fields, *kind.slots, *COMMON_KEYS)
-        self._refuse_unknown_keys(written, known, place, f"{kind.name} has no field")
-        for field in kind.fields.values():
+        node = Blueprint(node_type, name or node_type.name, name is not None, place)
+        if "disabled" in written and "disabled" not in node_type.fields:
+            self._convert(Field("disabled", bool), written["disabled"], (*place, "disabled"))
+        known = (*node_type.fields, *node_type.slots, *COMMON_KEYS, "disabled")
+        self._refuse_unknown_keys(written, known, place, f"{node_type.name} has no field")
+        for field in node_type.fields.values():
             if field.name in written:
                 self._field(node, field, written[field.name])
             elif field.required:
-                self.fault(place, f"{kind.name} needs {field.name!r}: {describe(field.annotation)}")
+                self.fault(place, f"{node_type.name} needs {field.name!r}: {describe(field.annotation)}")
             else:
                 node.constants[field.attribute] = field.default
             if Key in field.options:
                 self._declare(node, field)
-        node.mutable = any(isinstance(value, list | dict | set) for value in node.constants.values())
-        for field in kind.fields.values():
+        for field in node_type.fields.values():
             if TreeName in field.options:
                 self._link(node, field)
         return node
@@ -186,7 +227,6 @@ class Checker:
         if keys:
             node.references.append((field, written))
             node.keys.update(keys)
-            node.shared |= any(map(is_shared, keys))
             self._reads.append((place, field, written))
         elif (value := self._convert(field, constant, place)) is not REQUIRED:
             node.constants[field.attribute] = value
@@ -200,7 +240,7 @@ class Checker:
                 self.fault((*node.place, field.name), cause)
 
     def _link(self, node: Blueprint, field: Field) -> None:
-        name, is_subtree = node.constants.get(field.attribute), node.kind.node_class is Subtree
+        name, is_subtree = node.constants.get(field.attribute), node.node_type.category == "decorator"
         if name is None:
             if is_subtree and any(read is field for read, _ in node.references):
                 self.fault((*node.place, field.name), "a subtree is named outright; choose with a switch")
@@ -215,10 +255,10 @@ class Checker:
             node.subtree = self.trees[name]
             node.name, node.named = node.name if node.named else name, True
         args = node.written.get("args") or {}
-        if "args" in node.kind.fields and isinstance(args, dict):
+        if "args" in node.node_type.fields and isinstance(args, dict):
             self._check_args(self.trees[name], args, (*node.place, "args"))
 
-    def _check_args(self, tree: Tree, args: dict[str, Any], place: Place) -> None:
+    def _check_args(self, tree: TreeBlueprint, args: dict[str, Any], place: Place) -> None:
         for name, cause in tree.misnamed_args(args):
             self.fault((*place, name) if name in args else place, cause)
         for name, written in args.items():
@@ -260,7 +300,7 @@ class Checker:
     ) -> None:
         for key in keys:
             if key not in known and len(self.faults) < _MAX_FAULTS:
-                own = [name for name in known if name not in (*COMMON_KEYS, "$schema")]
+                own = [name for name in known if name not in (*COMMON_KEYS, "disabled", "$schema")]
                 hint = did_you_mean(str(key), known) or (f"; it has {', '.join(own)}" if own else "")
                 self.fault((*place, key), f"{say} {key!r}{hint}")
 
@@ -271,7 +311,7 @@ def _past_limits(root: Any) -> str | None:
         count += len(level)
         if count > MAX_NODES:
             return f"it has more than {MAX_NODES:,} nodes, which is the limit"
-        held = (node[slot] for node in level if isinstance(node, dict) for slot in _SLOTS if slot in node)
+        held = (node[slot] for node in level if isinstance(node, dict) for slot in SLOTS if slot in node)
         below = (child for it in held for child in (it if isinstance(it, list | tuple) else [it]))
         if not (level := list(itertools.islice(below, MAX_NODES))):
             return None
@@ -286,6 +326,6 @@ def _not_a_node(written: Any) -> str:
             f"the py_trees behaviour {written.name!r} is one object, which every guard would share: "
             "pass a function that makes it to btstealth.behaviour"
         )
-    if hasattr(written, "kind") or hasattr(written, "_kind"):
+    if hasattr(written, "node_type") or hasattr(written, "_node_type"):
         return f"call {written.__name__}() to make a node of it"
     return f'expected a node such as {{"type": "wait", "seconds": 1}}, got {reprlib.repr(written)}'

@@ -1,51 +1,72 @@
 """The leaves that any agent can use."""
 
+import math
 import operator
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
+from ..definition.blueprint import Blueprint, Endings
+from ..definition.fields import IMMUTABLE, Key, Seconds, copied
+from ..definition.references import as_text
+from ..runtime.code import Code
+from ..runtime.node import CompiledNode
+from ..status import FAILURE, RUNNING, SUCCESS, Status
 from .composites import equal
-from .fields import Key, Seconds, copied
-from .leaves import Leaf, action, condition
-from .references import as_text
-from .status import FAILURE, RUNNING, SUCCESS, Status
+from .leaves import Leaf, condition
 
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ALWAYS_SUCCEEDS = frozenset({SUCCESS})
 
 
-@action
-def succeed(guard: Any) -> Status:
+class _Constant(CompiledNode):
+    answer: ClassVar[Status]
+
+    def emit(self, code: Code) -> None:
+        self.write(code, f"result = {self.answer.name}")
+
+    @classmethod
+    def endings(cls, node: Blueprint, below: list[Endings]) -> Endings:
+        return frozenset({cls.answer} - {RUNNING})
+
+
+class Succeed(_Constant):
     """Succeeds at once."""
-    return SUCCESS
+
+    answer = SUCCESS
 
 
-@action
-def fail(guard: Any) -> Status:
+class Fail(_Constant):
     """Fails at once."""
-    return FAILURE
+
+    answer = FAILURE
 
 
-@action
-def idle(guard: Any) -> Status:
+class Idle(_Constant):
     """Runs for ever, doing nothing."""
-    return RUNNING
+
+    answer = RUNNING
 
 
 class Wait(Leaf):
     """Succeeds after `seconds` of game time."""
 
     seconds: Seconds
+    _endings = _ALWAYS_SUCCEEDS
 
     def enter(self, guard: Any) -> None:
         self.started = self.start_timer()
 
     def step(self, guard: Any) -> Status:
-        return SUCCESS if self._node.scope.tree.has_elapsed(self.started, self.seconds) else RUNNING
+        return SUCCESS if self._tree.has_elapsed(self.started, self.seconds) else RUNNING
+
+    def stands_for(self, guard: Any, status: Status) -> float:
+        return math.inf  # the timer wakes the guard
 
 
 class Log(Leaf):
     """Writes `message` to the decision log, and succeeds."""
 
     message: Any
+    _endings = _ALWAYS_SUCCEEDS
 
     def step(self, guard: Any) -> Status:
         self.log(as_text(self.message))
@@ -57,6 +78,7 @@ class Set(Leaf):
 
     key: Key
     value: Any
+    _endings = _ALWAYS_SUCCEEDS
 
     def step(self, guard: Any) -> Status:
         self.write(self.key, copied(self.value))
@@ -68,13 +90,19 @@ class Increment(Leaf):
 
     key: Key
     by: int | float = 1
+    _endings = _ALWAYS_SUCCEEDS
 
     def step(self, guard: Any) -> Status:
-        self.write(self.key, (self._node.scope.read(self.key) or 0) + self.by)
+        self.write(self.key, (self._node.scope.read(self._tree, self.key) or 0) + self.by)
         return SUCCESS
 
 
-@condition
+def _while_operands_stand(guard: Any, left: Any, op: str, right: Any) -> float:
+    """A list can be changed in place, which wakes nobody."""
+    return math.inf if type(left) in IMMUTABLE and type(right) in IMMUTABLE else 0
+
+
+@condition(stands_for=_while_operands_stand)
 def compare(
     guard: Any, left: Any, op: Literal["==", "!=", "<", "<=", ">", ">=", "in"] = "==", right: Any = True
 ) -> bool:

@@ -3,20 +3,16 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args, get_origin
+from typing import Any
 
-from ..errors import Fault, InputError, printable
-from ..files import read_text
-from .fields import PARAM_TYPES, REQUIRED
-from .kinds import Kind, Spec, caller
+from ...errors import Fault, InputError, printable
+from ...files import read_text
+from .blueprint import NodeType, Place, spell_place
+from .spec import Spec
 
-if TYPE_CHECKING:
-    from .leaves import Leaf
-
-Place = tuple[str | int, ...]
 MAX_DEPTH = 200
 MAX_NODES = 100_000
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
@@ -37,7 +33,11 @@ class Definition:
 
     @classmethod
     def read(cls, path: Path) -> "Definition":
-        definition = cls(None, path, read_text(path))
+        return cls.parse(read_text(path), path)
+
+    @classmethod
+    def parse(cls, text: str, path: Path | None = None) -> "Definition":
+        definition = cls(None, path, text)
         try:
             definition.document = json.loads(definition.text, object_pairs_hook=definition._make_object)
         except json.JSONDecodeError as error:
@@ -58,7 +58,7 @@ class Definition:
         written = self.document.get("name") if isinstance(self.document, dict) else None
         return written if isinstance(written, str) and written else Path(self.file or "tree").stem
 
-    def kinds_used(self) -> Iterator[Kind]:
+    def node_types_used(self) -> Iterator[NodeType]:
         """The nodes that were called to write it in Python, which therefore need no registering."""
         waiting, seen = [] if self.text else [self.document], set()
         while waiting:
@@ -67,16 +67,12 @@ class Definition:
                 seen.add(id(part))
                 waiting += part.values() if isinstance(part, dict) else part
                 if isinstance(part, Spec):
-                    yield part.kind
-
-    @staticmethod
-    def spell(place: Place) -> str:
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
+                    yield part.node_type
 
     def fault(self, place: Place, cause: str, warning: bool = False) -> Fault:
         file, line = self._locate(place)
         shown = (
-            self.spell(place) if len(place) < 30 else f"{self.spell(place[:6])}...{self.spell(place[-6:])}"
+            spell_place(place) if len(place) < 30 else f"{spell_place(place[:6])}...{spell_place(place[-6:])}"
         )
         return Fault(printable(cause), file, line, place=printable(shown) or None, warning=warning)
 
@@ -142,32 +138,3 @@ def _explain(error: json.JSONDecodeError) -> str:
     if after.startswith(("]", "}")) and (before.endswith(",") or error.doc[error.pos] == ","):
         return "JSON allows no comma before a closing bracket"
     return f"not valid JSON: {error.msg}"
-
-
-def param(type: Any = Any, default: Any = REQUIRED, description: str = "") -> dict[str, Any]:
-    """A parameter of a tree. `type` is a name such as "position", or the Python type that it stands for."""
-    names = {**{annotation: name for name, annotation in PARAM_TYPES.items()}, float: "number"}
-    names |= {list: "list", dict: "object"}
-    written = {"type": type if isinstance(type, str) else names.get(type, str(type))}
-    if type not in names and get_origin(type) is list:
-        written = {"type": "list", "items": param(get_args(type)[0])["type"]}
-    written |= {} if default is REQUIRED else {"default": default}
-    return written | ({"description": description} if description else {})
-
-
-def define_tree(
-    name: str,
-    root: "Spec | Leaf",
-    *,
-    description: str = "",
-    priority: int = 0,
-    alert: bool = False,
-    cooldown: float = 0,
-    params: Mapping[str, Any] | None = None,
-) -> Definition:
-    """A tree written in Python. Each of `params` is a type, or a `param(type, default)`."""
-    declared = {key: it if isinstance(it, dict) else param(it) for key, it in (params or {}).items()}
-    optional = {"description": description, "priority": priority, "alert": alert, "cooldown": cooldown}
-    given = {key: value for key, value in (optional | {"params": declared}).items() if value}
-    file, line = caller()
-    return Definition({"name": name, **given, "root": root}, file, line=line)

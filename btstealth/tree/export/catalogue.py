@@ -6,11 +6,11 @@ import typing
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from ..errors import printable
-from .blueprint import Tree
+from ...errors import printable
+from ..definition.blueprint import NodeType
+from ..definition.fields import Field, Position, describe
+from ..runtime.instance import Tree
 from .drawing import literal, signature
-from .fields import Field, Position, describe
-from .kinds import Kind
 
 _HEADINGS = {
     "composite": "Composites",
@@ -22,7 +22,7 @@ _HEADINGS = {
 _MARKDOWN_INTRODUCTION = """\
 # Node reference
 
-Every node also takes `name` and `comment`. Any field can be a reference such as `"{post}"`; see
+Every node also takes `name`, `comment` and `disabled`. Any field can be a reference such as `"{post}"`; see
 [Trees](trees.md). In Python the same nodes are in `btstealth.nodes`, where `while` and `as` are spelled
 `while_` and `as_`.
 
@@ -39,28 +39,35 @@ from .tree import Leaf, Position, Spec
 """
 
 
-def _by_category(kinds: Iterable[Kind]) -> dict[str, list[Kind]]:
-    ordered = sorted(kinds, key=lambda kind: kind.name)
-    groups = {title: [kind for kind in ordered if kind.category == key] for key, title in _HEADINGS.items()}
+def _by_category(node_types: Iterable[NodeType]) -> dict[str, list[NodeType]]:
+    ordered = sorted(node_types, key=lambda node_type: node_type.name)
+    groups = {
+        title: [node_type for node_type in ordered if node_type.category == key]
+        for key, title in _HEADINGS.items()
+    }
     return {title: group for title, group in groups.items() if group}
 
 
-def as_text(kinds: Iterable[Kind]) -> str:
+def as_text(node_types: Iterable[NodeType]) -> str:
     lines = []
-    for heading, group in _by_category(kinds).items():
+    for heading, group in _by_category(node_types).items():
         lines += [heading, ""]
-        for kind in group:
-            lines.append(f"  {kind.name}({', '.join([*kind.slots, *map(signature, kind.fields.values())])})")
-            lines += [*textwrap.wrap(kind.doc, 100, initial_indent=" " * 6, subsequent_indent=" " * 6), ""]
+        for node_type in group:
+            parameters = [*node_type.slots, *map(signature, node_type.fields.values())]
+            lines.append(f"  {node_type.name}({', '.join(parameters)})")
+            lines += [
+                *textwrap.wrap(node_type.doc, 100, initial_indent=" " * 6, subsequent_indent=" " * 6),
+                "",
+            ]
     return "\n".join(map(printable, lines)).rstrip()
 
 
-def as_markdown(kinds: Iterable[Kind], trees: Iterable[Tree]) -> str:
+def as_markdown(node_types: Iterable[NodeType], trees: Iterable[Tree]) -> str:
     lines = [_MARKDOWN_INTRODUCTION]
-    for heading, group in _by_category(kinds).items():
+    for heading, group in _by_category(node_types).items():
         lines += [f"## {heading}", ""]
-        for kind in group:
-            lines += _entry(kind.name, kind.doc, kind.slots, kind.fields.values())
+        for node_type in group:
+            lines += _entry(node_type.name, node_type.doc, node_type.slots, node_type.fields.values())
     if trees := sorted(trees, key=lambda tree: tree.name):
         lines += ["## Trees", ""]
     for tree in trees:
@@ -83,24 +90,24 @@ def python_name(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else name
 
 
-def as_stub(kinds: Iterable[Kind]) -> str:
-    return "\n".join([_STUB_HEADER, *sorted(map(_stub, kinds))]).rstrip()
+def as_stub(node_types: Iterable[NodeType]) -> str:
+    return "\n".join([_STUB_HEADER, *sorted(map(_stub, node_types))]).rstrip()
 
 
-def _stub(kind: Kind) -> str:
-    parameters = [f"{'*' * (slot == 'children')}{slot}: Spec | Leaf" for slot in kind.slots]
-    keyword_only = kind.slots == ("children",)
+def _stub(node_type: NodeType) -> str:
+    parameters = [f"{'*' * (slot == 'children')}{slot}: Spec | Leaf" for slot in node_type.slots]
+    keyword_only = node_type.slots == ("children",)
     follows_default = False
-    for field in kind.fields.values():
-        if not keyword_only and (kind.slots or (follows_default and field.required)):
+    for field in node_type.fields.values():
+        if not keyword_only and (node_type.slots or (follows_default and field.required)):
             parameters.append("*")
             keyword_only = True
         follows_default |= not field.required
         default = "" if field.required else f" = {_python_default(field.default)}"
         parameters.append(f"{python_name(field.name)}: {_python_type(field.annotation)}{default}")
     parameters += [*([] if keyword_only else ["*"]), "name: str | None = None", "comment: str = ..."]
-    doc = textwrap.indent(kind.doc.replace("\\", "\\\\").replace('"', '\\"'), "    ").strip()
-    return f'def {python_name(kind.name)}({", ".join(parameters)}) -> Spec:\n    """{doc}"""\n'
+    doc = textwrap.indent(node_type.doc.replace("\\", "\\\\").replace('"', '\\"'), "    ").strip()
+    return f'def {python_name(node_type.name)}({", ".join(parameters)}) -> Spec:\n    """{doc}"""\n'
 
 
 def _python_default(value: Any) -> str:

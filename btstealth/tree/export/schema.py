@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
-from .checking import HEADER
-from .fields import PARAM_TYPES, Field, Key, TreeName
-from .kinds import Kind
-from .library import Library
-from .references import KEY
+from ..definition.blueprint import NodeType
+from ..definition.fields import PARAM_TYPES, Field, Key, TreeName
+from ..definition.references import KEY
+from ..definition.validation import HEADER
+from ..library import Library
 
 DIALECT = "http://json-schema.org/draft-07/schema#"
 Schema = dict[str, Any]
@@ -65,29 +65,35 @@ def field_schema(field: Field, library: Library, definitions: Schema, references
     return schema | ({"description": field.description} if field.description else {})
 
 
-def _kind_schema(kind: Kind, library: Library, definitions: Schema) -> Schema:
-    properties = {"type": {"description": kind.doc}, "name": _TEXT | {"minLength": 1}, "comment": {}}
-    properties |= {name: field_schema(field, library, definitions) for name, field in kind.fields.items()}
+def _node_schema(node_type: NodeType, library: Library, definitions: Schema) -> Schema:
+    properties = {"type": {"description": node_type.doc}, "name": _TEXT | {"minLength": 1}, "comment": {}}
+    properties["disabled"] = {"type": "boolean"}
     properties |= {
-        slot: {"type": "array", "items": _NODE} if slot == "children" else _NODE for slot in kind.slots
+        name: field_schema(field, library, definitions) for name, field in node_type.fields.items()
     }
-    required = [*(name for name, field in kind.fields.items() if field.required), *kind.slots]
+    properties |= {
+        slot: {"type": "array", "items": _NODE} if slot == "children" else _NODE for slot in node_type.slots
+    }
+    required = [*(name for name, field in node_type.fields.items() if field.required), *node_type.slots]
     return {
-        "if": {"properties": {"type": {"const": kind.name}}, "required": ["type"]},
+        "if": {"properties": {"type": {"const": node_type.name}}, "required": ["type"]},
         "then": {"properties": properties, "required": required, "additionalProperties": False},
     }
 
 
 def tree_schema(library: Library) -> Schema:
     """The schema of a tree file that may use any of the library's nodes."""
-    kinds = sorted(library.nodes.values(), key=lambda kind: kind.name)
+    node_types = sorted(library.nodes.values(), key=lambda node_type: node_type.name)
     definitions: Schema = {"reference": _TEXT | {"pattern": r"^\{[^{}]+\}$"}}
-    types = {"enum": [kind.name for kind in kinds], "enumDescriptions": [kind.doc for kind in kinds]}
+    types = {
+        "enum": [node_type.name for node_type in node_types],
+        "enumDescriptions": [node_type.doc for node_type in node_types],
+    }
     definitions["node"] = {
         "type": "object",
         "properties": {"type": types},
         "required": ["type"],
-        "allOf": [_kind_schema(kind, library, definitions) for kind in kinds],
+        "allOf": [_node_schema(node_type, library, definitions) for node_type in node_types],
     }
     param_type = {"enum": list(PARAM_TYPES)}
     param = {

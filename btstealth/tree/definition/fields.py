@@ -14,7 +14,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import msgspec
 from msgspec import Meta
 
-from ..errors import did_you_mean
+from ...errors import did_you_mean
 
 Position = tuple[float, float]
 Seconds = Annotated[float, Meta(ge=0)]
@@ -22,6 +22,7 @@ Count = Annotated[int, Meta(ge=1)]
 Key = Annotated[str, Meta(description="A blackboard key to write: name, guard.name or squad.name")]
 TreeName = Annotated[str, Meta(description="The name of a tree")]
 
+_POSITIONS = list[Position]
 REQUIRED: Any = inspect.Parameter.empty
 
 PARAM_TYPES: dict[str, Any] = {
@@ -31,7 +32,7 @@ PARAM_TYPES: dict[str, Any] = {
     "string": str,
     "boolean": bool,
     "position": Position,
-    "positions": list[Position],
+    "positions": _POSITIONS,
     "list": list[Any],
     "object": dict[str, Any],
     "any": Any,
@@ -54,6 +55,8 @@ _SHAPES = {
     tuple: "list",
     dict: "map",
 }
+IMMUTABLE = frozenset({str, int, float, bool, tuple, type(None)})
+_CONTAINERS = (tuple, list, dict)
 _UNIONS = (typing.Union, types.UnionType)
 
 
@@ -70,7 +73,7 @@ class Field:
     def name(self) -> str:
         return self.attribute.removesuffix("_")
 
-    @property
+    @cached_property
     def required(self) -> bool:
         return self.default is REQUIRED
 
@@ -82,6 +85,8 @@ class Field:
 
     def convert(self, value: Any) -> Any:
         """`value` as this field's type, or a `ValueError` that says what was expected."""
+        if type(value) in self._taken_as_is:
+            return value
         try:
             converted = self._convert(value)
         except (msgspec.ValidationError, TypeError, OverflowError):
@@ -91,6 +96,17 @@ class Field:
         if not _is_finite(converted):
             raise ValueError(f"numbers must be finite, got {reprlib.repr(value)}")
         return converted
+
+    def convert_copy(self, value: Any) -> Any:
+        """As `convert`, sharing nothing with `value`."""
+        converted = self.convert(value)
+        return (
+            converted if self.annotation is _POSITIONS or self.annotation is Position else copied(converted)
+        )
+
+    @cached_property
+    def _taken_as_is(self) -> set[type]:
+        return {it for it in (str, int, bool, type(None)) if it in self.options or self.annotation is Any}
 
     def could_hold(self, other: "Field") -> bool:
         """False when no value of the other's type fits this field."""
@@ -129,9 +145,11 @@ def _unwrap(value: Any) -> Any:
 def _is_finite(value: Any) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
-    if isinstance(value, dict):
-        return all(map(_is_finite, value.values()))
-    return not isinstance(value, list | tuple) or all(map(_is_finite, value))
+    if isinstance(value, _CONTAINERS):
+        for item in value.values() if isinstance(value, dict) else value:
+            if not (math.isfinite(item) if type(item) is float else _is_finite(item)):
+                return False
+    return True
 
 
 def describe(annotation: Any) -> str:

@@ -1,0 +1,1 @@
+"""Trees as they are written, and the checks that turn them into blueprints. Nothing here runs a tree."""

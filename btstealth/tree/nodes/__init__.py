@@ -1,0 +1,1 @@
+"""The generic node types, and the ways for a game to write its own."""

@@ -1,0 +1,59 @@
+"""The state of a running tree, to and from plain data."""
+
+from typing import Any
+
+from ...errors import InputError
+from ..plain import UnsaveableError, from_plain, to_plain
+from ..status import INVALID, RUNNING, Status
+from .node import CompiledNode
+from .program import Program
+from .state import TreeState
+
+_STATUSES = {status.value: status for status in Status}
+
+
+def capture(tree: TreeState, program: Program, top_state: dict[str, Any]) -> dict[str, Any]:
+    """A row for each node that has run or holds state: index, status, current child, feedback, state."""
+    rows, slots = [], tree.slots
+    for node, status, keeps_state in zip(program.nodes, slots, program.keeps_state, strict=False):
+        if keeps_state or status is not INVALID:
+            state = {} if not keeps_state else node.get_state(tree) if node.row else top_state
+            if state or status is not INVALID:
+                child = node.current_child(tree) if node.children else None
+                plain = {name: _plain(tree, node, name, it) for name, it in state.items()} if state else state
+                feedback = str(slots[program.rows + node.row])
+                rows.append([node.row, status._value_, child and child.index, feedback, plain])
+    return {"shape": program.shape, "nodes": rows}
+
+
+def _plain(tree: TreeState, node: CompiledNode, attribute: str, value: Any) -> Any:
+    try:
+        return to_plain(value)
+    except UnsaveableError as error:
+        if attribute == "blackboard":
+            for key, item in value.items():
+                _plain(tree, node, f"{{{key}}}", item)
+        raise UnsaveableError(
+            f"guard {tree.context.name!r}, node {node.path()}, attribute {attribute!r}: {error}"
+        ) from None
+
+
+def restore(tree: TreeState, program: Program, data: dict[str, Any], set_top_state: Any) -> None:
+    try:
+        if data["shape"] != program.shape:
+            raise InputError(f"the tree {tree.name!r} has changed since its state was saved")
+        for node in program.disposable:
+            node.release(tree)
+        tree.slots = slots = program.new_slots()
+        for row, status, current, feedback, plain in data["nodes"]:
+            node = program.nodes[row]
+            slots[node.row], slots[program.rows + node.row] = _STATUSES[status], feedback
+            if current is not None:
+                node.set_current_child(tree, node.children[current])
+            if plain or (slots[node.row] is RUNNING and program.keeps_state[row]):
+                state = {name: from_plain(value) for name, value in plain.items()}
+                node.set_state(tree, state) if row else set_top_state(state)
+    except InputError:
+        raise
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"the saved state of the tree {tree.name!r} is damaged: {error!r}") from None
