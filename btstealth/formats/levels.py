@@ -54,6 +54,8 @@ def read_map(
 
 def read_model(path: Path, walls: Sequence[str] | None = None, level: str | None = None) -> MapModel:
     text, suffix = read_text(path), path.suffix.lower()
+    if not text.strip():
+        raise InputError(Fault("the map is empty", path, 1))
     try:
         if suffix in _LDTK or (re.match(r"\s*\{", text) and '"layerInstances"' in text):
             return read_ldtk(parse_json(text, path), path, level)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -34,6 +35,7 @@ def convert(data: Any, kind: type[Part], path: Path, what: str) -> Part:
         raise InputError(Fault(f"{what}: {error}", path)) from None
 
 
+@lru_cache(maxsize=256)
 def beside(referrer: Path, name: str) -> Path:
     return Path(os.path.normpath(referrer.parent / name.replace("\\", "/")))
 

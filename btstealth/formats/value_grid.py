@@ -19,6 +19,7 @@ _MOST_LISTED = 200
 _HOW_TO_CHOOSE = (
     'Choose with walls=["VALUE", ...] in Python or a scenario, or --walls VALUE on the command line'
 )
+_NOT_A_VALUE = re.compile(r"nan|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)  # as numpy and spreadsheets write errors
 NumberedRows = list[tuple[int, list[str]]]  # each with its line
 
 
@@ -35,6 +36,9 @@ def read_values(text: str, path: Path, walls: Sequence[str] | None) -> MapModel:
     counts: Counter[str] = Counter()
     for spelling, count in spellings.items():
         counts[_plain(spelling)] += count
+    if broken := next((it for it in spellings if _NOT_A_VALUE.fullmatch(it.strip())), None):
+        x, y = next((row.index(broken), y) for y, row in enumerate(rows) if broken in row)
+        raise InputError(Fault(f"the tile at ({x}, {y}) holds {broken!r}, which is not a value", path))
     if walls is None and counts.keys() <= {"", *TILE_OF_CHAR}:  # a text map, kept in a spreadsheet
         codes, notes = {it: ord(_plain(it) or " ") for it in spellings}, []
     else:

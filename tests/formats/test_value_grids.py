@@ -62,10 +62,11 @@ def test_what_is_not_chosen_is_floor(tmp_path, name, text, walls, expected):
         ("a,b,c,d\n" + joined(","), ["1"], "m.csv:1: this row looks like a heading"),
         ("Level 1,,,\n" + joined(","), ["1"], "m.csv:1: this row looks like a heading"),
         ("0,1,2,3\n" + joined(","), ["1"], "m.csv:1: this row looks like a heading"),
+        ("1,0\n1,#REF!", ["1"], r"the tile at \(1, 1\) holds '#REF!'"),
         (",,\n,,", ["1"], "each side must be"),
         ("0," * 5000, ["1"], "each side must be"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refusal_has_its_cause(tmp_path, text, walls, message):
     (tmp_path / "m.csv").write_text(text)

@@ -1,6 +1,6 @@
 """Finding the walls of a map, from the names given or by the conventions that games use, and saying why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -57,9 +57,7 @@ def find_walls(model: MapModel, chosen: Sequence[str] | None) -> tuple[Area, lis
         }
     if not any(source.name == TILE_SHAPES for source in judged):
         seen.discard(None)
-    left = [it for it in judged if it.verdict != "sure"] + [
-        it for it in _everything(model) if it.layer not in seen
-    ]
+    left = [*(it for it in judged if it.verdict != "sure"), *_everything(model, seen)]
     notes = [f"Taken for walls: {source}: {source.why}" for source in taken] or ["No walls were asked for"]
     return walls, notes + [f"Left: {it}: {_why_left(it, walls.mask, chosen)}" for it in left]
 
@@ -108,11 +106,11 @@ def _shapes(model: MapModel, layers: Sequence[FlatLayer]) -> WallSource:
     return WallSource(TILE_SHAPES, f"the collision shapes of tiles in {names}", area)
 
 
-def _everything(model: MapModel) -> Iterator[WallSource]:
-    """Each layer that has anything in it, and the tiles' shapes."""
-    yield from (it for layer in model.layers if (it := _whole_layer(model, layer)).area.mask.any())
-    if (shapes := _shapes(model, model.layers)).area.mask.any():
-        yield shapes
+def _everything(model: MapModel, but: Container[FlatLayer | None] = ()) -> Iterator[WallSource]:
+    """Each layer that has anything in it, and the tiles' shapes, for which None stands in `but`."""
+    sources = [_whole_layer(model, layer) for layer in model.layers if layer not in but]
+    sources += [] if None in but else [_shapes(model, model.layers)]
+    return (source for source in sources if source.area.mask.any())
 
 
 def _labels(item: Labelled) -> list[str]:

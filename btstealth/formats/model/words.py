@@ -39,6 +39,7 @@ def is_on(value: Any) -> bool:
     return str(value).lower() in ("true", "1", "yes")
 
 
+@lru_cache(maxsize=4096)
 def name_blocks(name: str) -> bool | None:
     """True for a name such as "Collisions", False for "props_nonblocking", and None if it does not say."""
     parts = words(name)

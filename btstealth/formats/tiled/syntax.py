@@ -3,6 +3,7 @@
 import base64
 import io
 import zlib
+from array import array
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -105,10 +106,10 @@ def decode(chunk: Chunk, layer: TiledLayer, path: Path) -> TileIds:
     count = chunk.width * chunk.height
     try:
         if isinstance(chunk.data, list):
-            gids = np.array(chunk.data, np.uint32)
+            gids = np.frombuffer(array("I", chunk.data), np.uint32)
         elif layer.encoding == "csv":
             numbers = f"[{chunk.data.strip().removesuffix(',')}]"
-            gids = np.array(msgspec.json.decode(numbers, type=list[int]), np.uint32)
+            gids = np.frombuffer(array("I", msgspec.json.decode(numbers, type=list[int])), np.uint32)
         elif layer.encoding == "base64":
             gids = np.frombuffer(
                 _unpack(base64.b64decode(chunk.data), layer.compression, 4 * count + 4), "<u4"
