@@ -8,6 +8,7 @@ from .definition.definition import Definition
 from .definition.fields import Count, Key, Position, Seconds, TreeName
 from .definition.references import ref
 from .definition.spec import Spec
+from .document import TREE, DocumentNode, NodeFault, TreeDocument
 from .interop import behaviour
 from .library import Library
 from .nodes.leaves import Leaf, action, condition
@@ -24,6 +25,7 @@ __all__ = [
     "INVALID",
     "RUNNING",
     "SUCCESS",
+    "TREE",
     "Blackboard",
     "Clock",
     "Composite",
@@ -31,10 +33,12 @@ __all__ = [
     "Count",
     "DataOnly",
     "Definition",
+    "DocumentNode",
     "Key",
     "Leaf",
     "Library",
     "NodeError",
+    "NodeFault",
     "Observer",
     "Position",
     "Random",
@@ -43,6 +47,7 @@ __all__ = [
     "Spec",
     "Status",
     "Tree",
+    "TreeDocument",
     "TreeInstance",
     "TreeName",
     "UnsaveableError",

@@ -24,6 +24,9 @@ class NodeRules:
     """The keys that hold other nodes."""
     drops_disabled: ClassVar[bool] = False
     """Whether it can do without a child that is disabled. If not, that child fails."""
+    one_for_each_child: ClassVar[str] = ""
+    """The field, if any, that is a list with an entry for each child. An editor adds `new_entry` to it."""
+    new_entry: ClassVar[Any] = 1
     why_skipped: ClassVar[str] = ""
     """Why a child did not run, when that is always so for one reason: "is cooling down"."""
     why_another: ClassVar[str] = ""

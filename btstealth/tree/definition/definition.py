@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -11,12 +12,12 @@ from typing import Any
 from ...errors import Fault, InputError, printable
 from ...files import read_text
 from .blueprint import NodeType, Place, spell_place
+from .json_text import Span, spans_of
 from .spec import Spec
 
 MAX_DEPTH = 200
 MAX_NODES = 100_000
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{},\n]|[^\s\[\]{},:"]+')
 
 
 class Definition:
@@ -77,19 +78,25 @@ class Definition:
         return Fault(printable(cause), file, line, place=printable(shown) or None, warning=warning)
 
     def duplicate_keys(self) -> list[Fault]:
-        if not self.has_duplicate_keys:
-            return []
-        counts = Counter(place for place, _ in self._scan())
-        repeated = [place for place, count in counts.items() if count > counts.get(place[:-1], 1)]
-        return [self.fault(place, f"the key {place[-1]!r} is given twice") for place in repeated]
+        faults = []
+        waiting: list[tuple[Place, Span]] = [((), self._spans)] if self.has_duplicate_keys else []
+        while waiting:
+            place, span = waiting.pop()
+            waiting += [((*place, item.key), item) for item in span.items if item.items]
+            repeated = [key for key, count in Counter(item.key for item in span.items).items() if count > 1]
+            faults += [self.fault((*place, key), f"the key {key!r} is given twice") for key in repeated]
+        return faults
 
     def _locate(self, place: Place) -> tuple[str | Path | None, int | None]:
         if self.text and not place:
             return self.file, 1
         if self.text:
-            while place and place not in self._lines:
-                place = place[:-1]
-            return self.file, self._lines.get(place)
+            span = self._spans
+            for step in place:
+                if (inner := span.get(step)) is None:
+                    break
+                span = inner
+            return self.file, bisect_right(self._line_ends, span.begins) + 1
         file, line, part = self.file, self.line, self.document
         for step in place:
             try:
@@ -101,32 +108,12 @@ class Definition:
         return file, line
 
     @cached_property
-    def _lines(self) -> dict[Place, int]:
-        """Worked out only for a file with a fault, since `json` keeps no positions."""
-        return dict(self._scan())
+    def _spans(self) -> Span:
+        return spans_of(self.text)
 
-    def _scan(self) -> Iterator[tuple[Place, int]]:
-        line, expects_key = 1, False
-        place: list[Any] = []
-        for token in _TOKEN.findall(self.text):
-            if token == "\n":
-                line += 1
-            elif token in "]}":
-                place.pop()
-                expects_key = False
-            elif token == ",":
-                expects_key = isinstance(place[-1], str)
-                if not expects_key:
-                    place[-1] += 1
-            elif expects_key:
-                place[-1], expects_key = json.loads(token), False
-                yield tuple(place), line
-            else:
-                if not place or isinstance(place[-1], int):
-                    yield tuple(place), line
-                if token in "[{":
-                    expects_key = token == "{"
-                    place.append("" if expects_key else 0)
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
 
 
 def _explain(error: json.JSONDecodeError) -> str:

@@ -15,6 +15,7 @@ from ...files import read_text
 from .blueprint import COMMON_KEYS, Blueprint, NodeType, Place, TreeBlueprint
 from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition
 from .fields import PARAM_TYPES, REQUIRED, Field, Key, Seconds, TreeName, describe
+from .json_text import SLOTS
 from .references import KEY, is_shared, keys_in, resolve, whole_reference
 from .spec import Spec
 
@@ -27,7 +28,6 @@ HEADER = (
 )
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
 _PARAM_KEYS = ("type", "items", "default", "description")
-SLOTS = ("condition", "child", "children")
 _MAX_FAULTS = 200
 
 

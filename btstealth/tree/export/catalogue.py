@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 from ...errors import printable
 from ..definition.blueprint import NodeType
 from ..definition.fields import Field, Position, describe
+from ..definition.json_text import literal
 from ..runtime.instance import Tree
-from .drawing import literal, signature
+from .drawing import signature
 
 _HEADINGS = {
     "composite": "Composites",

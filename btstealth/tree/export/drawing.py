@@ -1,23 +1,16 @@
 """A tree as text, JSON, Graphviz dot or Mermaid. Whatever is in its names stays text in each of them."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-
 from ...errors import printable
 from ..definition.fields import Field, describe
+from ..definition.json_text import literal, tree_text
 from ..runtime.instance import Tree
 
 Row = dict[str, Any]
 _DOT_SHAPES = {"tree": "tab", "composite": "box", "decorator": "hexagon", "condition": "ellipse"}
 _MERMAID_SHAPES = {"tree": "[[]]", "composite": "[]", "decorator": "{{}}", "condition": "([])"}
-
-
-def literal(value: Any) -> str:
-    """A value as it is written in a tree file."""
-    return json.dumps(value, ensure_ascii=False, default=lambda it: msgspec.to_builtins(it, enc_hook=repr))
 
 
 def signature(field: Field) -> str:
@@ -49,18 +42,7 @@ def as_text(tree: Tree) -> str:
 
 
 def as_json(tree: Tree) -> str:
-    return _format_json(tree.to_json(), "")
-
-
-def _format_json(value: Any, indent: str) -> str:
-    """As a person would lay it out: a leaf on one line, and each child on a line of its own."""
-    inner = indent + "  "
-    if isinstance(value, dict) and value.keys() & {"root", "children", "child"}:
-        lines = [f"{inner}{literal(key)}: {_format_json(item, inner)}" for key, item in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
-        return "[\n" + ",\n".join([inner + _format_json(item, inner) for item in value]) + f"\n{indent}]"
-    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in literal(value))
+    return tree_text(tree.to_json())
 
 
 def as_dot(tree: Tree) -> str:

@@ -212,8 +212,6 @@ class Parallel(_Composite):
 class _Chooser(_Composite):
     """A selector that works out for itself which children to try, and in what `order`."""
 
-    one_for_each_child: ClassVar[str]
-    """The field that is a list with an entry for each child."""
     order: ClassVar[str] = "$node.choose(tree, $running)"
 
     def emit(self, code: Code) -> None:
@@ -336,7 +334,7 @@ class Switch(_Chooser):
 
     value: Any
     cases: list[Any]
-    one_for_each_child = "cases"
+    one_for_each_child, new_entry = "cases", None
     scratch = {"matches": ()}
     order = "$matches"
     why_another = "chose another branch, with value = {value}"
