@@ -15,7 +15,7 @@ from pathlib import Path
 
 import btstealth
 from btstealth.formats.text_map import parse_grid
-from btstealth.world.recording.replay import Recording
+from btstealth.world.replay import Recording
 
 GUARDS, ROOMS, ROOM = 20, (8, 6), 9
 SEEKS = 100

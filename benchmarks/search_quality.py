@@ -21,7 +21,7 @@ from generated_levels import caves, main_floor, offices
 
 import btstealth
 from btstealth import Level, World
-from btstealth.actors.profile import TEMPERS
+from btstealth.actors.profile import DIFFICULTY_PRESETS
 from btstealth.guard.library import guard_library
 from btstealth.perception.sighting import Sighting
 
@@ -197,14 +197,14 @@ def seconds_to_find(scene: Scene, seed: int, brain: str, **profile: Any) -> floa
     thief, seen = world.add_intruder("thief", scene.intruder, script=scene.script), scene.sighting
     for number, (at, facing) in enumerate(scene.guards):
         guard = world.add_guard(f"guard{number}", at, facing=facing, brain=brain, **profile)
-        guard.memory.known.targets["thief"] = Sighting(
+        guard.memory.targets["thief"] = Sighting(
             seen.pos, seen.heading, 0, seen.speed, seen.seen_from, lost=True
         )
         if brain == "lookout":
             guard.orders.push("home in")
         else:
             guard.orders.push("chase", target="thief", when_lost="hunt" if brain == "hunter" else "trail")
-    board = world.stage.squad_boards["guards"]
+    board = world.simulation.perception.squads.boards["guards"]
     while world.time < MISS_SECONDS:
         if brain == "lookout" and world.tick % 6 == 0:
             board["truth"] = thief.position
@@ -218,7 +218,7 @@ CONTENDERS: dict[str, dict[str, Any]] = {
     "hunter": {"brain": "hunter", **EQUAL},
     "all-knowing": {"brain": "lookout", **EQUAL},
     # Difficulty acts on the very senses, pace and patience that are held equal above.
-    **{name: {"brain": "hunter", "difficulty": name} for name in TEMPERS},
+    **{name: {"brain": "hunter", "difficulty": name} for name in DIFFICULTY_PRESETS},
 }
 
 
@@ -293,7 +293,7 @@ def report(results: dict[Episode, dict[str, float]]) -> Iterator[str]:
         cells = " | ".join(cell(rows, name) for name in ("classic", "hunter", "all-knowing"))
         yield f"| {title} | {len(rows)} | {cells} | {ratio} | {lost:.0%} |"
     yield from ("", "| difficulty | hunter, default profile |", "|---|---|")
-    yield from (f"| {name} | {cell(groups['all'], name)} |" for name in TEMPERS)
+    yield from (f"| {name} | {cell(groups['all'], name)} |" for name in DIFFICULTY_PRESETS)
 
 
 def main() -> None:

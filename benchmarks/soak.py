@@ -109,7 +109,7 @@ def broken_invariants(
         if len(guard.orders) > DEEPEST_STACK:
             yield f"{guard} has too many orders"
         at, since = last_progress.get(guard, (guard.position, world.time))
-        if guard.distance_to(at) > 1 or not guard.motion.travelling or guard.name in blocked:
+        if guard.distance_to(at) > 1 or not guard.locomotion.travelling or guard.name in blocked:
             at, since = guard.position, world.time
         last_progress[guard] = (at, since)
         if world.time - since > STUCK_SECONDS:

@@ -4,6 +4,7 @@ from . import testing as testing
 from .actors.profile import Difficulty as Difficulty
 from .actors.profile import Profile as Profile
 from .authoring import load_tree as load_tree
+from .commands import Command as Command
 from .debugger.launching import debug as debug
 from .debugger.overlay import Overlay as Overlay
 from .errors import Fault as Fault
@@ -19,6 +20,8 @@ from .level import tile_at as tile_at
 from .perception.evidence import Evidence as Evidence
 from .perception.lamps import Lamp as Lamp
 from .perception.sighting import Sighting as Sighting
+from .perception.stimuli import Stimulus as Stimulus
+from .perception.stimuli import sense as sense
 from .storage.frames import Frame as Frame
 from .tree import FAILURE as FAILURE
 from .tree import INVALID as INVALID
@@ -45,7 +48,7 @@ from .tree import param as param
 from .tree import ref as ref
 from .world.intruder import Intruder as Intruder
 from .world.recording.recorder import Recorder as Recorder
-from .world.recording.replay import DivergenceError as DivergenceError
-from .world.recording.replay import Recording as Recording
-from .world.saves import restore as restore
+from .world.replay import DivergenceError as DivergenceError
+from .world.replay import Recording as Recording
 from .world.world import World as World
+from .world.world import restore as restore

@@ -1,9 +1,11 @@
 """How bad input is reported: every fault has a place and a cause."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,66 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"; did you mean {close[0]!r}?" if close else ""
 
 
-def nobody_called(name: str, role: str, known: Iterable[str]) -> str:
+def nobody_called(name: object, role: str, known: Iterable[str]) -> str:
     """What to say of a guard's or intruder's name that is not among the known ones."""
-    return f"no {role} is called {name!r}{did_you_mean(name, known)}"
+    return f"no {role} is called {name!r}{did_you_mean(str(name), known)}"
 
 
 def printable(text: str) -> str:
     """Users' text with line breaks and terminal escapes made visible."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+class ReadOnlyError(InputError, AttributeError):
+    """An attribute that is misspelt, or is not the game's to set."""
+
+
+class Strict:
+    """Once sealed, it refuses to set a public attribute that has no setter, since that would do nothing."""
+
+    _settable: ClassVar[tuple[str, ...]] = ()
+    _sealed = False
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._sealed and name[0] != "_" and not self._can_set(name):
+            owner = type(self).__name__.lower()
+            if name in dir(self):
+                raise ReadOnlyError(f"{owner}.{name} cannot be set")
+            raise ReadOnlyError(
+                f"{owner} has no {name!r}{did_you_mean(name, filter(self._can_set, dir(self)))}"
+            )
+        object.__setattr__(self, name, value)
+
+    def _can_set(self, name: str) -> bool:
+        return name in self._settable or getattr(getattr(type(self), name, None), "fset", None) is not None
+
+
+def read_only_fields(owner: type, record: str, names: Iterable[str], advice: str) -> None:
+    """Show fields of the attribute `record` as attributes of their own, which refuse to be set."""
+
+    def refuse(self: object, value: object) -> None:
+        raise ReadOnlyError(advice)
+
+    for name in names:
+        setattr(owner, name, property(attrgetter(f"{record}.{name}"), refuse))
+
+
+class HeldErrors:
+    """Exceptions from the game's code, kept until the work that they would have cut short is done."""
+
+    def __init__(self) -> None:
+        self.errors: list[Exception] = []
+
+    def attempt(self, call: Callable[..., object], *arguments: object) -> None:
+        try:
+            call(*arguments)
+        except Exception as error:
+            self.errors.append(error)
+
+    def raise_first(self, since: int) -> None:
+        """Raise the first that was kept after the first `since`, if any was."""
+        if len(self.errors) > since:
+            (first, *others), self.errors = self.errors[since:], self.errors[:since]
+            for other in others[:5]:
+                first.add_note(f"Also raised: {type(other).__name__}: {other}")
+            raise first

@@ -11,9 +11,12 @@ from btstealth.level.tiles import as_point as as_point
 
 
 def as_angle(value: float) -> float:
-    if not math.isfinite(value):
-        raise InputError(f"an angle must be a finite number, not {value!r}")
-    return float(value) % 360
+    try:
+        if math.isfinite(value):
+            return float(value) % 360
+    except (TypeError, OverflowError):
+        pass
+    raise InputError(f"an angle must be a finite number, not {value!r}")
 
 
 @subkernel

@@ -25,7 +25,7 @@ def can_see(target: str | None = None, *, name: str | None = None, comment: str 
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
 
 def can_see_spot(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a position is in the guard's circle or cone."""
+    """Whether a position is in the guard's circle or cone, and not too dark to make out."""
 
 def catch(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Catch a target in sight and within `catch_range`, now or after this tick's step. Fails until then."""
@@ -56,7 +56,7 @@ def cooldown(child: Spec | Leaf, *, seconds: float, after: Literal['any', 'succe
     With `after` set to \"success\", a child that failed or was aborted may run again at once."""
 
 def deal_with_evidence(at: Position, patience: float = 3.0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Close the matter of any evidence at a position, so that nobody reacts to it again.
+    """Close the matter of the evidence that the guard took at a position, or else of all that is there.
 
     A door is shut, if its doorway clears within `patience`."""
 
@@ -128,8 +128,8 @@ def increment(key: str, by: int | float = 1, *, name: str | None = None, comment
 def invert(child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -> Spec:
     """Fails when its child succeeds, and succeeds when it fails."""
 
-def is_at(at: Position, within: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard stands at a position, or no farther from it than `within`."""
+def is_at(at: Position, within: float = 0, on_foot: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard stands at a position, or `within` a distance of it: straight, or `on_foot`."""
 
 def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a recent alert has the guard noticing things sooner."""
@@ -209,6 +209,9 @@ def passing_corridor(*, name: str | None = None, comment: str = ...) -> Spec:
 def passing_door(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail is passing a door that has not been checked."""
 
+def perceives(kind: str, into: str | None = None, at_least: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where."""
+
 def pick_spot(around: Position, into: str, radius: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
 
@@ -220,7 +223,7 @@ def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None
 
     `weights` has a number for each child: twice the weight is twice as likely, and 0 is never."""
 
-def read_profile(value: Literal['walk_speed', 'run_speed', 'view_range', 'give_up_range', 'chase_time', 'search_radius', 'search_time', 'notice_time'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down one of the guard's profile values."""
 
 def repeat(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
@@ -239,7 +242,9 @@ def scan_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
     """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
 
 def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
+    """Whether a target was in sight in the last so many seconds.
+
+    The default is `chase_time`, which does not run out on the way to where the target was last seen."""
 
 def sees_evidence(into: str, what_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
@@ -250,7 +255,7 @@ def selector(*children: Spec | Leaf, memory: bool = False, name: str | None = No
     It rechecks the earlier children every tick, and they abort a later one, unless it has `memory`."""
 
 def senses_anything(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether this tick brought a view, a noise, a report or evidence. Put it first to keep a brain cheap."""
+    """Whether this tick brought any stimulus at all. Put it first to keep a brain cheap."""
 
 def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its children in order, until one fails. Succeeds when all have succeeded.

@@ -1,19 +1,66 @@
-"""Plain data to specs, with a fault for each wrong field."""
+"""Checking what games and files hand over, with a fault for each wrong field."""
 
 import contextlib
+import os
 import re
-from collections.abc import Iterator, Mapping
+import reprlib
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, get_args, get_origin
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
+from msgspec import Meta
 
 from btstealth.errors import Fault, InputError, did_you_mean
 
+T = TypeVar("T")
 SpecType = TypeVar("SpecType", bound=msgspec.Struct)
 
+# The upper bounds keep out infinity; NaN fails every bound.
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Spot = tuple[Number, Number]
+Anywhere = tuple[Finite, Finite]
+# A lone surrogate could not be saved.
+_UNICODE = "^[^\\ud800-\\udfff]*$"
+Text = Annotated[str, Meta(pattern=_UNICODE)]
+Name = Annotated[str, Meta(min_length=1, pattern=_UNICODE)]
+
 # Fields whose contents are the user's own, or are checked elsewhere.
-_UNTOUCHED = ("blackboard", "order", "args", "values", "fields")
+FREE_FORM = ("blackboard", "order", "args", "values", "fields", "change")
+
+
+class Record(msgspec.Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A table in a scenario."""
+
+    def _exactly_one_of(self, *names: str) -> None:
+        if sum(getattr(self, name) is not None for name in names) != 1:
+            raise ValueError(f"needs exactly one of {', '.join(names)}")
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name.rpartition(".")[2]).lower()
+
+
+def descendants(base: type[T]) -> Iterator[type[T]]:
+    """Every class derived from one, each before those derived from it."""
+    yield from (children := base.__subclasses__())
+    for child in children:
+        yield from descendants(child)
+
+
+def expect(value: object, kind: Any, what: str) -> None:
+    """Refuse an argument of the wrong class. `what` reads as in "a callback is a function"."""
+    if not isinstance(value, kind):
+        raise InputError(f"{what}, not {reprlib.repr(value)}")
+
+
+def raise_any(faults: Iterable[Fault]) -> None:
+    if found := list(faults):
+        raise InputError(*found)
 
 
 def convert(fields: Any, kind: type[SpecType]) -> SpecType:
@@ -34,9 +81,7 @@ def _without_vectors(value: Any, depth: int = 5) -> Any:
     if not depth or isinstance(value, str | bytes):
         return value
     if isinstance(value, Mapping):
-        return {
-            key: it if key in _UNTOUCHED else _without_vectors(it, depth - 1) for key, it in value.items()
-        }
+        return {key: it if key in FREE_FORM else _without_vectors(it, depth - 1) for key, it in value.items()}
     if hasattr(value, "__len__") and hasattr(value, "__getitem__"):
         items = (_without_vectors(item, depth - 1) for item in value)
         return [int(it) if isinstance(it, float) and it.is_integer() else it for it in items]
@@ -51,6 +96,24 @@ def amount(value: float, what: str) -> float:
     except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{what} must be a finite number, 0 or more (up to 1e15), not {value!r}")
+
+
+def as_flag(value: object, what: str) -> bool:
+    if getattr(value, "shape", ()) == () and value in (True, False):
+        return bool(value)
+    raise InputError(f"{what} is True or False, not {reprlib.repr(value)}")
+
+
+def as_path(value: Any) -> Path:
+    expect(value, str | os.PathLike, "a file is named by text or a Path")
+    if "\0" in (name := os.fsdecode(value)):
+        raise InputError(f"{name!r} is not a usable file name")
+    return Path(name)
+
+
+def as_text(value: object) -> str:
+    """What a node or a game gave as text, in a form that can be saved."""
+    return str(value).encode(errors="replace").decode()
 
 
 def faulty_keys(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> list[str]:
@@ -103,5 +166,6 @@ def _as_fault(error: msgspec.ValidationError, place: str) -> Fault:
         "object": "a table",
     }
     cause = re.sub(r"`(\w+)(?: \| null)?`", lambda match: words.get(match[1], match[1]), cause)
+    cause = re.sub(r".* regex .*ud800.*", "it is not valid Unicode, so it could not be saved", cause)
     cause = re.sub(r"a number [<>]= \S+e\+308", "a finite number", cause)
     return Fault(cause[:1].lower() + cause[1:], place=place + path.rstrip("`"))

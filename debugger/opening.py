@@ -12,7 +12,7 @@ from btstealth.errors import Fault, InputError, nobody_called
 from btstealth.files import read_text
 from btstealth.guard.library import guard_library
 from btstealth.tree import Library, Tree
-from btstealth.world.recording.replay import Recording, is_recording
+from btstealth.world.replay import Recording, is_recording
 from btstealth.world.world import World
 
 from .model.alone.py_trees_run import PyTreesRun

@@ -7,7 +7,8 @@ import pygame
 
 from btstealth.errors import InputError, did_you_mean
 from btstealth.geometry import as_point
-from btstealth.storage.frames import Sound, take_frame
+from btstealth.perception.hearing import Sound
+from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from .kit.canvas import Canvas
@@ -45,7 +46,7 @@ class Overlay:
         canvas = Canvas(surface, max(1, round(surface.get_height() / 900 * 4) / 4))
         unit = zoom / canvas.scale
         view = Camera((x - left) * unit, (y - top) * unit, w * unit, h / w)
-        frame = take_frame(world, [self.selected] if self.selected else [])
+        frame = take_frame(world.simulation, [self.selected] if self.selected else [])
         for name, guard in frame.guards.items():
             guard.pos = world.guards[name].drawn_at(world.blend)
             guard.facing = world.guards[name].drawn_facing(world.blend)

@@ -8,7 +8,7 @@ import pytest
 import btstealth
 from btstealth.formats.scenario import bundled_scenarios
 from btstealth.guard.library import guard_library
-from btstealth.world.inputs import KINDS
+from btstealth.world.commands import BUILT_IN
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -18,7 +18,15 @@ def text_of(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/guards.md", "docs/maps.md", "docs/saves.md", "docs/scenarios.md"]
+    "page",
+    [
+        "README.md",
+        "docs/extending.md",
+        "docs/guards.md",
+        "docs/maps.md",
+        "docs/saves.md",
+        "docs/scenarios.md",
+    ],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -35,7 +43,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_the_tables_name_everything():
     guards, scenarios = text_of("docs/guards.md"), text_of("docs/scenarios.md")
     assert not [name for name in btstealth.Profile.__struct_fields__ if f"`{name}`" not in guards]
-    assert not [name for name in [*bundled_scenarios(), *KINDS] if f"`{name}`" not in scenarios]
+    assert not [name for name in [*bundled_scenarios(), *BUILT_IN] if f"`{name}`" not in scenarios]
     for name, priorities in re.findall(
         r"^\| `(\w+)[^|]*\| (\d+) \| [a-z]", guards.split("## Profile")[0], re.MULTILINE
     ):

@@ -1,25 +1,33 @@
 """Where everyone is, in one table that the movement and sight kernels sweep once a tick."""
 
 import ctypes
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.errors import InputError
-from btstealth.level import kernel
+from btstealth.geometry import Point, as_point
+from btstealth.level import kernel, subkernel
+from btstealth.state import Document, Stateful
 
-# Body.kind. A ghost (someone caught or knocked out) can be seen but is in nobody's way.
+# Body.kind
 FREE, GUARD, INTRUDER = range(3)
+NOBODY = -1
 # Waypoints the movement kernel holds for a body; a longer route is fed in as it goes.
 WINDOW = 16
 MAX_BODIES = 32_768
+# Tiles. A longer move is made in several steps, so that no body passes through another.
+LONGEST_STEP = 0.2
 
 Table = NDArray[Any]
 
 
 class Body(ctypes.Structure):
-    """One row of the table, with attribute access as quick as a plain object's."""
+    """One row of the table, with attribute access as quick as a plain object's.
+
+    A field with the name of a profile value is filled from the profile.
+    """
 
     x: float
     y: float
@@ -50,13 +58,20 @@ class Body(ctypes.Structure):
     shout_range: float
     # The farthest it needs to look this tick: more than view_range while it holds a target.
     reach: float
+    # Its position, facing and reach at the moment when it last looked, which is before its step.
+    eye_x: float
+    eye_y: float
+    eye_facing: float
+    eye_reach: float
     # Intents lapse: these are the last ticks for which it asked to move and to face `look`.
     move_until: int
     look_until: int
     cursor: int
     count: int
     kind: int
-    ghost: int
+    faction: int
+    caught: int
+    knocked_out: int
     driven: int
     radio: int
     hunting: int
@@ -71,12 +86,17 @@ Body._fields_ = [
     (name, ctypes.c_double if kind is float else ctypes.c_int64)
     for name, kind in Body.__annotations__.items()
 ]
+BODY_FIELDS = dict.fromkeys(Body.__annotations__)
+
+
+@subkernel
+def is_up(body: Any) -> bool:
+    """Someone who is not can be seen, but senses nothing, stays put and is in nobody's way."""
+    return not (body.caught or body.knocked_out)
 
 
 @kernel
-def _first_overlap(
-    bodies: Table, x: float, y: float, radius: float, kind: int, but: int, ghosts: bool
-) -> int:
+def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, but: int, lying: bool) -> int:
     for row in range(len(bodies)):
         body = bodies[row]
         touches = (body.x - x) ** 2 + (body.y - y) ** 2 < (body.radius + radius - 1e-9) ** 2
@@ -85,55 +105,59 @@ def _first_overlap(
             and row != but
             and body.kind != FREE
             and kind in (FREE, body.kind)
-            and (ghosts or not body.ghost)
+            and (lying or is_up(body))
         ):
             return row
-    return -1
+    return NOBODY
 
 
-class HasBody(Protocol):
-    body: Body
+@kernel
+def measure_velocities(bodies: Table, dt: float) -> None:
+    for body in bodies:
+        body.vx, body.vy = (body.x - body.from_x) / dt, (body.y - body.from_y) / dt
+        body.from_x, body.from_y, body.from_facing = body.x, body.y, body.facing
 
 
 class Bodies:
-    """The table, each body's window of waypoints, and who owns each row."""
+    """The table, each body's window of waypoints, and whose each row is."""
 
     def __init__(self) -> None:
         self.table: Table = np.zeros(8, np.dtype(Body))
         self.waypoints: NDArray[np.float64] = np.zeros((8, WINDOW, 2))
-        self.owners: dict[int, Any] = {}
+        self.actors: dict[int, Actor] = {}
+        self.named: dict[str, Actor] = {}
         self._lowest_free = 0
 
-    def add(self, owner: HasBody, row: int | None = None) -> int:
-        """Give `owner` a body: in the lowest free row, unless a saved game names one."""
+    def add(self, actor: "Actor", row: int | None = None) -> int:
+        """Give an actor a body: in the lowest free row, unless a saved game names one."""
         if row is None:
-            while self._lowest_free in self.owners:
+            while self._lowest_free in self.actors:
                 self._lowest_free += 1
             row = self._lowest_free
-        if not 0 <= row < MAX_BODIES or row in self.owners:
+        if not 0 <= row < MAX_BODIES or row in self.actors:
             raise InputError(f"there is no room for another character: the limit is {MAX_BODIES:,}")
         while row >= len(self.table):
             self._double()
-        self.owners[row] = owner
-        owner.body = self._view(row)
+        self.actors[row] = self.named[actor.name] = actor
+        actor.body = self._view(row)
         return row
 
     def remove(self, row: int) -> None:
-        owner = self.owners.pop(row)
-        # The game may still hold the owner; it must not write to the row's next tenant.
-        owner.body = Body.from_buffer_copy(owner.body)
+        actor = self.named.pop(self.actors.pop(row).name)
+        # The game may still hold the character; it must not read the row's next tenant.
+        actor.body, actor.is_removed = Body.from_buffer_copy(actor.body), True
         self.table[row] = np.zeros((), self.table.dtype)
         self._lowest_free = min(self._lowest_free, row)
 
-    def overlapping(self, spot: tuple[float, float], radius: float, kind: int = FREE, but: int = -1) -> Any:
-        """Someone, of one kind if given, whom a body at `spot` would overlap; or None."""
-        return self.owners.get(
+    def overlapping(self, spot: Point, radius: float, kind: int = FREE, but: int = NOBODY) -> "Actor | None":
+        """Someone, of one kind if given, whom a body at `spot` would overlap."""
+        return self.actors.get(
             _first_overlap(self.table, float(spot[0]), float(spot[1]), radius, kind, but, False)
         )
 
     def anyone_on(self, tile: tuple[int, int]) -> bool:
         """Whether anyone, standing or lying, reaches into a tile."""
-        return _first_overlap(self.table, float(tile[0]), float(tile[1]), 0.5, FREE, -1, True) >= 0
+        return _first_overlap(self.table, float(tile[0]), float(tile[1]), 0.5, FREE, NOBODY, True) >= 0
 
     def _view(self, row: int) -> Body:
         return Body.from_buffer(self.table.view(np.uint8).data, row * self.table.itemsize)
@@ -141,5 +165,47 @@ class Bodies:
     def _double(self) -> None:
         self.table = np.concatenate([self.table, np.zeros_like(self.table)])
         self.waypoints = np.concatenate([self.waypoints, np.zeros_like(self.waypoints)])
-        for row, owner in self.owners.items():
-            owner.body = self._view(row)
+        for row, actor in self.actors.items():
+            actor.body = self._view(row)
+
+
+class Actor(Stateful):
+    """Someone with a row in the table."""
+
+    body: Body
+
+    def __init__(self, bodies: Bodies, name: str, kind: int, at: Point, row: int | None) -> None:
+        self.bodies, self.name, self.is_removed = bodies, name, False
+        self.row = bodies.add(self, row)
+        body = self.body
+        body.kind, body.other, body.look_until, body.move_until = kind, NOBODY, -1, -1
+        body.x, body.y = body.from_x, body.from_y = body.eye_x, body.eye_y = at
+
+    @property
+    def where(self) -> Point:
+        return self.body.x, self.body.y
+
+    def check_present(self) -> None:
+        if self.is_removed:
+            raise InputError(f"{self.name} has been removed from the world")
+
+    def drawn_at(self, blend: float) -> Point:
+        """A position between the last two ticks, for a game that draws more often than the world ticks."""
+        body = self.body
+        return body.from_x + (body.x - body.from_x) * blend, body.from_y + (body.y - body.from_y) * blend
+
+    def fits_at(self, spot: Point, among: int = FREE) -> bool:
+        """Whether nobody else, of one kind if given, stands too near a spot."""
+        return self.bodies.overlapping(spot, self.body.radius, among, self.row) is None
+
+    def capture(self) -> Document:
+        return super().capture() | {
+            "body": dict(zip(BODY_FIELDS, self.bodies.table.item(self.row), strict=True))
+        }
+
+    def restore(self, state: Document) -> None:
+        super().restore(state)
+        for name, value in state["body"].items():
+            if name in BODY_FIELDS and name != "faction":
+                setattr(self.body, name, value)
+        as_point(self.where)

@@ -138,9 +138,9 @@ def schema(
     trees: Trees = None,
 ) -> None:
     """Print a JSON Schema, your own nodes and trees included, for an editor to complete and check with."""
-    from btstealth.actors.profile import GuardSpec
     from btstealth.formats.scenario import Scenario
     from btstealth.guard.library import guard_library
+    from btstealth.guard.spec import GuardSpec
     from btstealth.tree.export.schema import scenario_schema, tree_schema
 
     library = guard_library(trees or ())

@@ -21,7 +21,7 @@ def run(
     walls: Walls = None,
 ) -> None:
     """Run a scenario and print each decision with its reason."""
-    from btstealth.world.trace import log_line
+    from btstealth.world.decision_log import log_line
 
     world = btstealth.load(scenario, seed=seed, trees=trees or (), walls=walls)
     ticks = world.ticks_in(world.settings.seconds if seconds is None else seconds)

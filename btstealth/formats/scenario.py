@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
-from btstealth import validation as converting
-from btstealth.actors.profile import Difficulty, GuardSpec
+from btstealth import validation
+from btstealth.actors.profile import Difficulty
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import read_text
 from btstealth.formats.levels import read_map
@@ -22,14 +22,26 @@ from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
 from btstealth.geometry import label
 from btstealth.guard.library import guard_library
-from btstealth.level import Level
+from btstealth.guard.spec import GuardSpec
+from btstealth.level import Cell, Level
+from btstealth.movement.script import IntruderSpec
 from btstealth.perception.lamps import Lamp
+from btstealth.storage.settings import Settings
 from btstealth.tree import DataOnly, Library, Source, as_sources
-from btstealth.world import checks, inputs
-from btstealth.world.specs import Cue, IntruderSpec, Link, Settings
-from btstealth.world.world import MAX_GUARDS, World
+from btstealth.validation import Record, as_path, raise_any
+from btstealth.world import checks, commands
+from btstealth.world.commands import MAX_GUARDS
+from btstealth.world.schedule import DOOR_ACTIONS, ScheduledEvent
+from btstealth.world.world import World
 
 BUNDLED = Path(str(files("btstealth.maps")))
+
+
+class Link(Record, frozen=True):
+    """A stair, ladder or vent between two tiles, which takes as long as walking `length` tiles."""
+
+    between: tuple[Cell, Cell]
+    length: Annotated[float, msgspec.Meta(gt=0, le=1e9)] = 1.0
 
 
 class Scenario(Settings, frozen=True):
@@ -39,12 +51,11 @@ class Scenario(Settings, frozen=True):
     map: str | None = None
     walls: list[str] | None = None
     trees: list[str] = []
-    difficulty: Difficulty = "normal"
     links: list[Link] = []
     lamps: list[Lamp] = []
     guards: list[GuardSpec] = []
     intruders: list[IntruderSpec] = []
-    events: list[Cue] = []
+    events: list[ScheduledEvent] = []
 
 
 # The lists of tables, each of which is checked alone so that one fault does not hide the next.
@@ -57,7 +68,7 @@ def bundled_scenarios() -> list[str]:
 
 def find_scenario(scenario: str | os.PathLike[str]) -> Path:
     """The file that a bundled name or a path stands for."""
-    path, name = Path(scenario), os.fspath(scenario)
+    path, name = as_path(scenario), os.fspath(scenario)
     if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
         return path
     if name in bundled_scenarios():
@@ -69,7 +80,7 @@ def find_scenario(scenario: str | os.PathLike[str]) -> Path:
 
 
 def load(
-    scenario: str | os.PathLike[str],
+    scenario: str | os.PathLike[str] | Level,
     *,
     seed: int | None = None,
     trees: Source | Iterable[Source] = (),
@@ -77,14 +88,17 @@ def load(
     tick_rate: float | None = None,
     difficulty: Difficulty | None = None,
 ) -> World:
-    """The world of a bundled scenario, a scenario file or a map. `trees` adds trees and nodes."""
+    """The world of a bundled scenario, a scenario file, a map or a level. `trees` adds trees and nodes."""
+    settings = {"seed": seed, "tick_rate": tick_rate, "difficulty": difficulty}
+    given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
+    if isinstance(scenario, Level):
+        return World(scenario, trees=trees, **given)
     path = find_scenario(scenario)
     is_toml = path.suffix.lower() == ".toml"
     reader = _Reader(path, read_text(path) if is_toml else "")
     data = reader.parse() if is_toml else {"map": path.name}
-    given = {"seed": seed, "walls": walls and list(walls), "tick_rate": tick_rate, "difficulty": difficulty}
-    world = reader.build(data | {key: value for key, value in given.items() if value is not None}, trees)
-    world.source = path
+    world = reader.build(data | given | ({} if walls is None else {"walls": walls}), trees)
+    world.simulation.source = path
     return world
 
 
@@ -116,22 +130,22 @@ class _Reader:
             level, drawn = found
             world = self._attempt("", self._make_world, level, library, drawn | data)
             entries += [(key, _drawn_place(key, it), it) for key in _TABLES for it in drawn.get(key, ())]
-        self._populate(world, entries, head.difficulty)
+        self._populate(world, entries)
         if self.faults or world is None:
             raise InputError(*dict.fromkeys(self.faults))
         return world
 
     def _convert(
-        self, place: str, fields: Any, kind: type[converting.SpecType]
-    ) -> converting.SpecType | None:
+        self, place: str, fields: Any, kind: type[validation.SpecType]
+    ) -> validation.SpecType | None:
         """The spec. Faulty keys are noted and then dropped from `fields`, to find the faults in the rest."""
-        spec: converting.SpecType | None = self._attempt(place, converting.convert, fields, kind)
+        spec: validation.SpecType | None = self._attempt(place, validation.convert, fields, kind)
         if spec is not None or not isinstance(fields, dict):
             return spec
-        for key in converting.faulty_keys(fields, kind):
+        for key in validation.faulty_keys(fields, kind):
             del fields[key]
         with contextlib.suppress(InputError):
-            return converting.convert(fields, kind)
+            return validation.convert(fields, kind)
         return None
 
     def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
@@ -148,7 +162,7 @@ class _Reader:
             level, trees=library, **{key: data[key] for key in Settings.__struct_fields__ if key in data}
         )
 
-    def _populate(self, world: World | None, entries: list[tuple[str, str, Any]], difficulty: str) -> None:
+    def _populate(self, world: World | None, entries: list[tuple[str, str, Any]]) -> None:
         """Add each entry, given as its table, its place and its fields."""
         if (count := sum(key == "guards" for key, _, _ in entries)) > MAX_GUARDS:
             raise InputError(Fault(f"it has {count:,} guards; the limit is {MAX_GUARDS:,}", self.path))
@@ -157,19 +171,19 @@ class _Reader:
             "lamps": (Lamp, _add_lamp),
             "guards": (GuardSpec, _add_guard),
             "intruders": (IntruderSpec, _add_intruder),
-            "events": (Cue, _add_cue),
+            "events": (ScheduledEvent, _add_event),
         }
         for key, (kind, add) in adders.items():
             for number, (_, place, fields) in enumerate((it for it in entries if it[0] == key), 1):
-                if key == "guards" and isinstance(fields, dict):
-                    fields = {"difficulty": difficulty} | fields
+                if key == "guards" and isinstance(fields, dict) and world is not None:
+                    fields = {"difficulty": world.settings.difficulty} | fields
                 spec = self._convert(place, fields, kind)
                 if spec is not None and world is not None:
-                    self._attempt(place, _raise_any, add(world, spec, number))
+                    self._attempt(place, raise_any, add(world, spec, number))
         if world is not None:
-            world.cues.sort(key=lambda cue: cue.time)
+            world.simulation.schedule.sort(key=lambda event: event.time)
             self._check_inputs(world, entries, self._check_names(world, entries))
-            world.level_version = world.level.version
+            world.simulation.level_version = world.level.version
 
     def _check_names(self, world: World, entries: list[tuple[str, str, Any]]) -> dict[str, set[str]]:
         """Returns everyone who is written in the scenario, since a faulty entry never gets into the world."""
@@ -178,7 +192,7 @@ class _Reader:
             name = fields.get("name") if isinstance(fields, dict) else None
             if key in ("guards", "intruders") and isinstance(name, str):
                 if name in named:
-                    self._attempt(place, _raise_any, [checks.name_used_twice(name)])
+                    self._attempt(place, raise_any, [checks.name_used_twice(name)])
                 named.add(name)
                 cast[key.removesuffix("s")].add(name)
         return cast
@@ -187,17 +201,31 @@ class _Reader:
         self, world: World, entries: list[tuple[str, str, Any]], cast: dict[str, set[str]]
     ) -> None:
         """In order of time, so that each is judged among the people and tiles that the others have made."""
-        cues = [(place, it) for key, place, it in entries if key == "events" and isinstance(it, dict)]
+        events = [(place, it) for key, place, it in entries if key == "events" and isinstance(it, dict)]
         rehearsal = functools.cache(lambda: World(world.level.copy(), trees=world.library))
-        for place, cue in sorted(cues, key=lambda entry: entry[1].get("time", 0)):
+        for place, event in sorted(events, key=lambda entry: entry[1].get("time", 0)):
             place += ".input"
-            if "input" not in cue or (change := self._attempt(place, inputs.parse, cue["input"])) is None:
+            command = (
+                self._attempt(place, commands.parse, event["input"], world.library)
+                if "input" in event
+                else None
+            )
+            if command is None:
                 continue
-            self._attempt(place, _raise_any, change.faults(world, cast))
-            if isinstance(change, inputs.Add):
-                cast["guard" if isinstance(change, inputs.AddGuard) else "intruder"].add(change.name)
-            elif isinstance(change, inputs.ChangeLevel):
-                self._attempt(place, rehearsal().apply, cue["input"])
+            self._attempt(place, command.check, world.library)
+            if isinstance(command, commands.AddCharacter):
+                cast["guard" if isinstance(command, commands.AddGuard) else "intruder"].add(command.name)
+            elif isinstance(command, commands.ChangeLevel):
+                self._attempt(place, rehearsal().apply, command)
+            elif command.subject != "world" and (name := getattr(command, "name", None)) is not None:
+                roles = ["intruder"] if command.subject == "intruder" else ["guard"]
+                roles += ["intruder"] * isinstance(command, commands.Remove)
+                if name not in (known := [name for role in roles for name in cast[role]]):
+                    self._attempt(
+                        place,
+                        raise_any,
+                        [Fault(nobody_called(name, " or ".join(roles), known), place="name")],
+                    )
 
     def _attempt(self, place: str, step: Callable[..., Any], *arguments: Any) -> Any:
         """The step's result, or None with its faults noted."""
@@ -206,7 +234,7 @@ class _Reader:
         except InputError as error:
             for fault in error.faults:
                 if fault.file is None:
-                    fault = converting.inside(place, fault)
+                    fault = validation.inside(place, fault)
                     fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
                 self.faults.append(fault)
             return None
@@ -216,11 +244,6 @@ def _drawn_place(table: str, fields: dict[str, Any]) -> str:
     """How to find an object in a Tiled map."""
     name = repr(fields["name"]) if "name" in fields else f"at {label(fields['at'])}"
     return f"the map's {table.removesuffix('s')} {name}"
-
-
-def _raise_any(faults: Iterable[Fault]) -> None:
-    if found := list(faults):
-        raise InputError(*found)
 
 
 def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:
@@ -248,10 +271,12 @@ def _add_intruder(world: World, spec: IntruderSpec, number: int) -> Iterator[Fau
     world.add_intruder(spec.name or f"intruder{number}", **fields)
 
 
-def _add_cue(world: World, cue: Cue, number: int) -> Iterator[Fault]:
-    yield from checks.cue_faults(world.level, cue)
-    if (lamp := cue.lamp_on or cue.lamp_off) and lamp not in world.lamps:
-        yield Fault(f"there is no lamp at {lamp}", place="lamp_on" if cue.lamp_on else "lamp_off")
-    if cue.knock_out is not None and cue.knock_out not in world.guards:
-        yield Fault(nobody_called(cue.knock_out, "guard", world.guards), place="knock_out")
-    world.cues.append(cue)
+def _add_event(world: World, event: ScheduledEvent, number: int) -> Iterator[Fault]:
+    for action in DOOR_ACTIONS:
+        if door := getattr(event, action):
+            yield from checks.door_faults(world.level, door, action)
+    if (lamp := event.lamp_on or event.lamp_off) and lamp not in world.lamps:
+        yield Fault(f"there is no lamp at {lamp}", place="lamp_on" if event.lamp_on else "lamp_off")
+    if event.knock_out is not None and event.knock_out not in world.guards:
+        yield Fault(nobody_called(event.knock_out, "guard", world.guards), place="knock_out")
+    world.simulation.schedule.append(event)

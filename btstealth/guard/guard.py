@@ -1,44 +1,69 @@
-"""A guard, as the game and the nodes of its trees see it."""
+"""A guard, as the game and the nodes of its trees see it, and the commands that are addressed to one."""
 
 import math
+from functools import partial
 from typing import Any
 
-from btstealth.actors.profile import GuardSpec, Profile, read_only_fields
-from btstealth.events import Event, Logged, Said
+import msgspec
+
+from btstealth.actors.profile import Profile
+from btstealth.choices import Choice
+from btstealth.commands import CharacterCommand, Dispatcher
+from btstealth.errors import Fault, Strict, read_only_fields
+from btstealth.events import EventLog, Logged, Said
 from btstealth.geometry import Point, as_angle, as_point, turn_between
-from btstealth.guard.orders import OrderStack
+from btstealth.guard.arrests import Arrests
+from btstealth.guard.orders import UNCONSCIOUS, OrderStack
 from btstealth.guard.root import GuardRoot
-from btstealth.guard.stage import Stage
+from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Position, tile_at
-from btstealth.movement.locomotion import Motion
+from btstealth.movement.crowd import Crowd
+from btstealth.movement.doors import DoorHandling
+from btstealth.movement.locomotion import Locomotion
+from btstealth.perception.evidence import BODY, Evidence
 from btstealth.perception.memory import Memory
-from btstealth.perception.perceiver import Senses
-from btstealth.perception.visibility import FAINTEST, UNSEEN, view_of
-from btstealth.tree import Blackboard, Context, Random, Status
+from btstealth.perception.perceiver import WARY_SECONDS, Perceiver
+from btstealth.perception.perception import Perception
+from btstealth.perception.visibility import viewpoint
+from btstealth.state import Document, Saved, Shown, Stateful, capture_board, restore_board
+from btstealth.tree import Blackboard, Clock, Context, Library, Random, Status
+from btstealth.validation import Anywhere, Finite, amount, as_flag, as_text, convert, faults_in, raise_any
 
 
-class Guard:
-    """Nothing here says where an intruder is, other than what the guard has sensed."""
+class Guard(Strict, Stateful):
+    """Its public members say nothing of where a target is, other than what the guard has sensed."""
 
-    def __init__(self, stage: Stage, name: str, spec: GuardSpec, row: int | None = None) -> None:
-        self._stage = stage
-        self.name = name
-        self.spec = spec
-        self.profile: Profile = spec
-        self.level = stage.level
-        self.squad = spec.squad
-        self.keys: frozenset[Cell] = frozenset(spec.keys)
-        self.memory = Memory()
-        boards = Blackboard(), stage.squad_boards.setdefault(spec.squad, Blackboard())
-        self.random = Random(stage.seed, name)
-        self.context = Context(self, name, stage.clock, self.random, *boards, self.log)
-        self.senses = Senses(self, stage)
-        self.motion = Motion(self, stage, spec.at, row)
-        self.motion.body.facing = self.motion.body.from_facing = spec.facing % 360
+    memory: Saved[Memory]
+    perceiver: Saved[Perceiver]
+    locomotion: Saved[Locomotion]
+    orders: Saved[OrderStack]
+    # Its latest choice among places, for the debugger.
+    choice: Shown[Choice | None] = None
+    _settable = ("choice",)
+
+    def __init__(
+        self, name: str, spec: GuardSpec, row: int | None, *, seed: int, clock: Clock, library: Library,
+        crowd: Crowd, perception: Perception, arrests: Arrests, events: EventLog, dispatcher: Dispatcher,
+    ) -> None:  # fmt: skip
+        self.name, self.squad, self.seed, self.level = name, spec.squad, seed, perception.visibility.level
+        self.clock, self.perception, self.arrests, self._dispatcher = clock, perception, arrests, dispatcher
+        self.emit = emit = partial(events.emit, name)
+        self.random = Random(seed, name)
+        boards = Blackboard(), perception.squads.board(spec.squad)
+        self.context = Context(self, name, clock, self.random, *boards, self.log)
+        self.memory, wake = Memory(), self.context.wake
+        self.doors = DoorHandling(self.memory, perception.scene, perception.visibility, clock, emit)
+        brain = library.tree(spec.brain).instantiate(self.context)
+        self.locomotion = legs = crowd.add_guard(name, spec.at, row, self.doors, emit, wake)
+        legs.body.facing = legs.body.from_facing = legs.body.eye_facing = spec.facing % 360
+        self.perceiver = Perceiver(legs, spec.squad, self.memory, perception.visibility, clock, emit, wake)
+        perception.add(self.perceiver, spec.senses)
+        self.orders = OrderStack(self.context, library, legs, dispatcher, emit)
+        self.orders.brain_name = spec.brain
+        self.root = GuardRoot(name, brain, self.orders)
         self.fit(spec)
-        self._cause = (-1, "")
-        self.orders = OrderStack(self)
-        self.root = GuardRoot(name, stage.library.tree(spec.brain).instantiate(self.context), self.orders)
+        legs.body.eye_reach = legs.body.reach
+        self._sealed = True
 
     def __repr__(self) -> str:
         return f"<Guard {self.name!r} at {self.position} {self.orders.names}>"
@@ -46,123 +71,15 @@ class Guard:
     @property
     def now(self) -> float:
         """The world's game time."""
-        return self._stage.clock.now
+        return self.clock.now
 
     @property
-    def position(self) -> Point:
-        """Set it to put the guard somewhere, or to report where the game's physics has moved a driven one."""
-        body = self.motion.body
-        return body.x, body.y
-
-    @position.setter
-    def position(self, value: Position) -> None:
-        spot = as_point(value, f"the position of {self.name}")
-        self._stage.note_input("move_guard", name=self.name, at=spot)
-        self.motion.place(spot)
+    def profile(self) -> GuardSpec:
+        return self._spec
 
     @property
-    def facing(self) -> float:
-        return self.motion.body.facing
-
-    @facing.setter
-    def facing(self, angle: float) -> None:
-        self.motion.body.facing = self.motion.body.from_facing = as_angle(angle)
-        self._stage.note_input("turn_guard", name=self.name, facing=self.facing)
-
-    @property
-    def driven(self) -> bool:
-        """While true, the guard only states its `intent`, and the game moves it by setting `position`."""
-        return bool(self.motion.body.driven)
-
-    @driven.setter
-    def driven(self, driven: bool) -> None:
-        self._stage.note_input("drive_guard", name=self.name, driven=bool(driven))
-        self.motion.body.driven = bool(driven)
-
-    @property
-    def intent(self) -> Point:
-        """The velocity, in tiles a second, that the guard wanted in the last tick."""
-        body = self.motion.body
-        return body.intent_x, body.intent_y
-
-    @property
-    def knocked_out(self) -> bool:
-        return bool(self.motion.body.ghost)
-
-    @property
-    def sees(self) -> list[str]:
-        """The targets in sight that it has recognised."""
-        return self.senses.sees
-
-    @property
-    def active(self) -> str:
-        """The path to the node that is running, such as "chase/pursue/move_to"."""
-        order = self.orders.top
-        path = order.active_path()
-        return f"{order.name}/{path}" if path else order.name
-
-    @property
-    def route(self) -> list[Point]:
-        """The line that it is walking, from where it stands; empty when it is going nowhere."""
-        motion = self.motion
-        return motion.way_ahead() if motion.course.points and (motion.travelling or motion.aside) else []
-
-    def drawn_at(self, blend: float) -> Point:
-        """Where to draw the guard, given `world.blend`."""
-        return self.motion.drawn_at(blend)
-
-    def drawn_facing(self, blend: float) -> float:
-        """Which way to draw it facing, given `world.blend`."""
-        body = self.motion.body
-        return (body.from_facing + turn_between(body.from_facing, body.facing) * blend) % 360
-
-    def cone(self, blend: float = 1, reach: float | None = None) -> list[Point]:
-        """The outline of its cone, clipped exactly as it sees; or only of the part within `reach`."""
-        reach = self.motion.body.reach if reach is None else reach
-        return self._outline(blend, self.spec.view_angle, reach)
-
-    def circle(self, blend: float = 1) -> list[Point]:
-        """The outline of what it notices all round."""
-        return self._outline(blend, 360, self.spec.near_range)
-
-    def _outline(self, blend: float, angle: float, reach: float) -> list[Point]:
-        outline = self.level.view_polygon(self.drawn_at(blend), self.drawn_facing(blend), angle, reach)
-        return [(x, y) for x, y in outline.tolist()]
-
-    def can_see(self, spot: Position) -> bool:
-        """Whether a position is in its circle or cone."""
-        return self._view_of(spot)[0] != UNSEEN
-
-    def clarity(self, spot: Position) -> float:
-        """How fast it would notice someone walking there: 1 is `notice_time`, and 0 is never."""
-        clarity = self._view_of(spot)[1]
-        return clarity if clarity >= FAINTEST else 0.0
-
-    def _view_of(self, spot: Position) -> tuple[int, float]:
-        stage = self._stage
-        return view_of(stage.bodies.table, self.motion.row, *stage.optics(), *as_point(spot))
-
-    def distance_to(self, spot: Position) -> float:
-        return math.dist(self.position, spot)
-
-    def move_to(self, to: Position, run: bool = False) -> Status:
-        """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
-        self._note_intent()
-        return self.motion.move_to((to[0], to[1]), run)
-
-    def face(self, angle: float) -> None:
-        """For nodes: turn towards an angle during this tick."""
-        self._note_intent()
-        self.motion.face(as_angle(angle))
-
-    def _note_intent(self) -> None:
-        """One that does not come from the guard's own trees lasts for a tick, so sleep must not hold it."""
-        if self.motion.holding or not self.context.rests_until:
-            self.root.brain.disturb()
-
-    def wake(self) -> None:
-        """End its sleep, because something that one of the game's own nodes reads has changed."""
-        self.context.wake()
+    def keys(self) -> frozenset[Cell]:
+        return self.doors.keys
 
     @property
     def blackboard(self) -> dict[str, Any]:
@@ -174,45 +91,227 @@ class Guard:
         """What its squad shares, as `{squad.key}`."""
         return self.context.depend_on(self.context.squad_board)
 
-    def say(self, text: str) -> None:
-        self.emit(Said, f'says "{text}"', text=text)
-
-    def log(self, message: str) -> None:
-        self.emit(Logged, message)
-
-    def because(self, cause: str) -> None:
-        """For nodes: the reason to log for any order that is given or ended later in this tick."""
-        self._cause = (self._stage.clock.tick, cause)
-
     @property
-    def cause(self) -> str:
-        tick, cause = self._cause
-        if tick == self._stage.clock.tick:
-            return cause
-        return f"decided by {self.orders.top.name if self.orders.is_running else self.root.brain.name}"
+    def position(self) -> Point:
+        """Set it to put the guard somewhere, or to report where the game's physics has moved a driven one."""
+        body = self.locomotion.body
+        return body.x, body.y
 
-    def emit(self, kind: type[Event], reason: str, **fields: Any) -> None:
-        self._stage.events.append(kind(guard=self.name, reason=reason, **fields))
-
-    def fit(self, spec: GuardSpec) -> None:
-        """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
-        self.spec = self.profile = spec
-        self.keys = frozenset(spec.keys)
-        body = self.motion.body
-        body.radius, body.turn_speed, body.flashlight = spec.radius, spec.turn_speed, spec.flashlight
-        body.hearing, body.shout_range, body.radio = (
-            spec.hearing * spec.temper.ears,
-            spec.shout_range,
-            spec.radio,
-        )
-        body.near_range, body.half_angle = spec.near_range, spec.view_angle / 2
-        body.view_range = body.reach = spec.view_range
-        if (trip := self.motion.trip) is not None:
-            body.speed = spec.run_speed if trip.run else spec.walk_speed
+    @position.setter
+    def position(self, value: Position) -> None:
+        self._apply(MoveGuard(self.name, as_point(value, f"the position of {self.name}")))
 
     @property
     def tile(self) -> Cell:
         return tile_at(self.position)
 
+    @property
+    def facing(self) -> float:
+        return self.locomotion.body.facing
 
-read_only_fields(Guard, Profile.__struct_fields__, "change a profile value with world.tune_guard(name, ...)")
+    @facing.setter
+    def facing(self, angle: float) -> None:
+        self._apply(TurnGuard(self.name, as_angle(angle)))
+
+    @property
+    def driven(self) -> bool:
+        """While true, the guard only states its `intent`, and the game moves it by setting `position`."""
+        return bool(self.locomotion.body.driven)
+
+    @driven.setter
+    def driven(self, driven: bool) -> None:
+        self._apply(DriveGuard(self.name, as_flag(driven, "driven")))
+
+    @property
+    def intent(self) -> Point:
+        """The velocity, in tiles a second, that the guard wanted in the last tick."""
+        body = self.locomotion.body
+        return body.intent_x, body.intent_y
+
+    @property
+    def knocked_out(self) -> bool:
+        return bool(self.locomotion.body.knocked_out)
+
+    @property
+    def sees(self) -> list[str]:
+        """The targets in sight that it has recognised."""
+        return self.perceiver.sees
+
+    @property
+    def active(self) -> str:
+        """The path to the node that is running, such as "chase/pursue/move_to"."""
+        order = self.orders.top
+        path = order.active_path()
+        return f"{order.name}/{path}" if path else order.name
+
+    @property
+    def route(self) -> list[Point]:
+        """The line that it is walking, from where it stands; empty when it is going nowhere."""
+        legs = self.locomotion
+        return legs.way_ahead() if legs.course.points and (legs.travelling or legs.aside) else []
+
+    def drawn_at(self, blend: float) -> Point:
+        """Where to draw the guard, given `world.blend`."""
+        return self.locomotion.drawn_at(blend)
+
+    def drawn_facing(self, blend: float) -> float:
+        """Which way to draw it facing, given `world.blend`."""
+        body = self.locomotion.body
+        return (body.from_facing + turn_between(body.from_facing, body.facing) * amount(blend, "blend")) % 360
+
+    def cone(self, blend: float = 1, reach: float | None = None) -> list[Point]:
+        """The outline of its cone, clipped exactly as it sees; or only of the part within `reach`."""
+        reach = self.locomotion.body.reach if reach is None else amount(reach, "reach")
+        return self._outline(blend, self._spec.view_angle, reach)
+
+    def circle(self, blend: float = 1) -> list[Point]:
+        """The outline of what it notices all round."""
+        return self._outline(blend, 360, self._spec.near_range)
+
+    def can_see(self, spot: Position) -> bool:
+        """Whether a position is in its circle or cone, and not too dark to make out."""
+        return self.clarity(spot) > 0
+
+    def clarity(self, spot: Position) -> float:
+        """How fast it would notice someone walking there: 1 is `notice_time`, and 0 is never."""
+        self.locomotion.check_present()
+        return self.perception.visibility.look(self.locomotion, as_point(spot))[1]
+
+    def distance_to(self, spot: Position) -> float:
+        try:
+            return math.dist(self.position, spot)
+        except (TypeError, ValueError, OverflowError):
+            return math.dist(self.position, as_point(spot))
+
+    def move_to(self, to: Position, run: bool = False) -> Status:
+        """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
+        self._intend()
+        return self.locomotion.move_to(as_point(to), bool(run))
+
+    def face(self, angle: float) -> None:
+        """For nodes: turn towards an angle during this tick."""
+        self._intend()
+        self.locomotion.face(as_angle(angle))
+
+    def wake(self) -> None:
+        """End its sleep, because something that one of the game's own nodes reads has changed."""
+        self.context.wake()
+
+    def say(self, text: str) -> None:
+        self._act()
+        self.emit(Said, f'says "{as_text(text)}"', text=as_text(text))
+
+    def log(self, message: str) -> None:
+        self._act()
+        self.emit(Logged, as_text(message))
+
+    def because(self, cause: str) -> None:
+        """For nodes: the reason to log for any order that is given or ended later in this tick."""
+        self.orders.cause = (self.clock.tick, as_text(cause))
+
+    def fit(self, spec: GuardSpec) -> None:
+        """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
+        self._spec, self.doors.keys = spec, frozenset(spec.keys)
+        self.locomotion.fit(spec)
+        self.perceiver.fit(spec)
+
+    def capture(self) -> Document:
+        state = {
+            "name": self.name,
+            "row": self.locomotion.row,
+            "spec": self._spec,
+            "random": self.random.state,
+        }
+        state["blackboard"] = capture_board(self.blackboard, f"guard {self.name!r}")
+        return state | super().capture() | {"brain": self.root.brain.capture()}
+
+    def restore(self, state: Document) -> None:
+        self.blackboard.update(restore_board(state["blackboard"]))
+        self.random.state = int(state["random"])
+        self.root.brain.restore(state["brain"])
+        super().restore(state)
+
+    def _outline(self, blend: float, angle: float, reach: float) -> list[Point]:
+        facing = self.drawn_facing(blend)
+        eye = viewpoint(self.level.solid, *self.drawn_at(blend), facing)
+        return [(x, y) for x, y in self.level.view_polygon(eye, facing, angle, reach).tolist()]
+
+    def _apply(self, command: CharacterCommand) -> None:
+        self.locomotion.check_present()
+        self._dispatcher.apply(command, self)
+
+    def _intend(self) -> None:
+        """An intent from outside the guard's own trees lasts for a tick, so sleep must not hold it."""
+        self._act()
+        if self.locomotion.holding or not self.context.rests_until:
+            self.root.brain.disturb()
+
+    def _act(self) -> None:
+        if not self._dispatcher.depth:
+            self.locomotion.check_present()
+            self._dispatcher.note_break()
+
+
+read_only_fields(
+    Guard, "profile", Profile.__struct_fields__, "change a profile value with world.tune_guard(name, ...)"
+)
+
+
+class GuardCommand(CharacterCommand):
+    subject = "guard"
+
+
+class MoveGuard(GuardCommand):
+    at: Anywhere
+
+    def perform(self, guard: Guard) -> None:
+        guard.locomotion.place(self.at)
+        if guard.knocked_out:
+            guard.perception.scene.move_body(self.name, guard.position)
+
+
+class TurnGuard(GuardCommand):
+    facing: Finite
+
+    def perform(self, guard: Guard) -> None:
+        guard.locomotion.body.facing = guard.locomotion.body.from_facing = self.facing % 360
+
+
+class DriveGuard(GuardCommand):
+    driven: bool
+
+    def perform(self, guard: Guard) -> None:
+        guard.locomotion.body.driven = self.driven
+
+
+class TuneGuard(GuardCommand):
+    values: dict[str, Any]
+
+    def perform(self, guard: Guard) -> None:
+        self._check_names()
+        guard.fit(convert(msgspec.structs.asdict(guard.profile) | self.values, GuardSpec))
+
+    def check(self, library: Library) -> None:
+        self._check_names()
+        raise_any(faults_in({"at": (0, 0)} | self.values, GuardSpec, "values"))
+
+    def _check_names(self) -> None:
+        fixed = set(GuardSpec.__struct_fields__) - {"keys", *Profile.__struct_fields__}
+        raise_any(Fault(f"{key!r} is not a profile value") for key in sorted(fixed & self.values.keys()))
+
+
+class KnockOut(GuardCommand):
+    def perform(self, guard: Guard) -> None:
+        if not guard.knocked_out:
+            guard.locomotion.body.knocked_out = True
+            guard.orders.give(UNCONSCIOUS, {}, "knocked out", force=True)
+            guard.perception.scene.evidence.append(Evidence(BODY, guard.position, self.name))
+
+
+class Revive(GuardCommand):
+    def perform(self, guard: Guard) -> None:
+        if guard.knocked_out:
+            guard.perception.scene.discard(lambda it: it.victim == self.name)
+            guard.locomotion.stand_up()
+            guard.memory.wary_until = guard.now + WARY_SECONDS
+            guard.orders.replace("return", {}, "success", "came round")

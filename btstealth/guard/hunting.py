@@ -1,25 +1,20 @@
 """Keeping a guard's belief up to date with time, its own eyes, fresh clues and the hunters in contact."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from btstealth.geometry import Point, ahead
-from btstealth.guard import squad
+from btstealth.guard.guard import Guard
 from btstealth.level import Cell, Door, Tile, tile_at
-from btstealth.level.tiles import Floats, Ints
+from btstealth.level.tiles import CONCEALS, Floats, Ints
 from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.belief.ground import NOWHERE
 from btstealth.perception.belief.spreading import STEP_SECONDS
 from btstealth.perception.belief.state import Belief
 from btstealth.perception.perceiver import GLIMPSE
+from btstealth.perception.sighting import Sighting
 from btstealth.tree import Random
-
-if TYPE_CHECKING:
-    from btstealth.guard.guard import Guard
 
 # Planner work for charting the ground, and for each late step of an old report.
 CHARTING_WORK = 1000
@@ -37,20 +32,22 @@ WORTH_COVERING = 0.15
 
 def keep_up(guard: Guard, target: str) -> Belief | None:
     """The guard's belief about a target, moved on to the present. None until there is one."""
-    known = guard.memory.known
-    sighting, clue = known.targets.get(target), known.clue
+    memory = guard.memory
+    sighting, clue = memory.targets.get(target), memory.clue
     if sighting is None:
         return None
     latest = clue if clue is not None and clue.time > sighting.time else sighting
-    belief = known.belief if known.belief is not None and known.belief.target == target else None
+    belief = memory.belief if memory.belief is not None and memory.belief.target == target else None
     if belief is None or (latest.time > belief.time and guard.now - belief.time >= FRESH_SECONDS):
         # Anyone who has been spotted may run, however slowly they were going.
         speed = max(sighting.speed, guard.profile.run_speed)
         heading = sighting.heading if latest is sighting and sighting.speed else None
-        known.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
+        memory.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
     if belief is not None:
+        if not belief.is_reached:
+            _note_approach(guard, belief, sighting)
         # Hunters alarmed together take their steps on different ticks.
-        due = math.floor((guard.now - belief.time) / STEP_SECONDS - guard.motion.row % 6 / 6 + 1e-6)
+        due = math.floor((guard.now - belief.time) / STEP_SECONDS - guard.locomotion.row % 6 / 6 + 1e-6)
         for _ in range(min(due - belief.steps, CATCH_UP_STEPS)):
             _step(guard, belief, is_current=belief.steps + 1 == due)
     return belief
@@ -109,10 +106,18 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
     belief.goal, belief.chosen_at = NOWHERE, -1
 
 
+def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
+    """The time allowed for a hunt does not run while the guard is making its way to the ground."""
+    if guard.distance_to(belief.origin) <= ground.FARTHEST + 1 or belief.ground.links:
+        belief.is_reached = covers(belief, guard.tile)
+    if not (belief.is_reached or belief.barred) and guard.route:
+        sighting.hold_age(guard.now, 0)
+
+
 def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
     """The guard's way to each node, stopping where it has since been blocked."""
     tiles, costs, ways, *_ = belief.ground
-    for x, y in (*guard.memory.known.locked_doors, *belief.barred):
+    for x, y in (*guard.memory.locked_doors, *belief.barred):
         for node in np.flatnonzero((tiles[:, 0] == x) & (tiles[:, 1] == y)).tolist():
             ways = np.where(ways == node, np.int32(NOWHERE), ways)
     return choosing.walk_out(tiles, costs, ways, *guard.position)
@@ -121,19 +126,19 @@ def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
 def _begin(
     guard: Guard, target: str, origin: Point, time: float, speed: float, heading: float | None
 ) -> Belief | None:
-    if not guard.motion.stage.planner.afford(CHARTING_WORK, guard.motion.clock.dt):
+    if not guard.locomotion.queue.afford(CHARTING_WORK):
         return None
-    patch = ground.chart(guard.level, origin, heading, list(guard.memory.known.locked_doors))
+    patch = ground.chart(guard.level, origin, heading, list(guard.memory.locked_doors))
     belief = Belief.over(patch, target, origin, time, speed)
     kinds = guard.level.tiles[patch.tiles[:, 1], patch.tiles[:, 0]]
     doors = np.flatnonzero(kinds == Tile.DOOR.value)
     columns = doors.tolist(), map(tuple, patch.tiles[doors].tolist()), patch.costs[doors].tolist()
     belief.unread_doors = list(zip(*columns, strict=True))
-    for node in np.flatnonzero(kinds == Tile.HIDING.value).tolist():
+    for node in np.flatnonzero(CONCEALS[kinds]).tolist():
         tile = tile_at(belief.spot(node))
         # Drawn once for each sighting, not for each guard or clue, or numbers alone would find every place.
-        draw = Random(guard.motion.stage.seed, f"{tile} {guard.memory[target].time:.0f}").random()
-        if draw < guard.profile.temper.thoroughness:
+        draw = Random(guard.seed, f"{tile} {guard.memory[target].time:.0f}").random()
+        if draw < guard.profile.preset.thoroughness:
             belief.hiding_places.append((node, tile))
         else:
             belief.overlooked.append(node)
@@ -152,14 +157,12 @@ def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
         belief.mass[:, belief.overlooked] = 0
     if not is_current:
         return
-    stage = guard.motion.stage
-    keenness = STEP_SECONDS * guard.senses.alertness() / max(guard.profile.notice_time * GLIMPSE, 1e-9)
-    look = spreading.rule_out(
-        belief.mass, tiles, stage.bodies.table, guard.motion.row, *stage.optics(), keenness
-    )
+    legs, optics = guard.locomotion, guard.perception.visibility.optics()
+    keenness = STEP_SECONDS * guard.perceiver.alertness() / max(guard.profile.notice_time * GLIMPSE, 1e-9)
+    look = spreading.rule_out(belief.mass, tiles, legs.bodies.table, legs.row, optics, keenness)
     belief.look = None if math.isnan(look) else look
     _read_doors(guard, belief, stride * belief.steps)
-    if (belief.steps + guard.motion.row // 6) % SHARE_EVERY == 0:
+    if (belief.steps + guard.locomotion.row // 6) % SHARE_EVERY == 0:
         for other in _mates_beliefs(guard, belief):
             _share(belief, other)
 
@@ -177,7 +180,7 @@ def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
             _, costs, ways, *_ = belief.ground
             if level.doors.get(door, Door.OPEN) != Door.OPEN:
                 spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_SHUT_DOOR)
-            elif door not in guard.motion.stage.scene.meant_open:
+            elif door not in guard.perception.scene.meant_open:
                 spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_OPENED_DOOR)
 
 
@@ -188,7 +191,9 @@ def _share(belief: Belief, other: Belief) -> None:
 
 
 def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:
-    beliefs = (mate.memory.known.belief for mate in squad.fellow_hunters(guard, belief.target))
+    beliefs = (
+        mate.memory.belief for mate in guard.perception.squads.fellow_hunters(guard.perceiver, belief.target)
+    )
     return [other for other in beliefs if other is not None]
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
+from btstealth.errors import HeldErrors
 from btstealth.guard.orders import Order, OrderStack
 from btstealth.tree import RUNNING, Composite, Library, Observer, Status, Tree, TreeInstance, Visit
 
@@ -50,10 +51,11 @@ class GuardRoot(Composite):
         for order in self.orders:
             library.tree(order.name).check_args(_still_wanted(order, library))
 
-    def reload(self, library: Library) -> None:
+    def reload(self, library: Library, held: HeldErrors) -> None:
         """Move to the library's current trees, keeping the state of every unchanged node."""
+        self.orders.library = library
         brain = library.tree(self.brain.name).instantiate(self.brain.context)
-        brain.adopt(self.brain)
+        held.attempt(brain.adopt, self.brain)
         self._seat(brain)
         olds, self.orders.children = self.orders.children, []
         for old in olds:
@@ -61,13 +63,13 @@ class GuardRoot(Composite):
             order = Order(tree, old.context, tree.check_args(_still_wanted(old, library)), old.cause)
             order.priority += old.priority - old.tree.priority
             order.expires, order.left_off = old.expires, old.left_off
-            order.adopt(old)
+            held.attempt(order.adopt, old)
             self.orders.attach(order)
 
-    def dispose(self) -> None:
+    def dispose(self, held: HeldErrors) -> None:
         self.watch(None)
         for tree in (*self.orders.children[::-1], self.brain):
-            tree.dispose()
+            held.attempt(tree.dispose)
 
     def _seat(self, brain: TreeInstance) -> None:
         self.brain = brain

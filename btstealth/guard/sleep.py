@@ -8,32 +8,35 @@ are not ticked until the time is up or something wakes it. A run is the same eit
 import math
 from collections.abc import Iterable
 
+from btstealth.errors import HeldErrors
 from btstealth.guard.guard import Guard
 
 
-def decide(guards: Iterable[Guard], tick: int, now: float) -> None:
+def decide(guards: Iterable[Guard], tick: int, now: float, held: HeldErrors) -> None:
     """Tick the brain and top order of every guard who is awake."""
     for guard in guards:
         context = guard.context
         if context.rests_until <= now:
-            if guard.motion.holding:
-                guard.motion.let_go(tick - 1)
+            if guard.locomotion.holding:
+                guard.locomotion.let_go(tick - 1)
             context.rests_until = math.inf
             try:
                 guard.root.run()
-            except BaseException:
+            except BaseException as error:
                 context.wake()
-                raise
+                if not isinstance(error, Exception):
+                    raise
+                held.errors.append(error)
             if context.rests_until:
                 _fall_asleep(guard, tick, now)
 
 
 def _fall_asleep(guard: Guard, tick: int, now: float) -> None:
-    motion, body = guard.motion, guard.motion.body
-    moves = motion.trip is not None and motion.trip.asked == tick
+    legs, body = guard.locomotion, guard.locomotion.body
+    moves = legs.trip is not None and legs.trip.asked == tick
     # A driven guard would be woken by the game's next move of it.
-    if guard.senses.stirred or body.driven or motion.aside is not None or motion.travelling != moves:
+    if guard.perceiver.has_stimulus or body.driven or legs.aside is not None or legs.travelling != moves:
         guard.context.wake()
     else:
-        motion.hold(moves, body.look_until == tick)
+        legs.hold(moves, body.look_until == tick)
         guard.context.rest_for(guard.orders.top.expires - now)

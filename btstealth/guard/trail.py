@@ -1,18 +1,13 @@
 """A lost target's trail: at each stop, what to check, which branch to take and how far to press on."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from btstealth.geometry import Point, ahead, along_and_across, bearing, nearest_on_line, turn_between
+from btstealth.guard.guard import Guard
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening, Survey
 from btstealth.perception.memory import Trail
 from btstealth.perception.sighting import Sighting
-
-if TYPE_CHECKING:
-    from btstealth.guard.guard import Guard
 
 # Tiles: the longest run between two looks round, and the shortest that counts as a way on.
 LONGEST_LEG = 7
@@ -31,13 +26,13 @@ STOPS_KEPT = 32
 
 def begin(guard: Guard, sighting: Sighting, approach: list[Point]) -> None:
     """Start from the spot where the target vanished, which the guard has reached along `approach`."""
-    guard.memory.known.trail = Trail(sighting.heading, guard.position, [sighting.seen_from], list(approach))
+    guard.memory.trail = Trail(sighting.heading, guard.position, [sighting.seen_from], list(approach))
     take_stock(guard)
 
 
 def take_stock(guard: Guard) -> None:
     """Decide what to do at the spot the guard has just reached."""
-    trail = guard.memory.known.trail
+    trail = guard.memory.trail
     if trail is None:
         return
     here: Point = tile_at(guard.position)
@@ -71,7 +66,7 @@ def take_stock(guard: Guard) -> None:
 
 def enter_branch(guard: Guard, branch: Opening) -> None:
     """Carry on from just inside a branch, in the direction that it runs."""
-    if trail := guard.memory.known.trail:
+    if trail := guard.memory.trail:
         trail.heading = bearing(branch.mouth, branch.inside)
         trail.walked.append(branch.mouth)
         trail.coming = []
@@ -159,7 +154,7 @@ def _turn_off(
 
 def _free_run(guard: Guard, start: Point, heading: float, limit: int, through_doors: bool = True) -> int:
     """How many whole tiles the guard believes it can go in a straight line."""
-    level, locked_doors = guard.level, guard.memory.known.locked_doors
+    level, locked_doors = guard.level, guard.memory.locked_doors
     shut = locked_doors if through_doors else level.doors
     last = tile_at(start)
     for step in range(1, limit + 1):
@@ -192,7 +187,7 @@ def _straighten(guard: Guard, here: Point, heading: float) -> tuple[float, int]:
 
 def _is_spent(guard: Guard, trail: Trail, survey: Survey, way: Opening) -> bool:
     """Whether the guard came that way, or has tried that door."""
-    if way.is_door and (way.first in trail.doors_checked or way.first in guard.memory.known.locked_doors):
+    if way.is_door and (way.first in trail.doors_checked or way.first in guard.memory.locked_doors):
         return True
     passed = nearest_on_line([*trail.walked, guard.position], way.inside)
     if guard.distance_to(passed) > FORK_REACH and math.dist(passed, way.inside) <= SIDE_REACH:

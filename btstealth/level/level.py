@@ -2,8 +2,10 @@
 
 import copy
 import math
+import operator
 import zlib
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -85,6 +87,8 @@ class Level:
         self.version = self.door_version = self.attribute_version = 0
         self.on_change = None
         self.source: MapSource | None = None
+        # A world replaces it, so that the game's callback never runs in mid-tick.
+        self.when_idle: Callable[[Callable[[], object]], object] = operator.call
         self._listeners: dict[object, Callable[[Change], None]] = {}
         self._navigate(Router(self.tiles, GridGraph(self.walkable)))
 
@@ -165,7 +169,7 @@ class Level:
         for listener in list(self._listeners.values()):
             listener(change)
         if self.on_change:
-            self.on_change(change)
+            self.when_idle(partial(self.on_change, change))
 
     def subscribe(self, listener: Callable[[Change], None]) -> Callable[[], object]:
         """Tell `listener` of each change, before the game's `on_change`. Returns what unsubscribes it."""
@@ -174,7 +178,7 @@ class Level:
         return lambda: self._listeners.pop(key, None)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_on_change": None, "_listeners": {}}
+        return self.__dict__ | {"_on_change": None, "_listeners": {}, "when_idle": operator.call}
 
     def _put_door(self, tile: Cell, state: Door) -> None:
         if Door.LOCKED in (state, self._doors.get(tile)):

@@ -1,82 +1,81 @@
 """What a guard does at a door, and what it believes about locks. It learns of one only by trying it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from btstealth.events import DoorClosed, DoorOpened, FoundLocked
+from btstealth.actors.bodies import Actor
+from btstealth.events import DoorClosed, DoorOpened, Emit, FoundLocked
 from btstealth.geometry import Point, label
 from btstealth.level import Cell, Door
-from btstealth.perception.evidence import note_door_used, open_as_meant
-
-if TYPE_CHECKING:
-    from btstealth.guard.guard import Guard
+from btstealth.perception.evidence import Scene
+from btstealth.perception.memory import Memory
+from btstealth.perception.visibility import Visibility
+from btstealth.tree import Clock
 
 # Seconds before a guard with no other way tries a locked door again, and before it stops avoiding one.
 TRY_AGAIN_AFTER = 10.0
 FORGET_AFTER = 60.0
 
 
-def try_door(guard: Guard, door: Cell) -> bool:
-    """Open the door in front of the guard, with a key if need be. False if it stays locked."""
-    state, locked_doors = guard.level.doors.get(door, Door.OPEN), guard.memory.known.locked_doors
-    if state == Door.LOCKED and door not in guard.keys:
-        locked_doors[door] = guard.now
-        guard.emit(FoundLocked, f"found the door at {door} locked", at=door)
-        return False
-    locked_doors.pop(door, None)
-    if state != Door.OPEN:
-        open_as_meant(guard.motion.stage, door)
-        guard.emit(
-            DoorOpened, f"{'unlocked' if state == Door.LOCKED else 'opened'} the door at {door}", at=door
-        )
-    return True
+class DoorHandling:
+    def __init__(
+        self, memory: Memory, scene: Scene, visibility: Visibility, clock: Clock, emit: Emit
+    ) -> None:
+        self._memory, self._scene, self._visibility, self._level = memory, scene, visibility, visibility.level
+        self._clock, self._emit = clock, emit
+        self.keys: frozenset[Cell] = frozenset()
 
+    @property
+    def known_locked(self) -> dict[Cell, float]:
+        return self._memory.locked_doors
 
-def forget_locks(guard: Guard, age: float) -> bool:
-    """Drop what was learnt at least `age` seconds ago. True if there was any."""
-    locked_doors = guard.memory.known.locked_doors
-    old = [door for door, time in locked_doors.items() if guard.now - time >= age - 1e-9]
-    for door in old:
-        del locked_doors[door]
-    return bool(old)
-
-
-def review_locks(guard: Guard, setting_out: bool) -> None:
-    """Stop avoiding doors that the guard can see standing open or now has the key to."""
-    locked_doors = guard.memory.known.locked_doors
-    if not locked_doors:
-        return
-    # Never in mid-trip, or two far-apart locked doors would send it back and forth for ever.
-    if setting_out:
-        forget_locks(guard, FORGET_AFTER)
-    for door in list(locked_doors):
-        if door in guard.keys or (
-            guard.can_see(door) and guard.level.doors.get(door, Door.OPEN) == Door.OPEN
-        ):
-            del locked_doors[door]
-
-
-def explain_no_route(guard: Guard, goal: Point) -> tuple[str, str]:
-    """What is in the way, and a sentence that says so."""
-    locked_doors = guard.memory.known.locked_doors
-    route = guard.level.route(guard.position, goal, guard.profile.radius) if locked_doors else None
-    for x, y in route.tiles.tolist() if route else ():
-        if (x, y) in locked_doors:
-            return (
-                f"door at {(x, y)}",
-                f"the door at {(x, y)} is locked and there is no way round to {label(goal)}",
+    def open(self, door: Cell) -> bool:
+        """Open the door in front of the guard, with a key if need be. False if it stays locked."""
+        state = self._level.doors.get(door, Door.OPEN)
+        if state == Door.LOCKED and door not in self.keys:
+            self.known_locked[door] = self._clock.now
+            self._emit(FoundLocked, f"found the door at {door} locked", at=door)
+            return False
+        self.known_locked.pop(door, None)
+        if state != Door.OPEN:
+            self._scene.open_as_meant(door)
+            self._emit(
+                DoorOpened, f"{'unlocked' if state == Door.LOCKED else 'opened'} the door at {door}", at=door
             )
-    return "wall", f"there is no way from {label(guard.position)} to {label(goal)}"
+        return True
 
+    def close(self, actor: Actor, door: Cell, lock: bool) -> bool:
+        """Shut the door in front of the guard. False if someone is in it, or it has no key to lock it."""
+        if (lock and door not in self.keys) or actor.bodies.anyone_on(door):
+            return False
+        state = Door.LOCKED if lock else max(self._level.doors[door], Door.SHUT)
+        if state != self._level.doors[door]:
+            self._level.set_door(door, state)
+            self._scene.note_door_used(door)
+            self._emit(DoorClosed, f"{'locked' if lock else 'shut'} the door at {door}", at=door)
+        return True
 
-def close_door(guard: Guard, door: Cell, lock: bool) -> bool:
-    """Shut the door in front of the guard. False if someone is in it, or it has no key to lock it."""
-    if (lock and door not in guard.keys) or guard.motion.stage.bodies.anyone_on(door):
-        return False
-    state = Door.LOCKED if lock else max(guard.level.doors[door], Door.SHUT)
-    if state != guard.level.doors[door]:
-        guard.level.set_door(door, state)
-        note_door_used(guard.motion.stage, door)
-        guard.emit(DoorClosed, f"{'locked' if lock else 'shut'} the door at {door}", at=door)
-    return True
+    def forget_locks(self, age: float) -> bool:
+        """Drop what was learnt at least `age` seconds ago. True if there was any."""
+        old = [door for door, time in self.known_locked.items() if self._clock.now - time >= age - 1e-9]
+        for door in old:
+            del self.known_locked[door]
+        return bool(old)
+
+    def review_locks(self, actor: Actor, setting_out: bool) -> None:
+        """Stop avoiding doors that the guard can see standing open or now has the key to."""
+        # Never in mid-trip, or two far-apart locked doors would send it back and forth for ever.
+        if setting_out and self.known_locked:
+            self.forget_locks(FORGET_AFTER)
+        for x, y in list(self.known_locked):
+            is_open = self._level.doors.get((x, y), Door.OPEN) == Door.OPEN
+            if (x, y) in self.keys or (is_open and self._visibility.can_see(actor, (float(x), float(y)))):
+                del self.known_locked[x, y]
+
+    def explain_no_route(self, actor: Actor, goal: Point) -> tuple[str, str]:
+        """What is in the way, and a sentence that says so."""
+        route = self._level.route(actor.where, goal, actor.body.radius) if self.known_locked else None
+        for x, y in route.tiles.tolist() if route else ():
+            if (x, y) in self.known_locked:
+                return (
+                    f"door at {(x, y)}",
+                    f"the door at {(x, y)} is locked and there is no way round to {label(goal)}",
+                )
+        return "wall", f"there is no way from {label(actor.where)} to {label(goal)}"

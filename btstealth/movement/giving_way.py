@@ -4,24 +4,15 @@ Of two guards, the one with the weaker order steps aside. While it does, it carr
 way, so everyone behind it backs off too and the strongest in any jam always gets through.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
-from btstealth.actors.bodies import GUARD
-from btstealth.events import GaveWay
-from btstealth.geometry import Point, distance_to_line, label, line_length
+from btstealth.actors.bodies import GUARD, Actor
+from btstealth.geometry import Point, distance_to_line, line_length
 from btstealth.level import Cell, Level, Route, tile_at
+from btstealth.movement.locomotion import Aside, Locomotion
 from btstealth.perception.visibility import TOUCH_GAP
-
-if TYPE_CHECKING:
-    from btstealth.movement.locomotion import Motion
-    from btstealth.movement.path_follower import Walker
 
 # Seconds in one place: before a queue is treated as a deadlock, and before giving up on a crowd or a wall.
 QUEUE_SECONDS = 1.5
@@ -37,71 +28,42 @@ SIDE_WAYS_TRIED = 4
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
-class Jam(Struct):
-    at: Point
-    since: float
-
-
-class Aside(Struct):
-    """A guard getting out of the way of the one in row `winner`, until that one has gone by."""
-
-    winner: int
-    rank: float
-    refuge: Point
-    keep_clear: list[list[Point]]
-    # How near the winner comes to the refuge in passing.
-    clearance: float
-    until: float
-    # That of its own order when it stepped aside. A more urgent order does not wait.
-    priority: int
-    next_look: float = 0.0
-
-
-def resolve_jam(me: Motion) -> None:
-    if me.jam is None or math.dist(me.where, me.jam.at) > 1:
-        me.jam = Jam(me.where, me.clock.now)
-    waited = me.clock.now - me.jam.since
-    bodies = me.stage.bodies
+def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
+    waited, bodies = me.seconds_jammed(), me.bodies
     # Wedged between a wall and someone, it may not have touched them in this very tick.
-    other = bodies.owners.get(me.body.other) or bodies.overlapping(
+    other = bodies.actors.get(me.body.other) or bodies.overlapping(
         me.where, me.body.radius + TOUCH_GAP, but=me.row
     )
-    if other is None:
-        if waited > WALL_SECONDS:
-            _give_up(me, None)
-        else:
-            me.replan()
-    elif waited > CROWD_SECONDS:
-        _give_up(me, other)
-    elif other.body.kind == GUARD:
-        _meet_colleague(me, other, waited)
+    if other is None and waited <= WALL_SECONDS:
+        me.replan()
+    elif other is None or waited > CROWD_SECONDS:
+        me.give_up(other)
+    elif other.row in guards:
+        _meet_colleague(me, guards[other.row], waited)
     elif (other.body.vx == other.body.vy == 0 or waited > WALL_SECONDS) and not _go_round(
         me, other, math.inf
     ):
-        _give_up(me, other)
+        me.give_up(other)
 
 
-def keep_aside(me: Motion) -> bool:
+def keep_aside(me: Locomotion, guards: Mapping[int, Locomotion]) -> bool:
     """One tick of standing aside. False once there is no more need to."""
-    aside = me.aside
-    if aside is None:
+    if (aside := me.aside) is None:
         return False
-    winner = me.stage.bodies.owners.get(aside.winner)
+    winner = guards.get(aside.winner)
     if (
         winner is None
-        or winner.body.kind != GUARD
         or me.clock.now >= aside.until
-        or me.guard.orders.top.priority > aside.priority
+        or me.priority > aside.priority
         or _has_passed(winner, me, aside)
     ):
-        _carry_on(me)
+        me.carry_on()
         return False
-    if me.body.move_until < me.clock.tick:
-        me.body.move_until = me.clock.tick
+    me.keep_moving()
     return True
 
 
-def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
+def _has_passed(winner: Locomotion, me: Locomotion, aside: Aside) -> bool:
     if winner.aside is not None and winner.aside.winner == me.row:
         # Trading places: the one who backed off goes first, once the other is in the side way.
         if _rank(winner) < aside.rank:
@@ -110,21 +72,21 @@ def _has_passed(winner: Motion, me: Motion, aside: Aside) -> bool:
             return True
     elif not winner.travelling:
         return True
-    if me.clock.now < aside.next_look or winner.row in me.stage.planner.queue:
+    if me.clock.now < aside.next_look or winner.row in me.queue.rows:
         return False
     aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
     # Its way ahead draws no nearer to the refuge once it has gone by.
     return distance_to_line(winner.way_ahead(), aside.refuge) >= aside.clearance + 0.3
 
 
-def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
+def _meet_colleague(me: Locomotion, other: Locomotion, waited: float) -> None:
     moving = bool(other.course.points) and (other.travelling or other.aside is not None)
     if moving and other.body.other != me.row and waited < QUEUE_SECONDS:
         return
     idle = not other.travelling and other.aside is None
     if idle and me.aside is None and me.trip is not None:
         if math.dist(other.where, me.trip.goal) < me.body.radius + other.body.radius + 0.01:
-            _give_up(me, other)
+            me.give_up(other)
             return
         if _go_round(me, other, SHORT_DETOUR):
             return
@@ -137,40 +99,39 @@ def _meet_colleague(me: Motion, other: Motion, waited: float) -> None:
     if _go_round(me, other, math.inf) or (idle and _trade_places(loser, winner)):
         return
     if idle or waited > QUEUE_SECONDS:
-        _give_up(me, other)
+        me.give_up(other)
 
 
-def _rank(motion: Motion) -> float:
-    if motion.aside is not None:
-        return motion.aside.rank
-    return motion.guard.orders.top.priority * 1e6 - motion.row
+def _rank(guard: Locomotion) -> float:
+    if guard.aside is not None:
+        return guard.aside.rank
+    return guard.priority * 1e6 - guard.row
 
 
-def _go_round(me: Motion, other: Walker, extra: float) -> bool:
+def _go_round(me: Locomotion, other: Actor, extra: float) -> bool:
     trip, tile = me.trip, tile_at(other.where)
     if trip is None or me.aside is not None or tile in trip.avoid:
         return False
-    closed = [*me.guard.memory.known.locked_doors, *trip.avoid, tile]
+    closed = [*me.doors.known_locked, *trip.avoid, tile]
     start = _clear_of(other, me, closed)
-    route = start and me.stage.level.route(start, trip.goal, me.body.radius, closed)
+    route = start and me.level.route(start, trip.goal, me.body.radius, closed)
     if not route or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
         return False
-    trip.avoid = [*trip.avoid[-7:], tile]
-    me.take(route, start)
+    me.go_round(tile, route, start)
     return True
 
 
-def _step_aside(loser: Motion, asker: Motion) -> bool:
+def _step_aside(loser: Locomotion, asker: Locomotion) -> bool:
     """Send `loser` to the nearest spot that is off the way of `asker` and of whoever that is yielding to."""
     chain = asker.aside
     if chain is not None and chain.winner == loser.row:
         # The one it was yielding to is now in its way, so the right of way changes hands.
-        _carry_on(asker)
+        asker.carry_on()
         asker.plan()
         return _step_aside(loser, asker)
     keep_clear = [*(chain.keep_clear[:3] if chain else ()), asker.way_ahead()]
     # Retreating past the winner's goal would only put the winner in the way on the walk back.
-    closed = [*loser.guard.memory.known.locked_doors, tile_at(asker.where), tile_at(keep_clear[0][-1])]
+    closed = [*loser.doors.known_locked, tile_at(asker.where), tile_at(keep_clear[0][-1])]
     if (way_out := _way_out(loser, asker, keep_clear, closed)) is None:
         return False
     start, refuge, route = way_out
@@ -181,21 +142,21 @@ def _step_aside(loser: Motion, asker: Motion) -> bool:
     return True
 
 
-def _trade_places(loser: Motion, winner: Motion) -> bool:
+def _trade_places(loser: Locomotion, winner: Locomotion) -> bool:
     """With no room behind either, the winner backs off to let the loser into a side way behind it."""
     if loser.aside or winner.aside:
         return False
-    level, locked = loser.stage.level, list(loser.guard.memory.known.locked_doors)
+    level, locked = loser.level, list(loser.doors.known_locked)
     spots = _refuges(loser, loser.where, winner, [winner.way_ahead(), loser.way_ahead()], locked)
     side_ways = (spot for spot in spots if any(len(_exits(level, t)) > 2 for t in _exits(level, spot)))
     return any(_trade_at(refuge, loser, winner) for refuge in islice(side_ways, SIDE_WAYS_TRIED))
 
 
-def _trade_at(refuge: Point, loser: Motion, winner: Motion) -> bool:
+def _trade_at(refuge: Point, loser: Locomotion, winner: Locomotion) -> bool:
     if (route := loser.route_to(refuge)) is None:
         return False
     way = [loser.where, *((x, y) for x, y in route.points.tolist())]
-    closed = [*loser.guard.memory.known.locked_doors, tile_at(loser.where)]
+    closed = [*loser.doors.known_locked, tile_at(loser.where)]
     # The winner has to come back past the refuge, so its way out must not lead through it.
     if (way_out := _way_out(winner, loser, [way], closed, avoid=[tile_at(refuge)])) is None:
         return False
@@ -208,33 +169,32 @@ def _trade_at(refuge: Point, loser: Motion, winner: Motion) -> bool:
 
 
 def _way_out(
-    me: Motion, other: Motion, keep_clear: list[list[Point]], closed: list[Cell], avoid: Sequence[Cell] = ()
+    me: Locomotion,
+    other: Locomotion,
+    keep_clear: list[list[Point]],
+    closed: list[Cell],
+    avoid: Sequence[Cell] = (),
 ) -> tuple[Point, Point, Route] | None:
     """Where to set off from, the nearest refuge off the lines to keep clear, and the route between them."""
     start = _clear_of(other, me, closed)
     refuge = start and next(_refuges(me, start, other, keep_clear, closed), None)
     if not (start and refuge):
         return None
-    route = me.stage.level.route(start, refuge, me.body.radius, [*closed, *avoid])
+    route = me.level.route(start, refuge, me.body.radius, [*closed, *avoid])
     return (start, refuge, route) if route else None
 
 
 def _retreat(
-    me: Motion, asker: Motion, winner: int, keep_clear: list[list[Point]], route: Route, start: Point
+    me: Locomotion, asker: Locomotion, winner: int, keep_clear: list[list[Point]], route: Route, start: Point
 ) -> None:
-    profile = me.guard.profile
-    me.body.speed = max(profile.walk_speed, min(asker.body.speed, profile.run_speed))
-    me.body.stalled = asker.body.stalled = 0.0
-    me.follow(route, start)
+    me.retreat(route, start, asker.body.speed)
+    asker.restart_stall_timer()
     refuge = me.way_ahead()[-1]
-    if me.aside is None:
-        me.guard.emit(GaveWay, f"steps aside to {label(refuge)} for {asker.name}", to=asker.name)
-    seconds = 3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf)
+    until = me.clock.now + (3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf))
     clearance = distance_to_line(keep_clear[0], refuge)
-    until, priority = me.clock.now + seconds, me.guard.orders.top.priority
-    me.stand_aside(Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, priority))
-    me.stage.waiting[me.row] = me
-    me.guard.context.wake()
+    me.stand_aside(
+        Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, me.priority), asker.name
+    )
 
 
 def _exits(level: Level, spot: Point) -> list[Cell]:
@@ -242,7 +202,7 @@ def _exits(level: Level, spot: Point) -> list[Cell]:
     return [(x + dx, y + dy) for dx, dy in STEPS if level.is_walkable((x + dx, y + dy))]
 
 
-def _clear_of(other: Walker, me: Walker, closed: list[Cell]) -> Point | None:
+def _clear_of(other: Actor, me: Locomotion, closed: list[Cell]) -> Point | None:
     """Where to set off from: here, or a tile back when `other` is half in this one, which is then closed."""
     x, y = tile_at(me.where)
     centre_is_free = math.dist(other.where, (x, y)) >= me.body.radius + other.body.radius + 0.01
@@ -253,43 +213,21 @@ def _clear_of(other: Walker, me: Walker, closed: list[Cell]) -> Point | None:
     for step_x, step_y in sorted(STEPS, key=lambda step: -step[0] * dx - step[1] * dy):
         back = (x + step_x, y + step_y)
         leads_away = (back[0] - me.body.x) * dx + (back[1] - me.body.y) * dy > 0
-        if leads_away and back not in closed and me.stage.level.is_walkable(back):
+        if leads_away and back not in closed and me.level.is_walkable(back):
             return float(back[0]), float(back[1])
     return None
 
 
 def _refuges(
-    loser: Motion, start: Point, asker: Motion, keep_clear: list[list[Point]], closed: list[Cell]
+    loser: Locomotion, start: Point, asker: Locomotion, keep_clear: list[list[Point]], closed: list[Cell]
 ) -> Iterator[Point]:
     """Free tiles off the lines to keep clear, nearest first."""
-    level, gap = loser.stage.level, loser.body.radius + asker.body.radius + 0.1
+    level, gap = loser.level, loser.body.radius + asker.body.radius + 0.1
     for reach in (3.0, LONG_RETREAT if loser.travelling else IDLE_RETREAT):
         for x, y in level.reachable(start, reach, closed)[0].tolist():
             spot = (float(x), float(y))
-            if (x, y) in level.doors or _is_claimed(spot, loser):
+            if (x, y) in level.doors or not loser.can_claim(spot):
                 continue
             clear = all(distance_to_line(line, spot) >= gap for line in keep_clear)
             if clear and loser.fits_at(spot, GUARD):
                 yield spot
-
-
-def _is_claimed(spot: Point, me: Motion) -> bool:
-    return any(claimant is not me for claimant in me.stage.refuges.get(spot, ()))
-
-
-def _carry_on(me: Motion) -> None:
-    me.stand_aside(None)
-    me.halt()
-    if me.trip is not None:
-        me.body.speed = me.guard.profile.run_speed if me.trip.run else me.guard.profile.walk_speed
-        me.replan()
-
-
-def _give_up(me: Motion, other: Walker | None) -> None:
-    if me.aside is not None:
-        me.jam = None
-        _carry_on(me)
-    elif other is None:
-        me.fail("wall", f"cannot get past {label(me.where)}")
-    else:
-        me.fail(other.name, f"{other.name} is in the way at {label(other.where)}", person=other.where)

@@ -1,26 +1,22 @@
 """A guard's legs: turns "go there", said afresh each tick, into routes, opened doors, arrival or failure."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from btstealth.actors.bodies import GUARD
-from btstealth.events import Blocked
-from btstealth.geometry import Point, as_point
-from btstealth.guard.stage import Stage
-from btstealth.level import Cell, Position, Route, body_clear, body_fits
-from btstealth.movement import doors
-from btstealth.movement import giving_way as traffic
-from btstealth.movement.path_follower import Walker
-from btstealth.movement.steering import DRIVEN_TOLERANCE, NOBODY
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, Status
-
-if TYPE_CHECKING:
-    from btstealth.guard.guard import Guard
+from btstealth.actors.bodies import BODY_FIELDS, GUARD, NOBODY, Actor, Bodies
+from btstealth.actors.profile import Profile
+from btstealth.events import Blocked, Emit, GaveWay
+from btstealth.geometry import Point, as_point, label
+from btstealth.level import Cell, Level, Position, Route
+from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
+from btstealth.movement.path_follower import PathFollower
+from btstealth.movement.path_queue import PathQueue
+from btstealth.movement.steering import DRIVEN_TOLERANCE
+from btstealth.state import Document, Saved
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Clock, Status
 
 # A goal that drifts less than this keeps its route.
 REPLAN_DISTANCE = 1.0
@@ -28,6 +24,7 @@ REPLAN_DISTANCE = 1.0
 FAILURE_STANDS = 1.0
 # The tick until which a held intent stands.
 HELD = 2**62
+_PROFILE_IN_BODY = [name for name in Profile.__struct_fields__ if name in BODY_FIELDS]
 
 
 class Trip(Struct):
@@ -39,6 +36,8 @@ class Trip(Struct):
     leads_to: Point | None = None
     # Tiles where someone stood in the way.
     avoid: list[Cell] = []
+    # Whether it may cut across clear floor, off a waypoint graph.
+    shortcut: bool = False
 
 
 class Result(Struct):
@@ -63,34 +62,60 @@ class Pace(Struct):
     noted: float = 0.0
 
 
-class Motion(Walker):
-    def __init__(self, guard: Guard, stage: Stage, at: Point, row: int | None) -> None:
-        super().__init__(stage, guard.name, GUARD, at, row)
-        self.guard = guard
-        self.trip: Trip | None = None
-        self.result: Result | None = None
+class Jam(Struct):
+    at: Point
+    since: float
+
+
+class Aside(Struct):
+    """A guard getting out of the way of the one in row `winner`, until that one has gone by."""
+
+    winner: int
+    rank: float
+    refuge: Point
+    keep_clear: list[list[Point]]
+    # How near the winner comes to the refuge in passing.
+    clearance: float
+    until: float
+    # That of its own order when it stepped aside. A more urgent order does not wait.
+    priority: int
+    next_look: float = 0.0
+
+
+class Locomotion(PathFollower):
+    """`refuges` counts who stands aside at each spot. `wake` is called when a node's answer may change."""
+
+    trip: Saved[Trip | None] = None
+    result: Saved[Result | None] = None
+    pace: Saved[Pace]
+    jam: Saved[Jam | None] = None
+    aside: Saved[Aside | None] = None
+    profile: Profile
+
+    def __init__(
+        self, bodies: Bodies, name: str, at: Point, row: int | None, level: Level, clock: Clock,
+        waiting: dict[int, None], queue: PathQueue, refuges: Counter[Point],
+        doors: DoorHandling, emit: Emit, wake: Callable[[], None],
+    ) -> None:  # fmt: skip
+        super().__init__(bodies, name, GUARD, at, row, level, clock, waiting)
+        self.queue, self._refuges, self.doors, self._emit, self._wake = queue, refuges, doors, emit, wake
         self.pace = Pace()
+        # That of its top order, which settles who gives way.
+        self.priority = 0
         self._stares_until = -1
         self.holding = False
-        self.jam: traffic.Jam | None = None
-        self.aside: traffic.Aside | None = None
 
-    def stand_aside(self, aside: traffic.Aside | None) -> None:
-        """Claim a refuge, or with None give it up."""
-        refuges = self.stage.refuges
-        if self.aside is not None:
-            refuges[self.aside.refuge].remove(self)
-            if not refuges[self.aside.refuge]:
-                del refuges[self.aside.refuge]
-        if aside is not None:
-            refuges.setdefault(aside.refuge, []).append(self)
-        self.aside = aside
+    def fit(self, profile: Profile) -> None:
+        self.profile = profile
+        for name in _PROFILE_IN_BODY:
+            setattr(self.body, name, getattr(profile, name))
+        self._take_pace()
 
     @property
     def travelling(self) -> bool:
         return self.trip is not None and self.clock.tick - self.trip.asked <= 1
 
-    def move_to(self, to: Position, run: bool = False) -> Status:
+    def move_to(self, to: Position, run: bool = False, shortcut: bool = False) -> Status:
         trip, tick = self.trip, self.clock.tick
         if trip is not None and to == trip.goal and run == trip.run and tick - trip.asked <= 1:
             trip.asked = self.body.move_until = tick
@@ -103,7 +128,7 @@ class Motion(Walker):
             and not result.blocked_by
         ):
             return SUCCESS
-        return self._set_out(as_point(to), run)
+        return self._set_out(as_point(to), run, shortcut)
 
     def face(self, angle: float) -> None:
         if self._stares_until < self.clock.tick and (self.aside is None or not self.course.points):
@@ -128,39 +153,35 @@ class Motion(Walker):
         body.move_until, body.look_until = min(body.move_until, tick), min(body.look_until, tick)
         if self.trip is not None:
             self.trip.asked = min(self.trip.asked, tick)
-        self.guard.context.wake()
+        self._wake()
 
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
-        level, body = self.stage.level, self.body
+        level, body = self.level, self.body
         if not level.is_walkable(spot):
             spot = self._free_floor_near(spot)
-        for evidence in self.stage.scene.evidence if body.ghost else ():
-            if evidence.victim == self.name:
-                evidence.at = spot
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
         body.x, body.y = spot
-        self.guard.context.wake()
+        self._wake()
         if jumped:
             body.from_x, body.from_y = spot
-            self.stand_aside(None)
+            self._claim(None)
             self.halt()
             self.replan()
 
     def stand_up(self) -> None:
         """Be solid again, beside anyone who has stepped over the guard meanwhile."""
-        self.body.ghost = False
+        self.body.knocked_out = False
         if not self.fits_at(self.where, GUARD):
             self.place(self._free_floor_near(self.where))
 
     def get_out_of_walls(self) -> None:
         """Move to the nearest free floor if a wall has been built on any part of the guard."""
-        body = self.body
-        if not body_fits(self.stage.level.solid, body.x, body.y, body.radius - 1e-5):
+        if not self.level.body_fits(self.where, max(self.body.radius - 1e-5, 0)):
             self.place(self._free_floor_near(self.where))
 
     def _free_floor_near(self, spot: Point) -> Point:
-        level = self.stage.level
+        level = self.level
         nearest = level.nearest_walkable(spot)
         tiles = level.reachable(nearest, 8)[0].tolist()
         return as_point(next((tile for tile in tiles if self.fits_at(tile, GUARD)), nearest))
@@ -181,32 +202,33 @@ class Motion(Walker):
 
     def replan(self) -> None:
         if self.travelling:
-            self.stage.planner.request(self)
+            self.queue.rows[self.row] = None
 
     def plan(self) -> int:
-        """Find the route for the current trip. Returns its length in tiles, which the planner charges for."""
+        """Find the route for the current trip. Returns its length in tiles, which the queue charges for."""
         trip = self.trip
         if trip is None or not self.travelling or self.aside is not None:
             return 0
         setting_out = trip.planned_for is None
-        doors.review_locks(self.guard, setting_out)
+        self.doors.review_locks(self, setting_out)
         route = self.route_to(trip.goal, trip.avoid)
         if route is None and trip.avoid:
             trip.avoid = []
             route = self.route_to(trip.goal)
-        if route is None and setting_out and doors.forget_locks(self.guard, doors.TRY_AGAIN_AFTER):
+        if route is None and setting_out and self.doors.forget_locks(TRY_AGAIN_AFTER):
             route = self.route_to(trip.goal)
         if route is None:
-            self.fail(*doors.explain_no_route(self.guard, trip.goal))
+            self._fail(*self.doors.explain_no_route(self, trip.goal))
             return 0
         self.take(route)
         return len(route.tiles)
 
     def route_to(self, goal: Point, avoid: Sequence[Cell] = ()) -> Route | None:
         """The best route by what this guard believes about doors."""
-        closed = [*self.guard.memory.known.locked_doors, *avoid]
-        chasing = bool(self.trip and self.trip.run and self.guard.sees)
-        return self.stage.level.route(self.where, goal, self.body.radius, closed, shortcut=chasing)
+        closed = [*self.doors.known_locked, *avoid]
+        return self.level.route(
+            self.where, goal, self.body.radius, closed, shortcut=bool(self.trip and self.trip.shortcut)
+        )
 
     def take(self, route: Route, start: Point | None = None) -> None:
         if self.trip is not None:
@@ -214,10 +236,6 @@ class Motion(Walker):
             self.follow(route, start)
             if not self.course.points:
                 self.arrived()
-
-    def fail(self, blocker: str, reason: str, person: Point | None = None) -> None:
-        self.guard.emit(Blocked, f"blocked: {reason}", by=blocker)
-        self._finish(blocker, person)
 
     def arrived(self) -> None:
         trip = self.trip
@@ -231,52 +249,123 @@ class Motion(Walker):
 
     def at_door(self, door: Cell) -> None:
         self.pace.lag += self.body.spare
-        if not doors.try_door(self.guard, door):
-            self.stand_aside(None)
+        if not self.doors.open(door):
+            self._claim(None)
             self.halt()
             self.replan()
 
     def off_course(self) -> None:
         # With someone in the way as well, it is a jam, which a new route would not clear.
-        if self.body.other != NOBODY:
+        if self.body.other != NOBODY and self.course.points:
             return
         if self.aside is None:
             self.replan()
         elif route := self.route_to(self.aside.refuge):
             self.follow(route)
 
-    def jammed(self) -> None:
-        traffic.resolve_jam(self)
+    def seconds_jammed(self) -> float:
+        """Note another tick of getting nowhere, and say for how long that has been so."""
+        if self.jam is None or math.dist(self.where, self.jam.at) > 1:
+            self.jam = Jam(self.where, self.clock.now)
+        return self.clock.now - self.jam.since
 
-    def poll(self) -> bool:
-        standing_aside = traffic.keep_aside(self)
-        return (self.course.link_ends is not None and super().poll()) or standing_aside
+    def go_round(self, tile: Cell, route: Route, start: Point | None) -> None:
+        """Take a detour, and keep off the tile where someone stands for the rest of the trip."""
+        if self.trip is not None:
+            self.trip.avoid = [*self.trip.avoid[-7:], tile]
+            self.take(route, start)
+
+    def retreat(self, route: Route, start: Point, speed: float) -> None:
+        """Set off for a refuge, as near to this speed as the guard can."""
+        self.body.speed = max(self.profile.walk_speed, min(speed, self.profile.run_speed))
+        self.restart_stall_timer()
+        self.follow(route, start)
+
+    def restart_stall_timer(self) -> None:
+        self.body.stalled = 0.0
+
+    def stand_aside(self, aside: Aside, for_whom: str) -> None:
+        if self.aside is None:
+            self._emit(GaveWay, f"steps aside to {label(aside.refuge)} for {for_whom}", to=for_whom)
+        self._claim(aside)
+        self._waiting[self.row] = None
+        self._wake()
+
+    def keep_moving(self) -> None:
+        """Move in this tick, whether or not a node has asked to."""
+        self.body.move_until = max(self.body.move_until, self.clock.tick)
+
+    def can_claim(self, refuge: Point) -> bool:
+        return self._refuges[refuge] <= (self.aside is not None and self.aside.refuge == refuge)
+
+    def carry_on(self) -> None:
+        """Stop standing aside, and go back to any trip."""
+        self._claim(None)
+        self.halt()
+        self._take_pace()
+        self.replan()
+
+    def give_up(self, other: Actor | None) -> None:
+        if self.aside is not None:
+            self.jam = None
+            self.carry_on()
+        elif other is None:
+            self._fail("wall", f"cannot get past {label(self.where)}")
+        else:
+            self._fail(other.name, f"{other.name} is in the way at {label(other.where)}", other.where)
+
+    def capture(self) -> Document:
+        self.let_go(self.clock.tick)
+        return super().capture()
+
+    def restore(self, state: Document) -> None:
+        super().restore(state)
+        aside, self.aside = self.aside, None
+        self._claim(aside)
+
+    def _claim(self, aside: Aside | None) -> None:
+        """Claim a refuge, or with None give it up."""
+        if self.aside is not None:
+            self._refuges[self.aside.refuge] -= 1
+            if not self._refuges[self.aside.refuge]:
+                del self._refuges[self.aside.refuge]
+        if aside is not None:
+            self._refuges[aside.refuge] += 1
+        self.aside = aside
+
+    def _take_pace(self) -> None:
+        if self.trip is not None:
+            self.body.speed = self.profile.run_speed if self.trip.run else self.profile.walk_speed
+
+    def _fail(self, blocker: str, reason: str, person: Point | None = None) -> None:
+        self._emit(Blocked, f"blocked: {reason}", by=blocker)
+        self._finish(blocker, person)
 
     def _finish(self, blocked_by: str | None = None, person: Point | None = None) -> None:
         if self.trip is not None:
             self.result = Result(self.trip.goal, self.where, self.clock.tick, blocked_by, person)
         self.trip = self.jam = None
-        self.guard.context.wake()
+        self._wake()
         self.halt()
 
-    def _set_out(self, goal: Point, run: bool) -> Status:
+    def _set_out(self, goal: Point, run: bool, shortcut: bool) -> Status:
         if self._just_failed(goal):
-            self.guard.context.wake()
+            self._wake()
             return FAILURE
         if self.is_at(goal):
             return SUCCESS
-        self.guard.context.wake()
-        body, trip, profile = self.body, self.trip, self.guard.profile
+        self._wake()
+        body, trip, profile = self.body, self.trip, self.profile
         body.move_until = self.clock.tick
         if self.aside is None:
             body.speed = profile.run_speed if run else profile.walk_speed
         if trip is not None and self.travelling and math.dist(goal, trip.goal) <= 2 * REPLAN_DISTANCE:
-            if run and not trip.run and self.stage.level.uses_waypoints:  # a chase may take a shortcut
+            if shortcut and not trip.shortcut and self.level.uses_waypoints:
                 self.replan()
-            trip.run, trip.asked = run, self.clock.tick
+            trip.run, trip.asked, trip.shortcut = run, self.clock.tick, shortcut
             self._shift_goal(trip, goal)
             return RUNNING
-        self.trip, self.jam, body.stalled = Trip(goal, run, self.clock.tick), None, 0.0
+        self.trip, self.jam, body.stalled = Trip(goal, run, self.clock.tick, shortcut=shortcut), None, 0.0
         self.owe(self.take_lag())
         if self.aside is None:
             self.halt()
@@ -300,7 +389,7 @@ class Motion(Walker):
         if trip.planned_for is None or math.dist(goal, trip.planned_for) > REPLAN_DISTANCE:
             self.replan()
         on_last_leg = self.aside is None and body.cursor + 1 == body.count == len(points)
-        if on_last_leg and body_clear(self.stage.level.solid, body.x, body.y, *goal, body.radius):
+        if on_last_leg and self.level.body_clear(self.where, goal, body.radius):
             body.closest += math.dist(self.where, goal) - math.dist(self.where, points[-1])
             points[-1] = trip.leads_to = goal
-            self.stage.bodies.waypoints[self.row, body.cursor] = goal
+            self.bodies.waypoints[self.row, body.cursor] = goal

@@ -1,14 +1,17 @@
-"""Following a route, which guards and scripted intruders do alike."""
+"""Following a route, stairs included, which guards and scripted intruders do alike."""
 
 import math
 
 from msgspec import Struct
 
-from btstealth.actors.bodies import FREE, WINDOW, Body
-from btstealth.geometry import Point, as_point
-from btstealth.guard.stage import Stage
-from btstealth.level import Cell, Route
-from btstealth.movement.steering import ARRIVED, AT_DOOR, NOBODY, OFF_COURSE
+from btstealth.actors.bodies import WINDOW, Actor, Bodies
+from btstealth.geometry import Point, ahead, bearing
+from btstealth.level import Cell, Level, Route
+from btstealth.state import Document, Saved
+from btstealth.tree import Clock
+
+# Turns from the way on at which to try stepping off a landing that someone stands on.
+ROUND_THE_LANDING = (0, 45, -45, 90, -90, 135, -135, 180)
 
 
 class Course(Struct):
@@ -16,86 +19,80 @@ class Course(Struct):
 
     points: list[Point] = []
     links: list[float] = []
+    # When the link that it is on will have been crossed.
     link_ends: float | None = None
 
 
-class Walker:
-    """A body and its course. Subclasses decide what to do on arrival, at a door and in a jam."""
+class PathFollower(Actor):
+    """A body and its course. Subclasses decide what to do on arrival, at a door and in a jam.
 
-    body: Body
+    It puts its row in `waiting` while it needs a call every tick.
+    """
 
-    def __init__(self, stage: Stage, name: str, kind: int, at: Point, row: int | None) -> None:
-        self.stage = stage
-        self.clock = stage.clock
-        self.name = name
+    course: Saved[Course]
+
+    def __init__(
+        self, bodies: Bodies, name: str, kind: int, at: Point, row: int | None, level: Level, clock: Clock,
+        waiting: dict[int, None],
+    ) -> None:  # fmt: skip
+        super().__init__(bodies, name, kind, at, row)
+        self.level, self.clock, self._waiting = level, clock, waiting
         self.course = Course()
-        self.row = stage.bodies.add(self, row)
-        self.body.kind, self.body.other = kind, NOBODY
-        self.body.look_until = self.body.move_until = -1
-        self.body.x, self.body.y = self.body.from_x, self.body.from_y = at
-
-    @property
-    def where(self) -> Point:
-        return self.body.x, self.body.y
 
     def way_ahead(self) -> list[Point]:
         """The line from here to the end of the course."""
         return [self.where, *self.course.points[self.body.cursor :]]
 
-    def drawn_at(self, blend: float) -> Point:
-        """A position between the last two ticks, for a game that draws more often than the world ticks."""
-        body = self.body
-        return body.from_x + (body.x - body.from_x) * blend, body.from_y + (body.y - body.from_y) * blend
-
-    def fits_at(self, spot: Point, among: int = FREE) -> bool:
-        """Whether nobody else, of one kind if given, stands too near a spot."""
-        return self.stage.bodies.overlapping(spot, self.body.radius, among, self.row) is None
-
-    def check_course(self) -> None:
-        """Refuse a saved body that would send the kernels outside their arrays."""
-        body, course = self.body, self.course
-        as_point(self.where)
-        if not 0 <= body.cursor <= body.count <= min(WINDOW, len(course.points), len(course.links)):
-            raise ValueError(f"the course of {self.name} does not add up")
-
     def follow(self, route: Route, start: Point | None = None) -> None:
         """Take up a route, first going to its `start` if it does not begin here."""
-        self.course = Course([(x, y) for x, y in route.points.tolist()], route.links.tolist())
+        old, self.course = (
+            self.course,
+            Course([(x, y) for x, y in route.points.tolist()], route.links.tolist()),
+        )
+        points, links = self.course.points, self.course.links
         if start is not None and start != self.where:
-            self.course.points.insert(0, start)
-            self.course.links.insert(0, 0.0)
+            points.insert(0, start)
+            links.insert(0, 0.0)
         self._start_stretch()
+        # A new route by the same stair does not start it again, or one after a moving goal would never end.
+        if old.link_ends is not None and self.course.link_ends is not None and points[0] == old.points[0]:
+            self.course.link_ends = old.link_ends
 
     def halt(self) -> None:
         self.course = Course()
         self.body.cursor = self.body.count = 0
 
-    def feed(self) -> None:
-        """Hand the movement kernel the waypoints of the current stretch."""
-        if count := self.body.count:
-            self.stage.bodies.waypoints[self.row, :count] = self.course.points[:count]
+    def pass_waypoints(self, count: int) -> None:
+        self.course.link_ends = None
+        del self.course.points[:count], self.course.links[:count]
+        self._start_stretch()
+        if not self.course.points:
+            self.arrived()
 
-    def on_signal(self) -> None:
-        body = self.body
-        if body.signal == ARRIVED:
-            self._pass(body.count)
-        elif body.signal == AT_DOOR:
-            self.at_door((body.door_x, body.door_y))
-        elif body.signal == OFF_COURSE:
-            self.off_course()
-        else:
-            self.jammed()
+    @property
+    def is_on_link(self) -> bool:
+        return self.course.link_ends is not None and self.body.move_until >= self.clock.tick
 
-    def poll(self) -> bool:
-        """Called each tick while in `stage.waiting`; returns whether to stay there."""
-        course = self.course
-        if course.link_ends is None or self.body.move_until < self.clock.tick:
-            return False
-        if self.clock.now >= course.link_ends - 1e-9 and self.fits_at(course.points[0]):
-            self.body.x, self.body.y = self.body.from_x, self.body.from_y = course.points[0]
-            course.link_ends = None
-            self._pass(1)
-        return self.course.link_ends is not None
+    @property
+    def overdue(self) -> float:
+        """Seconds since it should have come off its link; negative until then."""
+        return self.clock.now - (self.course.link_ends or 0) + 1e-9
+
+    def leave_link(self) -> None:
+        self._appear_at(self.course.points[0])
+        self.pass_waypoints(1)
+
+    def leave_link_beside(self, other: Actor) -> None:
+        """Step off next to someone who stands on the landing, near enough to touch, if there is room."""
+        landing, *onward = self.course.points
+        way_on = bearing(landing, onward[0]) if onward else 0.0
+        for turn in ROUND_THE_LANDING:
+            spot = ahead(other.where, way_on + turn, self.body.radius + other.body.radius + 0.05)
+            if self.fits_at(spot) and self.level.body_clear(landing, spot, self.body.radius):
+                self._appear_at(spot)
+                self.halt()
+                self.off_course()
+                return
 
     def arrived(self) -> None:
         raise NotImplementedError
@@ -106,23 +103,34 @@ class Walker:
     def off_course(self) -> None:
         raise NotImplementedError
 
-    def jammed(self) -> None:
+    def give_up(self, other: Actor | None) -> None:
+        """There is no getting past someone, or with None a wall."""
         raise NotImplementedError
 
-    def _pass(self, waypoints: int) -> None:
-        del self.course.points[:waypoints], self.course.links[:waypoints]
-        self._start_stretch()
-        if not self.course.points:
-            self.arrived()
+    def restore(self, state: Document) -> None:
+        super().restore(state)
+        body, course = self.body, self.course
+        # A damaged save must not send the kernels outside their arrays.
+        if not 0 <= body.cursor <= body.count <= min(WINDOW, len(course.points), len(course.links)):
+            raise ValueError(f"the course of {self.name} does not add up")
+        self._feed()
+
+    def _appear_at(self, spot: Point) -> None:
+        self.body.x, self.body.y = self.body.from_x, self.body.from_y = spot
+
+    def _feed(self) -> None:
+        """Hand the movement kernel the waypoints of the current stretch."""
+        if count := self.body.count:
+            self.bodies.waypoints[self.row, :count] = self.course.points[:count]
 
     def _start_stretch(self) -> None:
         body, course = self.body, self.course
         stair = next(filter(None, course.links), None)
         walked = len(course.links) if stair is None else course.links.index(stair)
         body.cursor, body.count = 0, min(walked, WINDOW)
-        self.feed()
+        self._feed()
         if walked:
             body.closest = math.dist(self.where, course.points[0])
         elif course.points:
             course.link_ends = self.clock.now + course.links[0] / body.speed
-            self.stage.waiting[self.row] = self
+            self._waiting[self.row] = None

@@ -1,11 +1,6 @@
-"""Routing on a counted budget, so that a mass alarm spreads over ticks instead of dropping a frame."""
+"""Time slicing for routes, so that a mass alarm spreads over ticks instead of dropping a frame."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from btstealth.movement.locomotion import Motion
+from btstealth.state import Saved, Stateful
 
 # Work is counted from a route's length, never from time or from nodes searched: a faster router
 # or a faster machine must not move a decision.
@@ -16,34 +11,33 @@ WORK_PER_TILE = 1
 SCRIPT_ROUTES_PER_SECOND = 480
 
 
-class Planner:
-    def __init__(self) -> None:
-        self.queue: dict[int, Motion] = {}
-        self.debt = 0.0
-        self.script_routes = 0
+class PathQueue(Stateful):
+    # The rows of those who want a route, longest waiting first.
+    rows: Saved[dict[int, None]]
+    debt: Saved[float] = 0.0
 
-    def request(self, motion: Motion) -> None:
-        self.queue[motion.row] = motion
+    def __init__(self, dt: float) -> None:
+        self.rows = {}
+        self._share, self._script_share = WORK_PER_SECOND * dt, SCRIPT_ROUTES_PER_SECOND * dt
+        self._script_routes = 0
 
-    def afford_script_route(self, dt: float) -> bool:
-        affordable = self.script_routes < SCRIPT_ROUTES_PER_SECOND * dt
-        self.script_routes += affordable
+    @property
+    def is_spent(self) -> bool:
+        return self.debt >= self._share
+
+    def charge_route(self, tiles: int) -> None:
+        self.debt += WORK_PER_ROUTE + WORK_PER_TILE * tiles
+
+    def afford_script_route(self) -> bool:
+        affordable = self._script_routes < self._script_share
+        self._script_routes += affordable
         return affordable
 
-    def pay_off(self, dt: float) -> None:
-        self.debt, self.script_routes = max(0.0, self.debt - WORK_PER_SECOND * dt), 0
-
-    def afford(self, work: float, dt: float) -> bool:
-        """Charge for other heavy thinking, unless this tick's share is spent."""
-        affordable = self.debt < WORK_PER_SECOND * dt / 2
+    def afford(self, work: float) -> bool:
+        """Charge for other heavy thinking, unless half of this tick's share is spent."""
+        affordable = self.debt < self._share / 2
         self.debt += work * affordable
         return affordable
 
-    def serve(self, dt: float) -> None:
-        """Plan for those who have waited longest, runners first, until this tick's share is spent."""
-        share = WORK_PER_SECOND * dt
-        for motion in sorted(self.queue.values(), key=lambda motion: not (motion.trip and motion.trip.run)):
-            if self.debt >= share:
-                break
-            del self.queue[motion.row]
-            self.debt += WORK_PER_ROUTE + WORK_PER_TILE * motion.plan()
+    def pay_off(self) -> None:
+        self.debt, self._script_routes = max(0.0, self.debt - self._share), 0

@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.actors.bodies import FREE, GUARD, Table
+from btstealth.actors.bodies import FREE, GUARD, LONGEST_STEP, NOBODY, Table, is_up
 from btstealth.geometry import length, turn_between
 from btstealth.level import kernel, subkernel
 from btstealth.level.geometry import blocks, on_map
 
 # Body.signal
 ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
-NOBODY = -1
 
-LONGEST_STEP = 0.2
 LOOK_AHEAD = 0.9
 JAM_SECONDS = 0.4
 PROGRESS = 0.1
@@ -173,7 +171,7 @@ def move_bodies(
     first, following = np.full(buckets, NOBODY), np.empty(len(bodies), np.int64)
     for row in range(len(bodies)):
         body = bodies[row]
-        if body.kind != FREE and not body.ghost:
+        if body.kind != FREE and is_up(body):
             bucket = (int(body.x / cell) + int(body.y / cell) * ROW_STRIDE) & (buckets - 1)
             following[row], first[bucket] = first[bucket], row
     near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
@@ -185,7 +183,7 @@ def move_bodies(
         looking = body.look_until >= tick
         if looking:
             _turn(body, body.look, dt)
-        if body.move_until < tick or body.cursor >= body.count:
+        if body.move_until < tick or body.cursor >= body.count or not is_up(body):
             continue
         count = 0
         for cell_y in range(int(body.y / cell) - 1, int(body.y / cell) + 2):

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from btstealth.geometry import Point
-from btstealth.level import Cell
+from btstealth.level import Cell, tile_at
 from btstealth.level.openings import Opening
 from btstealth.perception.belief.state import Belief
 from btstealth.perception.sighting import Sighting
+from btstealth.state import Saved, Shown, Stateful
 
 
 class Clue(Struct):
@@ -36,59 +37,42 @@ class Trail(Struct):
     next_stop: Point | None = None
 
 
-class Knowledge(Struct, omit_defaults=True):
-    """The whole of a guard's memory as plain data, which is all that a save needs."""
+class Memory(Stateful, Mapping[str, Sighting]):
+    """As a mapping, the last sighting of each target, by name."""
 
-    targets: dict[str, Sighting] = {}
+    targets: Shown[dict[str, Sighting]]
+    # How close each target in or lately in view is to being recognised, from 0 to 1.
+    awareness: Shown[dict[str, float]]
+    wary_until: Shown[float] = 0.0
+    clue: Shown[Clue | None] = None
     # Doors found locked, and when.
-    locked_doors: dict[Cell, float] = {}
-    awareness: dict[str, float] = {}
-    wary_until: float = 0.0
+    locked_doors: Saved[dict[Cell, float]]
     # Lines that it has said lately, and when it may repeat them.
-    not_again_until: dict[str, float] = {}
-    clue: Clue | None = None
-    trail: Trail | None = None
-    belief: Belief | None = None
+    not_again_until: Saved[dict[str, float]]
+    trail: Saved[Trail | None] = None
+    # Where the target being hunted may be.
+    belief: Saved[Belief | None] = None
     # The hiding place that the guard is holding open, and until when.
-    opened: tuple[Cell, float] | None = None
-
-    def note_clue(self, pos: Point, time: float, is_noise: bool) -> None:
-        self.clue = Clue(pos, time, is_noise)
-
-    def has_open(self, tile: Cell, now: float) -> bool:
-        return self.opened is not None and self.opened[0] == tile and now <= self.opened[1]
-
-
-class Memory(Mapping[str, Sighting]):
-    """The last sighting of each target, by name. `known` holds the rest."""
-
-    __slots__ = ("known",)
+    opened: Saved[tuple[Cell, float] | None] = None
 
     def __init__(self) -> None:
-        self.known = Knowledge()
+        self.targets, self.awareness, self.locked_doors, self.not_again_until = {}, {}, {}, {}
 
     def __getitem__(self, target: str) -> Sighting:
-        return self.known.targets[target]
+        return self.targets[target]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.known.targets)
+        return iter(self.targets)
 
     def __len__(self) -> int:
-        return len(self.known.targets)
+        return len(self.targets)
 
     def __repr__(self) -> str:
-        return repr(self.known.targets)
-
-    @property
-    def awareness(self) -> Mapping[str, float]:
-        """How close each target in or lately in view is to being recognised, from 0 to 1."""
-        return self.known.awareness
-
-    @property
-    def belief(self) -> Belief | None:
-        """Where the target being hunted may be."""
-        return self.known.belief
+        return repr(self.targets)
 
     def forget(self, target: str) -> None:
-        self.known.targets.pop(target, None)
-        self.known.awareness.pop(target, None)
+        self.targets.pop(target, None)
+        self.awareness.pop(target, None)
+
+    def has_open(self, spot: Point, now: float) -> bool:
+        return self.opened is not None and self.opened[0] == tile_at(spot) and now <= self.opened[1]

@@ -21,6 +21,15 @@ class Sighting(Struct):
     unreachable_at: float | None = None
     # How many tellings away from its witness this is.
     hops: int = 0
+    # Seconds since `time` that do not count towards giving up, as the guard was still on its way there.
+    delay: float = 0.0
+
+    def age(self, now: float) -> float:
+        """Seconds for which the guard has been looking for the target."""
+        return now - self.time - self.delay
+
+    def hold_age(self, now: float, at_most: float) -> None:
+        self.delay = max(self.delay, now - self.time - at_most)
 
     def is_barred(self, now: float, seconds: float = 10.0) -> bool:
         """Whether the guard found no way to it in the last so many seconds."""

@@ -1,55 +1,64 @@
-"""The sight pass: which guard has a view of which intruder, and how clear a view it is."""
+"""The one rule of visibility. Guards, beliefs, the debugger, sweeps and the solver all ask `look`."""
 
 import math
 from typing import Any
 
-import numpy as np
+from msgspec import Struct
 
-from btstealth.actors.bodies import GUARD, INTRUDER, Table
-from btstealth.geometry import length, turn_between
-from btstealth.level import Tile, kernel, sight_clear, subkernel
-from btstealth.level.tiles import Bytes, Floats, Mask
-from btstealth.movement.steering import LONGEST_STEP
+from btstealth.actors.bodies import LONGEST_STEP, Actor, Table
+from btstealth.geometry import Point, bearing, length, turn_between
+from btstealth.level import Cell, Level, Tile, kernel, sight_clear, subkernel
+from btstealth.level.geometry import blocks, on_map
+from btstealth.level.tiles import CONCEALS, IS_DARK, TILE_NOUNS, Bytes, Floats, Mask
+from btstealth.perception.lamps import Lamps
 
-# How a view was had, from weakest to strongest. FAR holds a target but does not acquire one.
-UNSEEN, FAR, IN_RANGE, TOUCHING = range(4)
-# Wider than a step, so that nobody is ever stopped by a body they have not noticed.
+# How a look turns out, from worst to best. FAR and CONCEALED keep hold of a target but do not find one.
+OUT_OF_RANGE, OUTSIDE_CONE, BLOCKED, TOO_DARK, FAR, CONCEALED, IN_CONE, IN_CIRCLE, TOUCHING = range(9)
+# Wider than a body's longest step, so that nobody is ever stopped by someone they have not noticed.
 TOUCH_GAP = LONGEST_STEP + 0.1
-# No two bodies touch from farther apart than this.
-TOUCH_RANGE = 1 + TOUCH_GAP
 
 # Clarity is 1 for someone lit, straight ahead, at half the view range. These scale it.
 AT_ARMS_LENGTH, AT_VIEW_RANGE = 1.6, 0.4
 AT_CONE_EDGE = 0.6
 THROUGH_GLASS = 0.7
 IN_THE_DARK, IN_FLASHLIGHT = 0.12, 0.7
-# Anything less clear than this is never noticed, however long the guard looks.
+# The least clarity of anything that is seen at all.
 FAINTEST = 0.1
 
-_DARK = int(Tile.DARK)
+# All that a look needs to know of the world: tiles, what is opaque, what is solid, and the lamps that are on.
+Optics = tuple[Bytes, Mask, Mask, Floats]
 
 
 @subkernel
-def in_cone(eye: Any, angle: float) -> bool:
-    return bool(abs(turn_between(eye.facing, angle)) <= eye.half_angle + 1e-9)
-
-
-@subkernel
-def _view(eye: Any, opaque: Mask, x: float, y: float) -> int:
-    distance = length(x - eye.x, y - eye.y)
-    if distance > eye.near_range and (
-        distance > eye.reach or not in_cone(eye, math.degrees(math.atan2(y - eye.y, x - eye.x)))
-    ):
-        return UNSEEN
-    if not sight_clear(opaque, eye.x, eye.y, x, y):
-        return UNSEEN
-    return IN_RANGE if distance <= max(eye.view_range, eye.near_range) else FAR
+def exposed(solid: Mask, x: float, y: float, towards_x: float, towards_y: float) -> tuple[float, float]:
+    """Where something at (x, y) shows: there or, in a wall or a shut door, on its nearest open side."""
+    column, row = math.floor(x + 0.5), math.floor(y + 0.5)
+    if not (on_map(solid, x, y) and solid[row, column]):
+        return x, y
+    best_x, best_y, least = x, y, math.inf
+    for near_row in range(row - 1, row + 2):
+        for near_column in range(column - 1, column + 2):
+            if not blocks(solid, near_column, near_row):
+                out_x = min(max(x, near_column - 0.49), near_column + 0.49)
+                out_y = min(max(y, near_row - 0.49), near_row + 0.49)
+                depth = length(out_x - x, out_y - y) + 1e-6 * length(out_x - towards_x, out_y - towards_y)
+                if depth < least:
+                    best_x, best_y, least = out_x, out_y, depth
+    return best_x, best_y
 
 
 @kernel
-def is_lit(kinds: Bytes, opaque: Mask, lamps: Floats, x: float, y: float) -> bool:
-    """Whether a position on the map is ordinary floor, or dark floor in a lamp's light."""
-    if kinds[math.floor(y + 0.5), math.floor(x + 0.5)] != _DARK:
+def viewpoint(solid: Mask, x: float, y: float, facing: float) -> tuple[float, float]:
+    """Where a guard looks from, which for one in a wall or a shut door is the side that it faces."""
+    if not blocks(solid, math.floor(x + 0.5), math.floor(y + 0.5)):
+        return x, y
+    return exposed(solid, x, y, x + math.cos(math.radians(facing)), y + math.sin(math.radians(facing)))
+
+
+@subkernel
+def _is_lit(optics: Optics, x: float, y: float) -> bool:
+    kinds, opaque, _, lamps = optics
+    if not IS_DARK[kinds[math.floor(y + 0.5), math.floor(x + 0.5)]]:
         return True
     for lamp in range(len(lamps)):
         lamp_x, lamp_y = lamps[lamp, 0], lamps[lamp, 1]
@@ -58,91 +67,118 @@ def is_lit(kinds: Bytes, opaque: Mask, lamps: Floats, x: float, y: float) -> boo
     return False
 
 
-@subkernel
-def clarity_at(
-    eye: Any, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float, facing: float
-) -> float:
-    """How plainly a guard facing this way makes out a position that is in its line of sight."""
-    distance = length(x - eye.x, y - eye.y)
-    turn = abs(turn_between(facing, math.degrees(math.atan2(y - eye.y, x - eye.x))))
+@kernel
+def is_lit(optics: Optics, x: float, y: float) -> bool:
+    """Whether a position on the map is ordinary floor, or dark floor in a lamp's light."""
+    return _is_lit(optics, x, y)
+
+
+@kernel
+def look(eye: Any, optics: Optics, x: float, y: float, facing: float) -> tuple[int, float]:
+    """How a look at a position turns out for a guard who faces this way, and how clear it is."""
+    kinds, opaque, solid, _ = optics
+    eye_x, eye_y = viewpoint(solid, eye.x, eye.y, eye.facing)
+    distance = length(x - eye_x, y - eye_y)
+    in_circle = distance <= eye.near_range
+    if not in_circle and distance > eye.reach:
+        return OUT_OF_RANGE, 0.0
+    turn = abs(turn_between(facing, math.degrees(math.atan2(y - eye_y, x - eye_x))))
+    in_cone = turn <= eye.half_angle + 1e-9
+    if not (in_circle or in_cone):
+        return OUTSIDE_CONE, 0.0
+    if not sight_clear(opaque, eye_x, eye_y, x, y):
+        return BLOCKED, 0.0
     clarity = AT_ARMS_LENGTH + (AT_VIEW_RANGE - AT_ARMS_LENGTH) * min(
         distance / max(eye.view_range, 1e-9), 1.0
     )
     clarity *= 1 - (1 - AT_CONE_EDGE) * min(turn / max(eye.half_angle, 1e-9), 1.0)
-    if not is_lit(kinds, opaque, lamps, x, y):
-        clarity *= IN_FLASHLIGHT if distance <= eye.flashlight and turn <= eye.half_angle else IN_THE_DARK
-    return float(clarity if sight_clear(solid, eye.x, eye.y, x, y) else clarity * THROUGH_GLASS)
+    if not _is_lit(optics, x, y):
+        in_flashlight = in_cone and distance <= eye.flashlight
+        if not (in_flashlight or in_circle):
+            return TOO_DARK, 0.0
+        clarity *= IN_FLASHLIGHT if in_flashlight else IN_THE_DARK
+    if not sight_clear(solid, eye_x, eye_y, x, y):
+        clarity *= THROUGH_GLASS
+    clarity = max(clarity, FAINTEST)
+    if not in_circle and distance > eye.view_range:
+        return FAR, clarity
+    if CONCEALS[kinds[math.floor(y + 0.5), math.floor(x + 0.5)]]:
+        return CONCEALED, clarity
+    return IN_CIRCLE if in_circle else IN_CONE, clarity
 
 
 @kernel
-def view_of(
-    bodies: Table, row: int, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, x: float, y: float
-) -> tuple[int, float]:
-    """How one guard's circle and cone cover a position, and how clearly."""
-    eye = bodies[row]
-    view = _view(eye, opaque, x, y)
-    return view, clarity_at(eye, kinds, opaque, solid, lamps, x, y, eye.facing) if view else 0.0
-
-
-@subkernel
-def _any_near(xs: Floats, ys: Floats, count: int, x: float, y: float, limit: float) -> bool:
-    """Most guards have nothing near, and a loop with no branch in it finds that out several times sooner."""
-    near = 0
-    for index in range(count):
-        near += (abs(xs[index] - x) <= limit) & (abs(ys[index] - y) <= limit)
-    return near > 0
+def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, float]:
+    """As `look`, for someone's body, which may also be touched. Also gives the position at which it shows."""
+    solid = optics[2]
+    x, y = exposed(solid, other.x, other.y, eye.x, eye.y)
+    outcome, clarity = look(eye, optics, x, y, eye.facing)
+    gap = length(x - eye.x, y - eye.y) - eye.radius - other.radius
+    if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, x, y):
+        outcome = TOUCHING
+    return outcome, clarity, x, y
 
 
 @kernel
-def onlookers(
-    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, xs: Floats, ys: Floats
-) -> list[tuple[int, int]]:
-    """Each guard's row with the index of each spot that it can make out."""
-    found = []
-    for row in range(len(bodies)):
+def look_from(bodies: Table, row: int, optics: Optics, x: float, y: float) -> tuple[int, float]:
+    return look(bodies[row], optics, x, y, bodies[row].facing)
+
+
+@kernel
+def look_between(bodies: Table, row: int, optics: Optics, other: int) -> tuple[int, float, float, float]:
+    return look_at(bodies[row], optics, bodies[other])
+
+
+class Verdict(Struct, omit_defaults=True):
+    """Whether a guard made someone out, and why or why not."""
+
+    seen: bool
+    cause: str
+    clarity: float = 0.0
+    # The tile that was in the way.
+    blocker: Cell | None = None
+
+
+CAUSES = {
+    TOO_DARK: "too dark to make anyone out",
+    FAR: "far off, where a target is followed but not noticed",
+    CONCEALED: "in a hiding place, where only someone who was seen to go in is noticed",
+    IN_CONE: "in the cone",
+    IN_CIRCLE: "in the circle",
+    TOUCHING: "close enough to touch",
+}
+
+
+class Visibility:
+    """The rule, applied to one level and its lamps."""
+
+    def __init__(self, level: Level, lamps: Lamps) -> None:
+        self.level, self.lamps = level, lamps
+
+    def optics(self) -> Optics:
+        return self.level.tiles, self.level.opaque, self.level.solid, self.lamps.lit
+
+    def is_lit(self, spot: Point) -> bool:
+        return not self.level.is_walkable(spot) or is_lit(self.optics(), *spot)
+
+    def look(self, actor: Actor, spot: Point) -> tuple[int, float]:
+        return look_from(actor.bodies.table, actor.row, self.optics(), *spot)
+
+    def can_see(self, actor: Actor, spot: Point) -> bool:
+        return self.look(actor, spot)[0] >= FAR
+
+    def explain(self, bodies: Table, row: int, spot: Point, outcome: int, clarity: float) -> Verdict:
+        """The outcome of a look at a spot, in words."""
+        if outcome in CAUSES:
+            return Verdict(outcome >= IN_CONE, CAUSES[outcome], clarity)
         eye = bodies[row]
-        eye_x, eye_y, limit = eye.x, eye.y, max(eye.view_range, eye.near_range)
-        if eye.kind != GUARD or eye.ghost or not _any_near(xs, ys, len(xs), eye_x, eye_y, limit):
-            continue
-        for index in range(len(xs)):
-            x, y = xs[index], ys[index]
-            if max(abs(x - eye_x), abs(y - eye_y)) <= limit:
-                view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, x, y)
-                if view == IN_RANGE and clarity >= FAINTEST:
-                    found.append((row, index))
-    return found
-
-
-@kernel
-def scan(
-    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, dt: float
-) -> list[tuple[int, int, int, float]]:
-    """Start a tick: measure velocities, then list each view: guard row, intruder row, kind and clarity."""
-    # Their positions are copied side by side, since every guard runs through them all.
-    xs, ys = np.empty(len(bodies)), np.empty(len(bodies))
-    intruders, count = np.empty(len(bodies), np.int64), 0
-    for row in range(len(bodies)):
-        body = bodies[row]
-        body.vx, body.vy = (body.x - body.from_x) / dt, (body.y - body.from_y) / dt
-        body.from_x, body.from_y, body.from_facing = body.x, body.y, body.facing
-        if body.kind == INTRUDER:
-            intruders[count], xs[count], ys[count] = row, body.x, body.y
-            count += 1
-    views = []
-    for row in range(len(bodies)):
-        eye = bodies[row]
-        if eye.kind != GUARD or eye.ghost:
-            continue
-        eye_x, eye_y, limit = eye.x, eye.y, max(eye.reach, eye.near_range, TOUCH_RANGE)
-        for index in range(count if _any_near(xs, ys, count, eye_x, eye_y, limit) else 0):
-            if max(abs(xs[index] - eye_x), abs(ys[index] - eye_y)) > limit:
-                continue
-            target = intruders[index]
-            other = bodies[target]
-            view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, other.x, other.y)
-            gap = length(other.x - eye.x, other.y - eye.y) - eye.radius - other.radius
-            if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, other.x, other.y):
-                view = TOUCHING
-            if view != UNSEEN:
-                views.append((row, target, view, clarity))
-    return views
+        here = viewpoint(self.level.solid, eye["x"], eye["y"], eye["facing"])
+        if outcome == OUT_OF_RANGE:
+            return Verdict(False, f"beyond its range of {eye['reach']:g}")
+        if outcome == OUTSIDE_CONE:
+            outside = abs(turn_between(eye["facing"], bearing(here, spot))) - eye["half_angle"]
+            return Verdict(False, f"{outside:.{0 if outside >= 1 else 1}f}° outside the cone")
+        x, y = blocker = self.level.sight_blocker(here, spot) or (-1, -1)
+        on_the_map = 0 <= x < self.level.width and 0 <= y < self.level.height
+        noun = TILE_NOUNS[self.level.tiles[y, x] if on_the_map else Tile.WALL]
+        return Verdict(False, f"{noun} at {blocker}", blocker=blocker)

@@ -3,10 +3,14 @@
 import zlib
 from typing import NamedTuple
 
+from msgspec import MsgspecError
+
 from btstealth.errors import InputError
 
 MAX_DECOMPRESSED = 512 * 2**20
 _PIECE = 16 * 2**20
+# What reading a document that is not as it should be can raise.
+MALFORMED = (MsgspecError, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
 class Container(NamedTuple):
@@ -41,8 +45,8 @@ class Container(NamedTuple):
         return data[size:]
 
 
-SAVE = Container("save", 1, "btstealth.restore")
-RECORDING = Container("recording", 1, "btstealth.Recording")
+SAVE = Container("save", 2, "btstealth.restore")
+RECORDING = Container("recording", 2, "btstealth.Recording")
 
 
 def decompress(data: bytes) -> bytes:

@@ -1,28 +1,30 @@
-"""One tick as a viewer needs it: plain data, for reading only, that later ticks leave as it is."""
+"""One tick as a viewer needs it: plain data, for reading only, that later ticks leave as it is.
 
-from __future__ import annotations
+Whatever a system declares as `Shown` is here under its own name, or else in `state`.
+"""
 
-import copy
 import marshal
 import math
 import reprlib
-from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
+import msgspec
+import numpy as np
 from msgspec import Struct
 
+from btstealth.actors.bodies import Body
+from btstealth.choices import Choice
 from btstealth.events import Event
 from btstealth.geometry import Point
-from btstealth.guard.guard import Guard
-from btstealth.level import Cell, Door
+from btstealth.level import Cell, Door, Level
 from btstealth.perception.evidence import Evidence
-from btstealth.perception.lamps import Lamp
+from btstealth.perception.hearing import Sound
+from btstealth.perception.lamps import Lamp, Lamps
 from btstealth.perception.memory import Clue
 from btstealth.perception.sighting import Sighting
-from btstealth.world.intruder import Intruder
-
-if TYPE_CHECKING:
-    from btstealth.world.world import World
+from btstealth.perception.visibility import Verdict, Visibility, look_from
+from btstealth.state import Document
 
 # A blackboard value is shown down to this depth and up to this many items.
 DEEPEST, MOST_ITEMS = 6, 200
@@ -50,6 +52,14 @@ class Detail(Struct):
     locked_doors: list[Cell]
 
 
+class Eye(Struct):
+    """Where a guard stood, which way it faced and how far it saw when it looked, before the tick's step."""
+
+    pos: Point
+    facing: float
+    reach: float
+
+
 class GuardFrame(Struct):
     pos: Point
     facing: float
@@ -73,6 +83,10 @@ class GuardFrame(Struct):
     # The waypoints ahead of `pos`.
     route: list[Point]
     detail: Detail | None
+    eye: Eye
+    views: dict[str, Verdict] = {}
+    choice: Choice | None = None
+    state: dict[str, Any] = {}
 
 
 class IntruderFrame(Struct):
@@ -80,12 +94,7 @@ class IntruderFrame(Struct):
     facing: float
     radius: float
     caught: bool
-
-
-class Sound(Struct):
-    at: Point
-    radius: float
-    what: str
+    state: dict[str, Any] = {}
 
 
 class Frame(Struct):
@@ -100,22 +109,36 @@ class Frame(Struct):
     evidence: list[Evidence]
     sounds: list[Sound]
     events: list[Event]
+    state: dict[str, Any] = {}
+
+    def explain_view(self, level: Level, guard: str, spot: Point) -> Verdict:
+        """Whether the guard would have noticed someone at a spot in this tick, and why."""
+        seer, table = self.guards[guard], np.zeros(1, np.dtype(Body))
+        if seer.down:
+            return Verdict(False, "the guard is knocked out")
+        (table["x"], table["y"]), table["facing"], table["reach"] = msgspec.structs.astuple(seer.eye)
+        table["half_angle"] = seer.view_angle / 2
+        for name in ("view_range", "near_range", "flashlight"):
+            table[name] = getattr(seer, name)
+        visibility, (x, y) = Visibility(level, Lamps(self.lamps)), map(float, spot)
+        return visibility.explain(table, 0, (x, y), *look_from(table, 0, visibility.optics(), x, y))
 
 
-def take_frame(world: World, detail: Container[str] | None = None) -> Frame:
-    """The world after its last tick, with the `Detail` of the guards named in `detail`, or of all."""
-    return Frame(
-        world.tick,
-        world.time,
-        {name: _guard_frame(it, detail is None or name in detail) for name, it in world.guards.items()},
-        {name: _intruder_frame(it) for name, it in world.intruders.items()},
-        {name: _shown_board(board) for name, board in world.stage.squad_boards.items()},
-        world.level.doors.copy(),
-        list(world.lamps.values()),
-        [copy.copy(evidence) for evidence in world.stage.scene.evidence],
-        [Sound(*sound) for sound in world.sounds],
-        world.events.copy(),
-    )
+def as_frame(
+    document: Document, tick: int, time: float, doors: dict[Cell, Door], events: list[Event]
+) -> Frame:
+    """The frame for what a world showed, in plain form."""
+    document = _sorted_out(document, Frame) | {"tick": tick, "time": time, "doors": {}, "events": []}
+    for group, kind in (("guards", GuardFrame), ("intruders", IntruderFrame)):
+        document[group] = {name: _sorted_out(fields, kind) for name, fields in document[group].items()}
+    frame = msgspec.convert(document, Frame)
+    frame.doors, frame.events = doors, events
+    return frame
+
+
+def _sorted_out(fields: Document, kind: type[Struct]) -> Document:
+    others = fields.keys() - kind.__struct_fields__
+    return fields | {"state": {key: it for key, it in fields.items() if key in others}} if others else fields
 
 
 def shown(value: Any, depth: int = DEEPEST) -> Any:
@@ -141,7 +164,7 @@ _BRIEF.maxother = 120
 _shown_boards: dict[bytes, dict[str, Any]] = {}
 
 
-def _shown_board(board: Mapping[str, Any]) -> dict[str, Any]:
+def shown_board(board: Mapping[str, Any]) -> dict[str, Any]:
     """Most boards are as they were a tick ago, and their bytes tell that sooner than a copy is made."""
     if not board:
         return {}
@@ -156,53 +179,3 @@ def _shown_board(board: Mapping[str, Any]) -> dict[str, Any]:
         if len(content) < LARGEST_KEPT:
             _shown_boards[content] = copied
     return copied
-
-
-def _guard_frame(guard: Guard, in_detail: bool) -> GuardFrame:
-    body, spec, known = guard.motion.body, guard.spec, guard.memory.known
-    return GuardFrame(
-        (body.x, body.y),
-        body.facing,
-        spec.radius,
-        spec.view_range,
-        spec.view_angle,
-        spec.near_range,
-        spec.flashlight,
-        body.reach,
-        guard.squad,
-        guard.knocked_out,
-        guard.orders.names,
-        guard.active,
-        guard.sees.copy(),
-        {name: copy.copy(seen) for name, seen in known.targets.items()},
-        known.awareness.copy(),
-        known.wary_until,
-        copy.copy(known.clue) if known.clue else None,
-        guard.route[1:],
-        _detail(guard) if in_detail else None,
-    )
-
-
-def _intruder_frame(intruder: Intruder) -> IntruderFrame:
-    return IntruderFrame(intruder.position, intruder.body.facing, intruder.spec.radius, intruder.caught)
-
-
-def _detail(guard: Guard) -> Detail:
-    orders = [
-        TreeFrame(
-            it.name,
-            it.active_row(),
-            _shown_board(it.blackboard),
-            _shown_board(it.args),
-            it.cause,
-            it.priority,
-        )
-        for it in guard.orders
-    ]
-    brain = guard.root.brain
-    return Detail(
-        TreeFrame(brain.name, brain.active_row(), _shown_board(brain.blackboard)),
-        orders,
-        _shown_board(guard.blackboard),
-        list(guard.memory.known.locked_doors),
-    )

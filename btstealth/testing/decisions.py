@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from btstealth.errors import InputError, printable
 from btstealth.events import Event, OrderEnded
 from btstealth.testing.arguments import one_or_several
-from btstealth.world.trace import actor, describe
+from btstealth.world.decision_log import actor, describe
 
 Detail = Literal["orders", "nodes", "positions"]
 # Each guard's part of a trace line; `orders`, `active`, `pos` and `facing` are what is read.

@@ -7,14 +7,14 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from btstealth.actors.profile import Amount, Number, Spot
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.events import Event, event_from_dict
 from btstealth.files import read_text
 from btstealth.testing import commands
 from btstealth.testing.comparing import first_difference
 from btstealth.testing.decisions import DecisionLog, Detail, Guards
-from btstealth.world.recording.replay import Recording, is_recording
+from btstealth.validation import Amount, Number, Spot
+from btstealth.world.replay import Recording, is_recording
 
 Tick = tuple[int, float, Guards, list[Event]]
 

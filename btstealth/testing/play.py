@@ -18,8 +18,9 @@ from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
 from btstealth.tree import Source, UnsaveableError, as_sources, from_plain
+from btstealth.world.decision_log import actor
 from btstealth.world.recording.input_log import InputLog
-from btstealth.world.trace import actor, guard_line
+from btstealth.world.showing import guard_line
 from btstealth.world.world import World
 
 SECONDS_BETWEEN_SKETCHES = 2.0
@@ -57,12 +58,12 @@ class Play:
         # Each guard's top order so far, and the trees that it ran in this tick and the last.
         self._orders = {name: [guard.orders.top.name] for name, guard in world.guards.items()}
         self._runs: dict[Guard, tuple[list[TreeRun], list[TreeRun]]] = {}
-        self._input_log, self._inputs = InputLog(world), list[tuple[int, Any]]()
+        self._input_log, self._inputs = InputLog(world.simulation), list[tuple[int, Any]]()
         self._start: World | None = None
         with contextlib.suppress(UnsaveableError):
             self._start = world.fork()
-        world.before_tick.append(self._watch_guards)
-        world.observers.append(self._after_tick)
+        world.simulation.before_tick.append(self._watch_guards)
+        world.simulation.after_tick.append(self._after_tick)
 
     def run(self, seconds: float | None = None) -> Self:
         """Play on for some seconds; by default, to the scenario's end."""

@@ -1,24 +1,16 @@
 """Checking specs against a level and a library of trees."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from btstealth.actors.profile import GuardSpec
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault
 from btstealth.geometry import Point, label
-from btstealth.level import Cell, Door, Level, Position, tile_at
+from btstealth.guard.spec import GuardSpec
+from btstealth.level import Cell, Level
+from btstealth.movement.script import IntruderSpec
 from btstealth.tree import Library
-from btstealth.validation import inside
-from btstealth.world.specs import Cue, IntruderSpec
 
 # The arguments of the standing orders that name somewhere to go.
 DESTINATIONS = {"patrol": "route", "stand": "at", "walk": "to"}
-
-
-def door_state(level: Level, door: Position) -> Door:
-    if faults := list(door_faults(level, tile_at(door), "")):
-        raise InputError(*faults)
-    return level.doors[tile_at(door)]
 
 
 def name_used_twice(name: str) -> Fault:
@@ -29,28 +21,7 @@ def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fa
     yield from floor_faults(level, spec.at, "at")
     for index, key in enumerate(spec.keys):
         yield from door_faults(level, key, f"keys[{index}]")
-    yield from tree_faults(library, spec)
-
-
-def tuning_faults(values: Mapping[str, Any]) -> Iterator[Fault]:
-    for key in sorted(values.keys() & {"name", "at", "facing", "brain", "order", "squad", "blackboard"}):
-        yield Fault(f"{key!r} is not a profile value")
-
-
-def tree_faults(library: Library, spec: GuardSpec) -> Iterator[Fault]:
-    yield from order_faults(library, spec.brain, {}, "brain")
-    name = (spec.order or {"type": "stand"}).get("type")
-    if isinstance(name, str):
-        yield from order_faults(library, name, order_arguments(spec), "order")
-    else:
-        yield Fault('needs a type, such as type = "patrol"', place="order")
-
-
-def order_arguments(spec: GuardSpec) -> dict[str, Any]:
-    """Those of the guard's standing order. A post is where, and as, the guard was placed unless it says."""
-    args = dict(spec.order or {"type": "stand"})
-    post = {"at": spec.at, "facing": spec.facing % 360} if args.pop("type", None) == "stand" else {}
-    return post | args
+    yield from spec.tree_faults(library)
 
 
 def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
@@ -58,7 +29,7 @@ def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Itera
     name = (spec.order or {}).get("type", "")
     if (key := DESTINATIONS.get(name)) is None:
         return
-    value = library.trees[name].check_args(order_arguments(spec)).get(key)
+    value = library.trees[name].check_args(spec.standing_order()[1]).get(key)
     if value is None:
         return
     if not value:
@@ -75,12 +46,6 @@ def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
             yield from _route_faults(
                 level, spec.at, goal, f"script[{index}].{'walk' if step.walk else 'run'}"
             )
-
-
-def cue_faults(level: Level, cue: Cue) -> Iterator[Fault]:
-    for action in ("lock", "unlock", "open", "close"):
-        if door := getattr(cue, action):
-            yield from door_faults(level, door, action)
 
 
 def floor_faults(level: Level, spot: Point, place: str) -> Iterator[Fault]:
@@ -106,13 +71,3 @@ def _route_faults(level: Level, start: Point, goal: Point, place: str) -> Iterat
     yield from (faults := list(floor_faults(level, goal, place)))
     if not faults and level.route(start, goal) is None:
         yield Fault(f"{label(goal)} cannot be reached from {label(start)}: walls are in the way", place=place)
-
-
-def order_faults(library: Library, name: str, args: dict[str, Any], place: str) -> Iterator[Fault]:
-    if name not in library.trees:
-        yield Fault(f"there is no tree named {name!r}{did_you_mean(name, library.trees)}", place=place)
-        return
-    try:
-        library.trees[name].check_args(args)
-    except InputError as error:
-        yield from (inside(place, Fault(fault.cause, place=fault.place)) for fault in error.faults)

@@ -2,47 +2,37 @@
 
 import math
 
-from msgspec import Struct
-
-from btstealth.actors.bodies import INTRUDER
-from btstealth.actors.profile import read_only_fields
-from btstealth.events import DoorOpened
+from btstealth.commands import CharacterCommand, Dispatcher
+from btstealth.errors import Strict, read_only_fields
 from btstealth.geometry import Point, as_point
-from btstealth.guard.stage import Stage
-from btstealth.level import Cell, Door, Position, tile_at
-from btstealth.movement.path_follower import Walker
-from btstealth.perception.hearing import make_noise
-from btstealth.world.specs import IntruderSpec
+from btstealth.level import Position
+from btstealth.movement.script import IntruderSpec, ScriptFollower
+from btstealth.perception.hearing import Hearing
+from btstealth.state import Document, Saved, Stateful
+from btstealth.validation import Anywhere, amount, as_flag
 
-RETRY_SECONDS = 0.5
 # Running is judged over a stride this long, so that the game's frame rate makes no difference.
 STRIDE_SECONDS = 0.4
 FOOTSTEP_RADIUS = 6.0
 
 
-class Progress(Struct):
-    """How far through its script, and through its stride, an intruder is."""
+class Intruder(Strict, Stateful):
+    actor: Saved[ScriptFollower]
+    _stride_began: Saved[float]
+    _stride_length: Saved[float] = 0.0
 
-    step: int = 0
-    # Seconds behind the script because ticks are whole; the next wait makes them up.
-    lag: float = 0.0
-    waits_until: float | None = None
-    avoid: list[Cell] = []
-    stride_began: float = 0.0
-    stride_length: float = 0.0
+    def __init__(self, actor: ScriptFollower, spec: IntruderSpec, dispatcher: Dispatcher) -> None:
+        self.name, self.actor, self.spec, self._dispatcher = actor.name, actor, spec, dispatcher
+        self._stride_began = actor.clock.now
+        self._sealed = True
 
-
-class Intruder(Walker):
-    def __init__(self, stage: Stage, name: str, spec: IntruderSpec, row: int | None = None) -> None:
-        super().__init__(stage, name, INTRUDER, spec.at, row)
-        self.spec = spec
-        self.progress = Progress(stride_began=stage.clock.now)
-        self.body.radius, self.body.turn_speed = spec.radius, 1e9
+    def __repr__(self) -> str:
+        return f"<Intruder {self.name!r} at {self.position}>"
 
     @property
     def position(self) -> Point:
         """Setting it hands the intruder to the game and ends its script. One who is caught stays put."""
-        return self.where
+        return self.actor.where
 
     @position.setter
     def position(self, value: Position) -> None:
@@ -50,96 +40,63 @@ class Intruder(Walker):
 
     @property
     def caught(self) -> bool:
-        return bool(self.body.ghost)
+        return bool(self.actor.body.caught)
 
     @property
     def scripted(self) -> bool:
-        return self.progress.step < len(self.spec.script) and not self.caught
+        return self.actor.is_playing
+
+    def drawn_at(self, blend: float) -> Point:
+        """Where to draw the intruder, given `world.blend`."""
+        return self.actor.drawn_at(amount(blend, "blend"))
 
     def place(self, at: Position, keep_script: bool = True) -> None:
         """Put the intruder somewhere; by default its script carries on from there."""
+        self.actor.check_present()
         spot = as_point(at, f"the position of {self.name}")
-        if self.caught or (spot == self.where and not self.scripted):
-            return
-        self.stage.note_input("place", name=self.name, at=spot, keep_script=bool(keep_script))
-        self.body.x, self.body.y = spot
-        self.halt()
-        if not keep_script:
-            self.progress.step = len(self.spec.script)
+        if not self.caught and (spot != self.position or self.scripted):
+            self._dispatcher.apply(Place(self.name, spot, as_flag(keep_script, "keep_script")), self)
 
     def release(self) -> None:
         """Let a caught intruder go, as when the player tries again."""
-        self.stage.note_input("release", name=self.name)
-        self.body.ghost = False
+        self.actor.check_present()
+        self._dispatcher.apply(Release(self.name), self)
 
-    def act(self) -> bool:
-        """Carry out the script for one tick. Returns whether that takes moving."""
-        progress, began = self.progress, self.clock.now - self.clock.dt
-        while self.scripted:
-            step = self.spec.script[progress.step]
-            if step.wait is not None and progress.waits_until is None:
-                progress.waits_until = began - progress.lag + step.wait
-            if progress.waits_until is not None:
-                if began < progress.waits_until - 1e-9:
-                    return False
-                progress.lag, progress.waits_until = began - progress.waits_until, None
-            if goal := step.walk or step.run:
-                self.body.speed = self.spec.walk_speed if step.walk else self.spec.run_speed
-                self.body.move_until = self.clock.tick
-                return bool(self.course.points) or self._set_out(goal)
-            if step.noise is not None:
-                make_noise(self.stage, self.where, step.noise, "a noise")
-            progress.step += 1
-        return False
-
-    def tread(self) -> None:
+    def tread(self, hearing: Hearing) -> None:
         """Make footsteps if the last stride was a run."""
-        progress, body, spec = self.progress, self.body, self.spec
-        if self.caught:
+        body, clock, spec = self.actor.body, self.actor.clock, self.spec
+        if body.caught:
             return
-        progress.stride_length += math.hypot(body.vx, body.vy) * self.clock.dt
-        seconds = self.clock.now - progress.stride_began
-        if seconds < STRIDE_SECONDS - 1e-9:
-            return
-        # Faster than anyone runs is the game placing its player, which makes no sound.
-        if (spec.walk_speed + spec.run_speed) / 2 < progress.stride_length / seconds < 2 * spec.run_speed:
-            make_noise(self.stage, self.where, FOOTSTEP_RADIUS, "footsteps", repeats=True)
-        progress.stride_began, progress.stride_length = self.clock.now, 0.0
+        length = self._stride_length + math.hypot(body.vx, body.vy) * clock.dt
+        if (seconds := clock.now - self._stride_began) >= STRIDE_SECONDS - 1e-9:
+            # Faster than anyone runs is the game placing its player, which makes no sound.
+            if (spec.walk_speed + spec.run_speed) / 2 < length / seconds < 2 * spec.run_speed:
+                hearing.make_noise(self.position, FOOTSTEP_RADIUS, "footsteps", repeats=True)
+            self._stride_began, length = clock.now, 0.0
+        if length != self._stride_length:
+            self._stride_length = length
 
-    def arrived(self) -> None:
-        self.progress.step += 1
-        self.progress.lag += self.body.spare
-        self.progress.avoid = []
-
-    def at_door(self, door: Cell) -> None:
-        self.progress.lag += self.body.spare
-        if self.stage.level.doors[door] == Door.LOCKED:
-            self.halt()
-            return
-        self.stage.level.set_door(door, Door.OPEN)
-        self.stage.events.append(DoorOpened(reason=f"opened the door at {door}", at=door, intruder=self.name))
-
-    def off_course(self) -> None:
-        self.halt()
-
-    def jammed(self) -> None:
-        other = self.stage.bodies.owners.get(self.body.other)
-        self.progress.avoid = [tile_at(other.where)] if other else []
-        self.halt()
-
-    def _set_out(self, goal: Point) -> bool:
-        level, progress = self.stage.level, self.progress
-        if not self.stage.planner.afford_script_route(self.clock.dt):
-            progress.lag += self.clock.dt
-            return False
-        route = level.route(self.where, goal, self.body.radius, [*level.locked_doors, *progress.avoid])
-        if route is None:
-            progress.avoid, progress.waits_until = [], self.clock.now + RETRY_SECONDS
-            return False
-        self.follow(route)
-        if not self.course.points:
-            self.arrived()
-        return True
+    def capture(self) -> Document:
+        return {"name": self.name, "row": self.actor.row, "spec": self.spec} | super().capture()
 
 
-read_only_fields(Intruder, ("walk_speed", "run_speed", "radius"), "that is set when the intruder is added")
+read_only_fields(
+    Intruder, "spec", ("walk_speed", "run_speed", "radius"), "that is set when the intruder is added"
+)
+
+
+class Place(CharacterCommand):
+    subject = "intruder"
+    at: Anywhere
+    keep_script: bool = False
+
+    def perform(self, intruder: Intruder) -> None:
+        if not intruder.caught:
+            intruder.actor.place(self.at, self.keep_script)
+
+
+class Release(CharacterCommand):
+    subject = "intruder"
+
+    def perform(self, intruder: Intruder) -> None:
+        intruder.actor.body.caught = False

@@ -7,13 +7,13 @@ import numba.core.event
 import numpy as np
 
 from btstealth import level as level_package
-from btstealth.actors.bodies import GUARD, Bodies
-from btstealth.guard import squad
+from btstealth.actors.bodies import GUARD, Bodies, measure_velocities
+from btstealth.actors.factions import Factions
 from btstealth.level import Level, Tile, openings
 from btstealth.movement.steering import move_bodies
-from btstealth.perception import hearing
-from btstealth.perception import visibility as sight
+from btstealth.perception import evidence, hearing, sight, squads, visibility
 from btstealth.perception.belief import choosing, ground, spreading
+from btstealth.perception.lamps import Lamps
 
 
 class _Notice(numba.core.event.Listener):
@@ -35,21 +35,24 @@ def warm_up() -> None:
     with numba.core.event.install_listener("numba:compile", _Notice()):
         level_package.warm_up()
         level, bodies = Level(np.full((1, 1), Tile.FLOOR, np.uint8)), Bodies()
-        table, optics = bodies.table, (level.tiles, level.opaque, level.solid, np.empty((0, 3)))
+        table, optics = bodies.table, visibility.Visibility(level, Lamps()).optics()
         move_bodies(table, bodies.waypoints, level.solid, level.walkable, GUARD, 0, 1.0)
         bodies.overlapping((0.0, 0.0), 0.0)
-        sight.scan(table, *optics, 1.0)
-        sight.view_of(table, 0, *optics, 0.0, 0.0)
-        sight.onlookers(table, *optics, np.empty(0), np.empty(0))
-        sight.is_lit(level.tiles, level.opaque, optics[3], 0.0, 0.0)
-        squad.in_contact(table, 0, level.solid)
+        measure_velocities(table, 1.0)
+        sight.scan(table, optics, Factions().hostile)
+        visibility.look_from(table, 0, optics, 0.0, 0.0)
+        visibility.look_between(table, 0, optics, 0)
+        visibility.viewpoint(level.solid, 0.0, 0.0, 0.0)
+        visibility.is_lit(optics, 0.0, 0.0)
+        evidence.onlookers(table, optics, np.empty(0), np.empty(0))
+        squads.in_contact(table, 0, level.solid)
         openings.Survey(level, (0, 0), 1).openings()
         hearing.warm_up(bodies)
         tiles, costs, ways, *flow = ground.chart(level, (0, 0), None, ())[:6]
         mass = np.zeros((3, 1), np.float32)
         spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0.0)
         spreading.weigh_beyond(mass, costs, ways, 0, 1.0)
-        spreading.rule_out(mass, tiles, table, 0, *optics, 1.0)
+        spreading.rule_out(mass, tiles, table, 0, optics, 1.0)
         choosing.richest(
             mass, tiles, ways, *choosing.walk_out(tiles, costs, ways, 0.0, 0.0), np.empty((0, 2)), 0
         )

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from btstealth.level import Cell, Door, Level
-from btstealth.tree import Library, Source, UnsaveableError
-from btstealth.world import saved_state
-from btstealth.world.world import World
+from btstealth.storage.saves import encode_state
+from btstealth.tree import Library, UnsaveableError
+from btstealth.world.world import World, rebuild
 
 from .story import by_tick
 
@@ -25,16 +25,13 @@ class Checkpoint:
     doors: dict[Cell, Door]
     door_version: int
     library: Library
-    saved_trees: list[Source]
 
     def rebuild(self) -> World:
         level = self.level.copy()
         for door, state in self.doors.items():
             level.set_door(door, state)
         level.door_version = self.door_version
-        world = saved_state.rebuild(self.state, level, copy.copy(self.library))
-        world.saved_trees = self.saved_trees
-        return world
+        return rebuild(self.state, level, copy.copy(self.library))
 
 
 class Checkpoints:
@@ -53,13 +50,13 @@ class Checkpoints:
         if earlier and earlier.tick == world.tick:
             return
         try:
-            state = saved_state.capture(world)
+            state = encode_state(world.simulation)
         except UnsaveableError:
             return  # the tick can still be reached from an earlier one
         versions = attrgetter("version", "attribute_version")
         shared = earlier.level if earlier and versions(earlier.level) == versions(level) else level.copy()
         doors, library = level.doors.copy(), copy.copy(world.library)
-        saved = Checkpoint(world.tick, state, shared, doors, level.door_version, library, world.saved_trees)
+        saved = Checkpoint(world.tick, state, shared, doors, level.door_version, library)
         insort(self.kept, saved, key=by_tick)
         while len(self.kept) > MOST_CHECKPOINTS or (len(self.kept) > 8 and self._bytes() > MOST_BYTES):
             del self.kept[self._least_missed(world.tick)]

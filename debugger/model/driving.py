@@ -47,4 +47,6 @@ def _is_free(world: World, intruder: Intruder, spot: Point) -> bool:
     (x, y), radius, solid = intruder.position, intruder.spec.radius, world.level.solid
     if not body_fits(solid, x, y, radius):  # a door has shut on it, so any way out will do
         return world.level.is_walkable(spot)
-    return body_clear(solid, x, y, *spot, radius) and not world.bodies.overlapping(spot, radius, GUARD)
+    return body_clear(solid, x, y, *spot, radius) and not world.simulation.bodies.overlapping(
+        spot, radius, GUARD
+    )

@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 import msgspec
 
 import btstealth
-from btstealth.actors.profile import GuardSpec
 from btstealth.errors import InputError
 from btstealth.files import relative_path, write_file
 from btstealth.formats.scenario_documents import read_document, to_toml
 from btstealth.guard.guard import Guard
+from btstealth.guard.spec import GuardSpec
 from btstealth.testing.writing import write_snapshot_test
 from btstealth.tree import NodeError
 from btstealth.world.world import World
@@ -79,7 +79,7 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
 
 def _as_written(guard: Guard) -> GuardSpec:
     order = {"type": guard.orders[0].name, **guard.orders[0].args}
-    return msgspec.structs.replace(guard.spec, order=order, blackboard=guard.blackboard)
+    return msgspec.structs.replace(guard.profile, order=order, blackboard=guard.blackboard)
 
 
 def _scenario(run: Run, last: int, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.storage.frames import Sound, take_frame
+from btstealth.perception.hearing import Sound
+from btstealth.storage.saves import encode_state
 from btstealth.tree import Library
-from btstealth.world import reloading, saved_state
+from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from .checkpoints import Checkpoints
@@ -36,7 +37,7 @@ class LiveRun(Run):
         self.changes: dict[int, list[Change]] = {}
         self.checkpoints = Checkpoints()
         if parent is None:
-            saved_state.capture(world)  # raises if there would be no way back to the start
+            encode_state(world.simulation)  # raises if there would be no way back to the start
         self.checkpoints.save(world)
         self.ends = parent.ends if parent else world.tick + world.ticks_in(world.settings.seconds)
         self._spacing = min(300, max(30, len(world.guards)))
@@ -66,7 +67,7 @@ class LiveRun(Run):
             return self.parent.look(tick, guard)
         world = self._reach(tick)
         return TickContents(
-            take_frame(world, [guard] if guard else []), world.level, outlines_in(world), world
+            take_frame(world.simulation, [guard] if guard else []), world.level, outlines_in(world), world
         )
 
     def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
@@ -110,9 +111,11 @@ class LiveRun(Run):
         world = self._reach(tick)
         changes: list[Change] = []
         trees, self._world = world.library.trees, None
-        world.stage.on_input = lambda change: changes.append(copy.deepcopy(change))
+        listeners = world.simulation.dispatcher.after
+        listeners.append(lambda command: changes.append(copy.deepcopy(command.to_dict())))
         action(world)
-        world.stage.on_input, self._world = None, world
+        listeners.pop()
+        self._world = world
         if world.library.trees is not trees:
             changes.append(copy.copy(world.library))
         if changes:
@@ -143,7 +146,6 @@ class LiveRun(Run):
         return world
 
     def _note_crash(self, world: World, error: Exception) -> None:
-        world.events = world.stage.events
         if world.tick < self.last:
             self._end_at(world.tick)
         if world.tick > self.last:
@@ -178,11 +180,11 @@ class LiveRun(Run):
             if isinstance(change, dict):
                 world.apply(copy.deepcopy(change))
             else:
-                reloading.move_to(world, copy.copy(change))
+                world.simulation.move_to(copy.copy(change))
 
 
 def reload_trees(world: World) -> None:
     """Move a world to the tree files as they are now, or raise what is wrong with them."""
-    pending = len(world.stage.events)
-    if not world.reload() and len(world.stage.events) > pending:
-        raise InputError(world.stage.events[-1].reason.removeprefix("kept the old trees: "))
+    pending = len(world.simulation.events.pending)
+    if not world.reload() and len(world.simulation.events.pending) > pending:
+        raise InputError(world.simulation.events.pending[-1].reason.removeprefix("kept the old trees: "))

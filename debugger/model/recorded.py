@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.storage.frames import Sound
-from btstealth.world.recording.replay import Recording
+from btstealth.perception.hearing import Sound
+from btstealth.world.replay import Recording
 from btstealth.world.world import World
 
 from .outline import TreeOutline, TreePass

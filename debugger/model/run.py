@@ -14,9 +14,10 @@ import btstealth
 from btstealth.guard.guard import Guard
 from btstealth.guard.root import TreeRun
 from btstealth.level import Level
-from btstealth.storage.frames import Frame, Sound
+from btstealth.perception.hearing import Sound
+from btstealth.storage.frames import Frame
+from btstealth.storage.settings import Settings
 from btstealth.tree import NodeError
-from btstealth.world.specs import Settings
 from btstealth.world.world import World
 
 from .outline import TreeOutline, TreePass, outline_of

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from btstealth.events import Event
-from btstealth.world.trace import actor, describe
+from btstealth.world.decision_log import actor, describe
 
 MOST_ENTRIES = 40_000
 EDIT = "what_if"

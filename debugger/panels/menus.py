@@ -84,7 +84,7 @@ def _order_names(state: DebuggerState) -> list[str]:
         return sorted(
             {span.order for lane in session.run.story.lanes.values() for span in lane if span.order}
         )
-    brains = {guard.spec.brain for guard in world.guards.values()}
+    brains = {guard.profile.brain for guard in world.guards.values()}
     return sorted(world.library.trees.keys() - brains - _NOT_ORDERS)
 
 

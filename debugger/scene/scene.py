@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from btstealth.level import Level
-from btstealth.storage.frames import Frame, Sound
+from btstealth.perception.hearing import Sound
+from btstealth.storage.frames import Frame
 from btstealth.world.world import World
 
 from ..kit import theme

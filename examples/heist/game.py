@@ -107,8 +107,9 @@ class Game:
 
     def switch(self, lamp: Cell) -> None:
         """Switch a lamp. The nearest guard who can see it comes to find out why."""
-        self.world.switch_lamp(lamp, not self.world.lamps[lamp].on)
         witnesses = [each for each in self.awake if each.can_see(lamp)]
+        self.world.switch_lamp(lamp, not self.world.lamps[lamp].on)
+        witnesses += [each for each in self.awake if each.can_see(lamp)]
         if witnesses:
             min(witnesses, key=lambda guard: guard.distance_to(lamp)).orders.push("investigate", at=lamp)
 

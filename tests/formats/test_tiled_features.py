@@ -166,7 +166,7 @@ def test_classes_have_the_defaults_of_the_project_above_the_map(tmp_path):
     level, drawn = read_map(path, Scenario)
     assert level.to_text() == "#...\n..#.\n...L" and drawn["seed"] == 9
     assert drawn["guards"][0]["order"] == {"type": "walk", "to": [3, 2]}
-    spec = btstealth.load(path).guards["g"].spec
+    spec = btstealth.load(path).guards["g"].profile
     assert (spec.view_range, spec.hearing, spec.brain, spec.difficulty) == (3, 0.5, "hunter", "hard")
     assert spec.keys == [(3, 2)]
 

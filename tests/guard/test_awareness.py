@@ -41,13 +41,12 @@ def test_a_lamp_does_not_shine_through_a_wall_and_can_be_switched():
     assert not world.is_lit((2, 0))
 
 
-def test_a_hunter_loses_someone_who_runs_into_the_dark_and_a_classic_guard_does_not():
-    for brain, sees in [("hunter", []), ("classic", ["thief"])]:
+def test_every_brain_loses_someone_who_runs_into_the_dark():
+    for brain in ("hunter", "classic", "simple"):
         world = world_of("#....=" + "," * 9, (1, 0), (4, 0), brain=brain, notice_time=0, run_speed=0.1)
         world.step(2)
         world.intruders["thief"].position = (9, 0)
-        world.step(30)
-        assert world.guards["hall"].sees == sees
+        assert [it.cause for it in world.step(30) if it.kind == "lost"] == ["too dark to make anyone out"]
 
 
 def test_awareness_drains():
@@ -84,5 +83,5 @@ def test_a_guard_who_is_looking_around_keeps_its_eyes_on_a_glimpse():
     world = hunter_world(room(9, 9), (5, 5), notice_time=3)
     world.guards["hall"].orders.push("investigate", at=(5, 6))
     world.add_intruder("thief", (7, 5))
-    world.guards["hall"].memory.known.awareness["thief"] = 0.4
+    world.guards["hall"].memory.awareness["thief"] = 0.4
     assert Run(world, 2.3).events("spotted")

@@ -282,7 +282,7 @@ def test_the_museum_sets_off_every_behaviour():
     assert (len(world.guards), standing) == (5, {"patrol", "stand", "walk"})
     assert world.level.width >= 40 and world.level.height >= 25
     run = Run(world, world.settings.seconds)
-    classic = [name for name, guard in world.guards.items() if guard.spec.brain == "classic"]
+    classic = [name for name, guard in world.guards.items() if guard.profile.brain == "classic"]
     active = {line["guards"][name]["active"] for line in run.lines for name in classic}
     trail = ["go to last seen", "follow heading", "check door", "check side corridor", "take hidden branch"]
     steps = ["pursue/move_to", "cannot reach/watch", *(f"trail/{step}" for step in trail)]

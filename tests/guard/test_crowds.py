@@ -120,13 +120,13 @@ def test_a_guard_who_is_stepping_aside_stops_for_something_urgent():
     assert Run(world, 1.5).events("gave_way")
     idler.orders.push("search", at=(11, 1))
     world.step(2)
-    assert idler.motion.aside is None
+    assert idler.locomotion.aside is None
 
 
 def test_a_guard_who_is_pushed_behind_a_wall_finds_its_way_on_at_once():
     world = world_of("#.#......#\n#........#", (1, 1), order=walk((8, 1)))
     world.step()
-    body = world.guards["hall"].motion.body
+    body = world.guards["hall"].locomotion.body
     body.x, body.y = 1.2, 0.0
     run = Run(world, 8)
     assert run.events("order_ended", outcome="success")[0]["time"] < 8.1 / 2 + 0.2

@@ -5,11 +5,11 @@ from hunters import hunter_world, lose_in, seconds_to_notice
 from playing import Run, room
 
 import btstealth
-from btstealth.actors.profile import TEMPERS
+from btstealth.actors.profile import DIFFICULTY_PRESETS
 
 
 def test_difficulty_is_ordered():
-    times = [seconds_to_notice(difficulty=name) for name in TEMPERS]
+    times = [seconds_to_notice(difficulty=name) for name in DIFFICULTY_PRESETS]
     assert times == sorted(set(times), reverse=True)
     assert btstealth.load("hunt", difficulty="hard").guards["hall"].profile.difficulty == "hard"
 
@@ -25,7 +25,7 @@ def test_a_harder_hunter_hears_farther_runs_longer_and_gives_up_later():
         running = sum(speed > 3 for speed in run.speeds("hunt"))
         return run.events("heard")[0]["loudness"], running, run.events("order_ended", order="hunt")[0]["time"]
 
-    for measures in zip(*map(measure, TEMPERS), strict=True):
+    for measures in zip(*map(measure, DIFFICULTY_PRESETS), strict=True):
         assert list(measures) == sorted(set(measures))
 
 

@@ -44,7 +44,7 @@ def test_evidence_that_its_finder_was_called_away_from_is_found_again():
     world.step(10)
     world.guards["hall"].orders.push("search", at=(1, 1), expires_in=1)
     assert len(Run(world, 30).events("evidence_found", what="blood")) == 1
-    assert not world.stage.scene.evidence
+    assert not world.evidence
 
 
 def test_a_door_is_shut_once_its_doorway_clears():

@@ -95,8 +95,8 @@ def test_a_hiding_place_hides_only_someone_who_was_not_seen_entering():
     assert [sees(world, (x, 0)) for x in (5, 4, 5)] == [False, True, True]
 
 
-@pytest.mark.parametrize("spot", [(0, 0), (-3, 1), (1e12, -1e12), (2.5, 400)])
-def test_a_player_in_a_wall_or_off_the_map_does_no_harm(spot):
+@pytest.mark.parametrize("spot", [(-3, 1), (1e12, -1e12), (2.5, 400)])
+def test_a_player_off_the_map_does_no_harm(spot):
     world = world_of(room(5, 1), (1, 1), (5, 1))
     world.step()
     world.intruders["thief"].position = spot

@@ -70,7 +70,7 @@ def test_a_snapshot_is_the_same_as_if_every_guard_were_ticked_in_full(detail):
             for guard in () if lets_rest else world.guards.values():
                 guard.context.wake()
             world.step()
-            rests += [guard for guard in world.guards.values() if lets_rest and guard.motion.holding]
+            rests += [guard for guard in world.guards.values() if lets_rest and guard.locomotion.holding]
         texts.append(play.text())
     assert texts[0] == texts[1]
     assert len(rests) > 3000

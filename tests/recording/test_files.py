@@ -16,8 +16,8 @@ from testing.games import SAMPLES, hall, record_sample
 from btstealth import InputError
 from btstealth.storage.containers import RECORDING, SAVE
 from btstealth.storage.recording import layout as recording_format
-from btstealth.storage.recording.layout import Kind
-from btstealth.world.recording.replay import Recording, is_recording
+from btstealth.storage.recording.layout import BlockKind
+from btstealth.world.replay import Recording, is_recording
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_the_file_is_never_more_than_a_second_behind_and_a_follower_keeps_up(pat
 
 
 def test_a_recorder_that_is_never_closed_finishes_when_the_program_ends(path):
-    path.write_text("earlier")
+    hall().record(path).close()
     program = "import btstealth, sys; w = btstealth.load('patrol'); w.record(sys.argv[1]); w.step(47)"
     subprocess.run([sys.executable, "-c", program, path], check=True)
     assert (Recording(path).last_tick, Recording(path).finished) == (47, True)
@@ -59,7 +59,8 @@ def test_a_recorder_that_is_never_closed_finishes_when_the_program_ends(path):
 
 
 def test_no_failure_destroys_an_earlier_file(path, monkeypatch):
-    path.write_text("first")
+    hall().record(path).close()
+    first = path.read_bytes()
     world = hall()
     world.guards["hall"].blackboard["sprite"] = object()
     with pytest.raises(InputError, match="sprite"):
@@ -67,12 +68,12 @@ def test_no_failure_destroys_an_earlier_file(path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(InputError, match="No space"):
         patch.setattr(os, "fsync", no_space)
         hall().record(path)
-    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [("run.rec", "first")]
+    assert [(file.name, file.read_bytes()) for file in path.parent.iterdir()] == [("run.rec", first)]
     for ticks in (40, 50):
         with pytest.raises(ZeroDivisionError), (world := hall()).record(path):
             world.step(ticks)
             raise ZeroDivisionError
-    assert path.with_name("run.rec.previous").read_text() == "first"
+    assert path.with_name("run.rec.previous").read_bytes() == first
     assert [Recording(file).last_tick for file in (path.with_name("run.rec.previous-2"), path)] == [40, 50]
 
 
@@ -171,7 +172,7 @@ def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, 
     )
     for _ in range(int(os.environ.get("BTSTEALTH_FUZZ", 100))):
         chosen = dice.choice(blocks)
-        codec = msgspec.json if chosen.kind == Kind.FRAMES else msgspec.msgpack
+        codec = msgspec.json if chosen.kind == BlockKind.FRAMES else msgspec.msgpack
         document = spoilt(codec.decode(zlib.decompress(chosen.payload)), dice)
         wrong = chosen._replace(payload=zlib.compress(codec.encode(document)))
         if dice.random() < 0.15:

@@ -8,10 +8,10 @@ from msgspec.msgpack import decode
 from testing.games import busy_world, hall, meddle
 
 import btstealth
-from btstealth.storage.frames import take_frame
-from btstealth.world import saved_state
+from btstealth.storage.saves import encode_state
 from btstealth.world.recording import keyframes as recorder_keyframes
-from btstealth.world.recording.replay import DivergenceError, Recording
+from btstealth.world.replay import DivergenceError, Recording
+from btstealth.world.showing import take_frame
 
 NODES = """
 import btstealth
@@ -66,14 +66,18 @@ def test_any_tick_of_a_game_that_does_everything_comes_back(seed, path, monkeypa
             meddle(world, dice)
             world.step()
             if dice.random() < 0.03:
-                ticks[world.tick] = take_frame(world), saved_state.capture(world), world.level.to_text()
+                ticks[world.tick] = (
+                    take_frame(world.simulation),
+                    encode_state(world.simulation),
+                    world.level.to_text(),
+                )
     recording = Recording(path)
     assert (recording.first_tick, recording.last_tick, recording.notice) == (7, 607, None)
     for tick in dice.sample(list(ticks), 10):
         frame, state, level = ticks[tick]
         assert_alike(recording.frame(tick), frame)
         assert recording.level_at(tick).to_text() == level
-        assert decode(saved_state.capture(recording.world_at(tick))) == decode(state)
+        assert decode(encode_state(recording.world_at(tick).simulation)) == decode(state)
     recording.verify()
 
 
@@ -82,8 +86,9 @@ def test_recording_changes_nothing_and_leaves_no_hook_behind(path):
     on_change = recorded.level.on_change
     with recorded.record(path):
         assert recorded.step(200) == plain.step(200)
-    assert saved_state.capture(recorded) == saved_state.capture(plain)
-    assert (recorded.observers, recorded.before_tick, recorded.stage.on_input) == ([], [], None)
+    assert encode_state(recorded.simulation) == encode_state(plain.simulation)
+    hooked = recorded.simulation
+    assert hooked.after_tick == hooked.before_tick == hooked.dispatcher.after == []
     assert recorded.level.on_change is on_change
 
 
@@ -103,15 +108,15 @@ def test_a_frame_names_the_active_row_and_later_ticks_leave_it_alone():
     world = hall()
     world.guards["hall"].blackboard["seen"] = seen = [1]
     world.step(5)
-    frame = take_frame(world)
+    frame = take_frame(world.simulation)
     before = repr(frame)
     seen.append(2)
     world.step(300)
     assert repr(frame) == before
-    assert take_frame(world).guards["hall"].detail.blackboard == {"seen": [1, 2]}
+    assert take_frame(world.simulation).guards["hall"].detail.blackboard == {"seen": [1, 2]}
     row = world.library.tree("patrol").outline()[frame.guards["hall"].detail.orders[0].node]
     assert f"patrol/{row['path']}" == frame.guards["hall"].active
-    assert take_frame(world, detail=()).guards["hall"].detail is None
+    assert take_frame(world.simulation, detail=()).guards["hall"].detail is None
 
 
 def test_only_the_last_of_a_tick_s_player_positions_is_kept(path):
@@ -157,7 +162,7 @@ def test_a_change_that_the_world_was_not_told_of_is_reported_too(path):
     world = hall()
     with world.record(path):
         world.step(60)
-        world.guards["hall"].motion.body.x += 0.5
+        world.guards["hall"].locomotion.body.x += 0.5
         world.step(20)
     with pytest.raises(DivergenceError, match=r"tick 61 .*hall was at"):
         Recording(path).verify()
@@ -197,8 +202,7 @@ def test_a_game_that_survives_a_node_s_exception_keeps_its_ticks_in_step(path):
     recording = Recording(path, trees)
     assert recording.last_tick == 15
     assert recording.world_at(15).state() == world.state()
-    with pytest.raises(DivergenceError, match=r"tick 5 .*ZeroDivisionError"):
-        recording.world_at(5)
+    recording.verify()
 
 
 def test_an_input_that_cannot_be_recorded_is_an_error_that_names_it(path):

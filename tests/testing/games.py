@@ -70,7 +70,7 @@ def meddle(world, dice):
 def come_or_go(world, spot):
     if "extra" in world.guards:
         world.remove("extra")
-    elif not world.bodies.overlapping(spot, 0.4):
+    elif not world.simulation.bodies.overlapping(spot, 0.4):
         world.add_guard("extra", spot, blackboard={"new": True})
 
 

@@ -11,7 +11,7 @@ import btstealth
 from btstealth import InputError
 from btstealth.testing import Play
 from btstealth.testing.comparing import compared_lines, first_difference
-from btstealth.world.recording.replay import Recording
+from btstealth.world.replay import Recording
 
 ROUNDS = {
     "name": "rounds",

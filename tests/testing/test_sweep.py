@@ -49,7 +49,7 @@ import btstealth
 def is_fine(guard) -> bool:
     if guard.now > 15:
         raise ValueError("startled")
-    return guard.senses.recognise_everyone()
+    return guard.perceiver.recognise_everyone()
 """
 
 

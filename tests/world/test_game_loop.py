@@ -157,7 +157,7 @@ def test_numpy_numbers_are_as_good_as_plain_ones():
 def test_everything_the_game_does_can_be_replayed_from_its_plain_form():
     world, log = world_of("#....+....#\n#.........#", (1, 0), (9, 1), brain="hunter"), []
     twin = world.fork()
-    world.stage.on_input = log.append
+    world.simulation.dispatcher.after.append(lambda command: log.append(command.to_dict()))
     guard, thief = world.guards["hall"], world.intruders["thief"]
     deeds = [
         lambda: world.add_guard("new", (3, 1), order=walk((7, 0))),

@@ -8,7 +8,7 @@ from playing import Run
 
 import btstealth
 from btstealth.cli.app import main
-from btstealth.world import inputs
+from btstealth.world.commands import BUILT_IN
 
 CLEAN = """\
 grid = '''
@@ -130,7 +130,7 @@ def test_a_bad_input_event_is_refused_at_load_and_not_in_mid_run(write, written,
 def test_mangled_inputs_apply_or_raise_input_error(write):
     rng, applied = random.Random(0), 0
     values = [None, -1, 2.5, float("nan"), "", "Zoë", "thief", "walk", [2, 1], [1e300, 1], [[]], {}, {"a": 1}]
-    for kind, fields in inputs.KINDS.items():
+    for kind, fields in BUILT_IN.items():
         world = btstealth.load(write(CLEAN))
         for _ in range(150):
             change = {name: rng.choice(values) for name in fields.__struct_fields__ if rng.random() < 0.7}

@@ -1,9 +1,10 @@
 """Leaves that hunt a lost target by a belief of where it can be."""
 
+import math
+
 from btstealth.events import HidingPlaceOpened
 from btstealth.geometry import bearing
-from btstealth.guard import hunting as tracking
-from btstealth.guard import squad
+from btstealth.guard import hunting
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
 from btstealth.level import tile_at
@@ -18,13 +19,11 @@ COVER_ON = 1.5
 @condition
 def hunt_is_on(guard: Guard, target: str) -> bool:
     """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
-    sighting, profile = guard.memory.known.targets.get(target), guard.profile
+    sighting, profile = guard.memory.targets.get(target), guard.profile
     if sighting is None or sighting.caught:
         return False
-    turn = guard.motion.row % GIVE_UP_TURNS
-    return (
-        guard.now - sighting.time < profile.search_time * profile.temper.patience + GIVE_UP_GAP * turn - 1e-9
-    )
+    turn = guard.locomotion.row % GIVE_UP_TURNS
+    return sighting.age(guard.now) < profile.search_time * profile.preset.patience + GIVE_UP_GAP * turn - 1e-9
 
 
 class KeepBelief(Leaf):
@@ -33,25 +32,26 @@ class KeepBelief(Leaf):
     target: str
 
     def enter(self, guard: Guard) -> None:
-        guard.motion.body.hunting = True
+        guard.locomotion.body.hunting = True
 
     def step(self, guard: Guard) -> Status:
-        tracking.keep_up(guard, self.target)
+        hunting.keep_up(guard, self.target)
         return RUNNING
 
     def exit(self, guard: Guard, status: Status) -> None:
-        guard.memory.known.belief, guard.motion.body.hunting = None, False
+        guard.memory.belief, guard.locomotion.body.hunting = None, False
 
 
 @condition
 def has_company(guard: Guard, target: str) -> bool:
     """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
-    sighting = guard.memory.known.targets.get(target)
+    sighting = guard.memory.targets.get(target)
     if sighting is None:
         return False
     mine = guard.distance_to(sighting.pos)
     return sighting.hops > 0 or any(
-        mate.distance_to(sighting.pos) < mine for mate in squad.fellow_hunters(guard, target)
+        math.dist(mate.actor.where, sighting.pos) < mine
+        for mate in guard.perception.squads.fellow_hunters(guard.perceiver, target)
     )
 
 
@@ -62,8 +62,8 @@ class FindExit(Leaf):
     seconds_into: Key
 
     def step(self, guard: Guard) -> Status:
-        belief = guard.memory.known.belief
-        if belief is None or (found := tracking.find_exit(guard, belief)) is None:
+        belief = guard.memory.belief
+        if belief is None or (found := hunting.find_exit(guard, belief)) is None:
             return FAILURE
         self.write(self.into, found[0])
         self.write(self.seconds_into, found[1] - guard.now + COVER_ON)
@@ -73,35 +73,36 @@ class FindExit(Leaf):
 @condition
 def has_belief(guard: Guard) -> bool:
     """Whether the guard has worked out where its target can be."""
-    return guard.memory.known.belief is not None
+    return guard.memory.belief is not None
 
 
 @action
 def scan_likeliest(guard: Guard) -> Status:
     """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
-    belief = guard.memory.known.belief
+    belief = guard.memory.belief
     if belief is not None and belief.look is not None:
-        guard.motion.face(belief.look)
+        guard.locomotion.face(belief.look)
     return SUCCESS
 
 
 @action
 def go_to_likeliest(guard: Guard) -> Status:
     """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
-    belief, motion = guard.memory.known.belief, guard.motion
-    sighting = guard.memory.known.targets.get(belief.target) if belief else None
-    if belief is None or sighting is None or (goal := tracking.choose_goal(guard, belief)) is None:
+    belief, legs = guard.memory.belief, guard.locomotion
+    sighting = guard.memory.targets.get(belief.target) if belief else None
+    if belief is None or sighting is None or (goal := hunting.choose_goal(guard, belief)) is None:
         return FAILURE
-    if sighting.is_barred(guard.now) and not tracking.covers(belief, guard.tile):
+    if sighting.is_barred(guard.now) and not hunting.covers(belief, guard.tile):
         return FAILURE
-    status = motion.move_to(goal, guard.now - belief.time < guard.profile.temper.running_seconds)
-    if status is FAILURE and motion.result is not None:
-        if motion.result.person is not None:
-            belief.barred = [*belief.barred[-1:], tile_at(motion.result.person)]
-        elif not tracking.covers(belief, guard.tile):
+    seconds_on_it = min(guard.now - belief.time, sighting.age(guard.now))
+    status = legs.move_to(goal, max(seconds_on_it, 0) < guard.profile.preset.running_seconds)
+    if status is FAILURE and legs.result is not None:
+        if legs.result.person is not None:
+            belief.barred = [*belief.barred[-1:], tile_at(legs.result.person)]
+        elif not hunting.covers(belief, guard.tile):
             sighting.unreachable_at = guard.now
     if status is not RUNNING:
-        tracking.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
+        hunting.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
     return RUNNING
 
 
@@ -111,8 +112,8 @@ class AtHidingPlace(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        belief = guard.memory.known.belief
-        if belief is None or (spot := tracking.hiding_place_at_hand(guard, belief, ARMS_LENGTH)) is None:
+        belief = guard.memory.belief
+        if belief is None or (spot := hunting.hiding_place_at_hand(guard, belief, ARMS_LENGTH)) is None:
             return FAILURE
         self.write(self.into, spot)
         return SUCCESS
@@ -133,11 +134,11 @@ class OpenHidingPlace(Leaf):
     def step(self, guard: Guard) -> Status:
         if guard.distance_to(self.at) > ARMS_LENGTH:
             return FAILURE
-        known = guard.memory.known
-        known.opened = (tile_at(self.at), guard.now + 1.5 * guard.motion.clock.dt)
+        memory = guard.memory
+        memory.opened = (tile_at(self.at), guard.now + 1.5 * guard.clock.dt)
         guard.face(bearing(guard.position, self.at))
         if self.now - self.began < self.seconds - 1e-9:
             return RUNNING
-        if known.belief is not None:
-            tracking.write_off(known.belief, tile_at(self.at))
+        if memory.belief is not None:
+            hunting.write_off(memory.belief, tile_at(self.at))
         return SUCCESS

@@ -6,7 +6,6 @@ from itertools import islice
 from btstealth.geometry import ahead, bearing, turn_between
 from btstealth.guard.guard import Guard
 from btstealth.level import sight_clear, tile_at
-from btstealth.movement import doors
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Turns from the guard's facing that are worth a look, best first, and the open floor that makes them so.
@@ -46,8 +45,8 @@ class MoveTo(Leaf):
                 return SUCCESS
             # A noise may well come from a wall.
             if not guard.level.is_walkable(self.to):
-                return guard.motion.move_to(guard.level.nearest_walkable(self.to), self.run)
-        return guard.motion.move_to(self.to, self.run)
+                return guard.locomotion.move_to(guard.level.nearest_walkable(self.to), self.run)
+        return guard.locomotion.move_to(self.to, self.run)
 
     def stands_for(self, guard: Guard, status: Status) -> float:
         return 0 if self.within else math.inf  # arriving wakes the guard
@@ -56,20 +55,26 @@ class MoveTo(Leaf):
 @action
 def move_to_target(guard: Guard, target: str, run: bool = False) -> Status:
     """Go to where a target was last seen, following it while it is in sight. Fails if there is no way."""
-    sighting = guard.memory.known.targets.get(target)
-    return FAILURE if sighting is None else guard.motion.move_to(sighting.pos, run)
+    sighting = guard.memory.targets.get(target)
+    if sighting is None:
+        return FAILURE
+    return guard.locomotion.move_to(sighting.pos, run, shortcut=run and target in guard.sees)
 
 
 @condition
-def is_at(guard: Guard, at: Position, within: float = 0) -> bool:
-    """Whether the guard stands at a position, or no farther from it than `within`."""
-    return guard.motion.is_at(at) or guard.distance_to(at) <= within
+def is_at(guard: Guard, at: Position, within: float = 0, on_foot: bool = False) -> bool:
+    """Whether the guard stands at a position, or `within` a distance of it: straight, or `on_foot`."""
+    is_near = guard.distance_to(at) <= within
+    if is_near and on_foot:
+        route = guard.locomotion.route_to(guard.level.nearest_walkable(at))
+        is_near = route is None or route.cost <= within
+    return is_near or guard.locomotion.is_at(at)
 
 
 @condition
 def was_blocked(guard: Guard, by_people: bool = False) -> bool:
     """Whether the guard's last walk failed; with `by_people`, only if someone was in the way."""
-    result = guard.motion.result
+    result = guard.locomotion.result
     return result is not None and result.blocked_by is not None and (result.by_people or not by_people)
 
 
@@ -83,7 +88,7 @@ def face(guard: Guard, angle: float) -> Status:
 def keep_facing(guard: Guard, angle: float | None = None) -> Status:
     """Turn to an angle, if given, and hold it for ever."""
     if angle is not None:
-        guard.motion.face(angle)
+        guard.locomotion.face(angle)
     return RUNNING
 
 
@@ -102,7 +107,7 @@ class LookAround(Leaf):
     looks: int = 3
 
     def enter(self, guard: Guard) -> None:
-        self.began = self.now - guard.motion.take_lag()
+        self.began = self.now - guard.locomotion.take_lag()
         here, facing, opaque = guard.position, guard.facing, guard.level.opaque
         angles = [(facing + turn) % 360 for turn in GLANCES]
         open_angles = (it for it in angles if sight_clear(opaque, *here, *ahead(here, it, WORTH_A_LOOK)))
@@ -112,9 +117,9 @@ class LookAround(Leaf):
     def step(self, guard: Guard) -> Status:
         elapsed = self.now - self.began + 1e-9
         if elapsed >= self.seconds:
-            guard.motion.owe(elapsed - self.seconds)
+            guard.locomotion.owe(elapsed - self.seconds)
             return SUCCESS
-        guard.motion.face(self.glance()[0])
+        guard.locomotion.face(self.glance()[0])
         return RUNNING
 
     def stands_for(self, guard: Guard, status: Status) -> float:
@@ -136,7 +141,7 @@ class PickSpot(Leaf):
 
     def step(self, guard: Guard) -> Status:
         radius = guard.profile.search_radius if self.radius is None else self.radius
-        level, closed = guard.level, list(guard.memory.known.locked_doors)
+        level, closed = guard.level, list(guard.memory.locked_doors)
         tiles = level.reachable(level.nearest_walkable(self.around), radius, closed)[0]
         if not len(tiles):
             return FAILURE
@@ -152,10 +157,14 @@ class PickSpot(Leaf):
 @action
 def open_door(guard: Guard, at: Position) -> Status:
     """Open a door within arm's length, unlocking it if the guard has the key. Fails otherwise."""
-    return SUCCESS if _is_door_at_hand(guard, at) and doors.try_door(guard, tile_at(at)) else FAILURE
+    return SUCCESS if _is_door_at_hand(guard, at) and guard.doors.open(tile_at(at)) else FAILURE
 
 
 @action
 def close_door(guard: Guard, at: Position, lock: bool = False) -> Status:
     """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
-    return SUCCESS if _is_door_at_hand(guard, at) and doors.close_door(guard, tile_at(at), lock) else FAILURE
+    return (
+        SUCCESS
+        if _is_door_at_hand(guard, at) and guard.doors.close(guard.locomotion, tile_at(at), lock)
+        else FAILURE
+    )

@@ -6,12 +6,12 @@ import msgspec
 
 from btstealth.events import EvidenceFound, Glimpsed, Heard, Told
 from btstealth.geometry import bearing, label
-from btstealth.guard import squad
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
 from btstealth.level import tile_at
-from btstealth.movement import doors
-from btstealth.perception.evidence import OPEN_DOOR, note_door_used
+from btstealth.perception.evidence import OPEN_DOOR, EvidenceView
+from btstealth.perception.hearing import Audible
+from btstealth.perception.memory import Clue
 from btstealth.perception.perceiver import WARY_SECONDS
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
@@ -23,28 +23,45 @@ NOISE_NEAR, FOOTSTEPS_NEAR = 3.0, 6.0
 
 @condition(stands_for=math.inf)
 def senses_anything(guard: Guard) -> bool:
-    """Whether this tick brought a view, a noise, a report or evidence. Put it first to keep a brain cheap."""
-    return guard.senses.stirred
+    """Whether this tick brought any stimulus at all. Put it first to keep a brain cheap."""
+    return guard.perceiver.has_stimulus
 
 
 @condition
 def aware_of(guard: Guard, target: str, at_least: float = 0.3) -> bool:
     """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
-    return guard.memory.known.awareness.get(target, 0.0) >= at_least
+    return guard.memory.awareness.get(target, 0.0) >= at_least
 
 
 @condition
 def is_wary(guard: Guard) -> bool:
     """Whether a recent alert has the guard noticing things sooner."""
-    return guard.now < guard.memory.known.wary_until
+    return guard.now < guard.memory.wary_until
 
 
 @action
 def stay_wary(guard: Guard, seconds: Seconds = WARY_SECONDS) -> Status:
     """Notice things sooner for a while, as after a sighting."""
-    known = guard.memory.known
-    known.wary_until = max(known.wary_until, guard.now + seconds)
+    memory = guard.memory
+    memory.wary_until = max(memory.wary_until, guard.now + seconds)
     return SUCCESS
+
+
+class Perceives(Leaf):
+    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where."""
+
+    kind: str
+    into: Key | None = None
+    at_least: float = 0
+
+    def step(self, guard: Guard) -> Status:
+        stimulus = guard.perceiver.stimuli.get(self.kind)
+        if stimulus is None or stimulus.strength < self.at_least:
+            return FAILURE
+        guard.because(f"sensed {stimulus.what or stimulus.kind} at {label(stimulus.at)}")
+        if self.into is not None:
+            self.write(self.into, stimulus.at)
+        return SUCCESS
 
 
 class Glimpses(Leaf):
@@ -53,12 +70,13 @@ class Glimpses(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        if (spot := guard.senses.glimpse) is None:
+        if (glimpse := guard.perceiver.stimuli.get("glimpse")) is None:
             return FAILURE
-        known, reason = guard.memory.known, f"glimpsed something at {label(spot)}"
-        if known.clue is None or known.clue.is_noise or guard.now - known.clue.time > SAME_GLIMPSE:
+        spot = glimpse.at
+        memory, reason = guard.memory, f"glimpsed something at {label(spot)}"
+        if memory.clue is None or memory.clue.is_noise or guard.now - memory.clue.time > SAME_GLIMPSE:
             guard.emit(Glimpsed, reason, at=tile_at(spot))
-        known.note_clue(spot, guard.now, is_noise=False)
+        memory.clue = Clue(spot, guard.now, is_noise=False)
         guard.because(reason)
         self.write(self.into, spot)
         return SUCCESS
@@ -68,7 +86,7 @@ class Glimpses(Leaf):
 def stare_at(guard: Guard, at: Position) -> Status:
     """For this tick, turn towards a position, whichever way the running order wants to face."""
     if at != guard.position:
-        guard.motion.stare(bearing(guard.position, at))
+        guard.locomotion.stare(bearing(guard.position, at))
     return SUCCESS
 
 
@@ -79,19 +97,20 @@ class HearsNoise(Leaf):
     at_least: float = 0
 
     def step(self, guard: Guard) -> Status:
-        if guard.senses.noise is None or guard.senses.noise[1] < self.at_least:
+        heard = guard.perceiver.stimulus("noise", Audible)
+        if heard is None or heard.strength < self.at_least:
             return FAILURE
-        (noise, loudness), known = guard.senses.noise, guard.memory.known
+        noise, loudness, memory = heard.noise, heard.strength, guard.memory
         reason = f"heard {noise.what} at {label(noise.at)}"
         # Footsteps come several times a second, and are one thing heard.
         if not (
             noise.repeats
-            and known.clue
-            and known.clue.is_noise
-            and guard.now - known.clue.time <= SAME_GLIMPSE
+            and memory.clue
+            and memory.clue.is_noise
+            and guard.now - memory.clue.time <= SAME_GLIMPSE
         ):
             guard.emit(Heard, reason, at=tile_at(noise.at), what=noise.what, loudness=round(loudness, 3))
-        known.note_clue(noise.at, guard.now, is_noise=True)
+        memory.clue = Clue(noise.at, guard.now, is_noise=True)
         guard.because(reason)
         self.write(self.into, noise.at)
         return SUCCESS
@@ -103,7 +122,8 @@ def take_noise(guard: Guard) -> Status:
 
     Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free.
     """
-    if guard.senses.noise is None or (noise := guard.senses.noise[0]).taken_by not in (None, guard.name):
+    heard = guard.perceiver.stimulus("noise", Audible)
+    if heard is None or (noise := heard.noise).taken_by not in (None, guard.name):
         return FAILURE
     errand, near = guard.orders.top.errand, FOOTSTEPS_NEAR if noise.repeats else NOISE_NEAR
     if noise.hearers and errand is not None and math.dist(errand, noise.at) > near:
@@ -118,18 +138,19 @@ class HearsReport(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        if (report := guard.senses.report) is None:
+        heard = guard.perceiver.stimulus("report", Audible)
+        if heard is None or (report := heard.noise.report) is None:
             return FAILURE
-        told, before = report.sighting, guard.memory.known.targets.get(report.target)
+        told, before = report.sighting, guard.memory.targets.get(report.target)
         news = "is caught" if told.caught else f"was at {label(told.pos)}"
         reason = f"{report.caller} says that {report.target} {news}"
         if before is None or told.caught or told.time - before.time > 2 * SAME_GLIMPSE:
             guard.emit(Told, reason, by=report.caller, target=report.target, at=tile_at(told.pos))
-        known = guard.memory.known
-        known.targets[report.target] = msgspec.structs.replace(
+        memory = guard.memory
+        memory.targets[report.target] = msgspec.structs.replace(
             told, unreachable_at=before.unreachable_at if before else None
         )
-        known.wary_until = max(known.wary_until, told.time + WARY_SECONDS)
+        memory.wary_until = max(memory.wary_until, told.time + WARY_SECONDS)
         guard.because(reason)
         self.write(self.into, report.target)
         return SUCCESS
@@ -138,7 +159,7 @@ class HearsReport(Leaf):
 @action
 def call_out(guard: Guard, target: str) -> Status:
     """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
-    return SUCCESS if squad.call_out(guard, target) else FAILURE
+    return SUCCESS if guard.perception.squads.call_out(guard.perceiver, target) else FAILURE
 
 
 class SeesEvidence(Leaf):
@@ -148,8 +169,8 @@ class SeesEvidence(Leaf):
     what_into: Key
 
     def step(self, guard: Guard) -> Status:
-        evidence = guard.senses.evidence
-        if evidence is None or evidence.claimed_by is not None:
+        view = guard.perceiver.stimulus("evidence", EvidenceView)
+        if view is None or (evidence := view.evidence).claimed_by is not None:
             return FAILURE
         guard.because(f"saw {evidence.what} at {label(evidence.at)}")
         self.write(self.into, evidence.at)
@@ -160,16 +181,17 @@ class SeesEvidence(Leaf):
 @action
 def take_evidence(guard: Guard) -> Status:
     """Keep others from the evidence in view for as long as this guard's top order has its position."""
-    if (evidence := guard.senses.evidence) is None:
+    if (view := guard.perceiver.stimulus("evidence", EvidenceView)) is None:
         return FAILURE
-    evidence.claimed_by = guard.motion.row
+    evidence = view.evidence
+    evidence.claimed_by = guard.locomotion.row
     reason = f"found {evidence.what} at {label(evidence.at)}"
     guard.emit(EvidenceFound, reason, what=evidence.what, at=tile_at(evidence.at), victim=evidence.victim)
     return SUCCESS
 
 
 class DealWithEvidence(Leaf):
-    """Close the matter of any evidence at a position, so that nobody reacts to it again.
+    """Close the matter of the evidence that the guard took at a position, or else of all that is there.
 
     A door is shut, if its doorway clears within `patience`.
     """
@@ -181,13 +203,14 @@ class DealWithEvidence(Leaf):
         self.began = self.start_timer()
 
     def step(self, guard: Guard) -> Status:
-        stage, door = guard.motion.stage, tile_at(self.at)
-        for evidence in [each for each in stage.scene.evidence if each.at == self.at]:
+        scene, door = guard.perception.scene, tile_at(self.at)
+        there = [each for each in scene.evidence if each.at == self.at]
+        for evidence in [each for each in there if each.claimed_by == guard.locomotion.row] or there:
             if evidence.what == OPEN_DOOR and door in guard.level.doors:
                 in_reach = guard.distance_to(door) <= ARMS_LENGTH
-                shut = in_reach and doors.close_door(guard, door, lock=False)
+                shut = in_reach and guard.doors.close(guard.locomotion, door, lock=False)
                 if in_reach and not shut and not self.has_elapsed(self.began, self.patience):
                     return RUNNING
-                note_door_used(stage, door)
-            stage.scene.evidence.remove(evidence)
+                scene.note_door_used(door)
+            scene.evidence.remove(evidence)
         return SUCCESS

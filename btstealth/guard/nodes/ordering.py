@@ -70,7 +70,7 @@ def has_order(guard: Guard, order: TreeName) -> bool:
 @condition
 def would_accept(guard: Guard, order: TreeName) -> bool:
     """Whether an order's priority is at least that of the top order."""
-    return guard.motion.stage.library.tree(order).priority >= guard.orders.top.priority
+    return guard.orders.library.tree(order).priority >= guard.orders.top.priority
 
 
 @condition

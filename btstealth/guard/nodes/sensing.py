@@ -3,21 +3,12 @@
 import math
 from typing import Literal
 
+from btstealth.actors.profile import Profile
 from btstealth.geometry import bearing, label
 from btstealth.guard.guard import Guard
-from btstealth.level import body_clear
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
-ProfileValue = Literal[
-    "walk_speed",
-    "run_speed",
-    "view_range",
-    "give_up_range",
-    "chase_time",
-    "search_radius",
-    "search_time",
-    "notice_time",
-]
+ProfileValue = Literal[Profile.__struct_fields__]  # type: ignore[valid-type]
 # A target this near is taken, whoever was being chased.
 AT_HAND = 1.2
 
@@ -25,18 +16,18 @@ AT_HAND = 1.2
 @condition(stands_for=math.inf)
 def notices_at_once(guard: Guard) -> bool:
     """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
-    return guard.senses.recognise_everyone()
+    return guard.perceiver.recognise_everyone()
 
 
 @condition
 def can_see(guard: Guard, target: str | None = None) -> bool:
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
-    return bool(guard.senses.sees) if target is None else target in guard.senses.sees
+    return bool(guard.perceiver.sees) if target is None else target in guard.perceiver.sees
 
 
 @condition
 def can_see_spot(guard: Guard, at: Position) -> bool:
-    """Whether a position is in the guard's circle or cone."""
+    """Whether a position is in the guard's circle or cone, and not too dark to make out."""
     return guard.can_see(at)
 
 
@@ -49,23 +40,23 @@ class ChooseTarget(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        if not (sees := guard.senses.sees):
+        if not (sees := guard.perceiver.sees):
             return FAILURE
-        known, current = guard.memory.known.targets, guard.orders.top.args.get("target")
+        known, current = guard.memory.targets, guard.orders.top.args.get("target")
         target = sees[0] if len(sees) == 1 and sees[0] == current else self._best(guard, current)
         guard.because(f"saw {target} at {label(known[target].pos)}")
         self.write(self.into, target)
         return SUCCESS
 
     def _best(self, guard: Guard, current: object) -> str:
-        known = guard.memory.known.targets
+        known = guard.memory.targets
         held = [current] if isinstance(current, str) and current in known and not known[current].lost else []
 
         def merit(name: str) -> tuple[bool, bool, bool, float]:
             distance = guard.distance_to(known[name].pos)
             return known[name].is_barred(guard.now), distance > AT_HAND, name != current, distance
 
-        return min([*held, *guard.senses.sees], key=merit)
+        return min([*held, *guard.perceiver.sees], key=merit)
 
 
 class LastSeen(Leaf):
@@ -75,7 +66,7 @@ class LastSeen(Leaf):
     into: Key
 
     def step(self, guard: Guard) -> Status:
-        sighting = guard.memory.known.targets.get(self.target)
+        sighting = guard.memory.targets.get(self.target)
         if sighting is None:
             return FAILURE
         self.write(self.into, sighting.pos)
@@ -84,28 +75,34 @@ class LastSeen(Leaf):
 
 @condition
 def seen_within(guard: Guard, target: str, seconds: Seconds | None = None) -> bool:
-    """Whether a target was in sight in the last so many seconds (default: `chase_time`)."""
-    sighting = guard.memory.known.targets.get(target)
-    limit = guard.profile.chase_time if seconds is None else seconds
-    return sighting is not None and (guard.now - sighting.time < limit - 1e-9 or target in guard.senses.sees)
+    """Whether a target was in sight in the last so many seconds.
+
+    The default is `chase_time`, which does not run out on the way to where the target was last seen.
+    """
+    sighting = guard.memory.targets.get(target)
+    if sighting is None or target in guard.perceiver.sees:
+        return sighting is not None
+    if seconds is None:
+        return sighting.age(guard.now) < guard.profile.chase_time - 1e-9
+    return guard.now - sighting.time < seconds - 1e-9
 
 
 @condition
 def known_caught(guard: Guard, target: str) -> bool:
     """Whether the guard knows that a target has been caught."""
-    sighting = guard.memory.known.targets.get(target)
+    sighting = guard.memory.targets.get(target)
     return sighting is not None and sighting.caught
 
 
 @condition
 def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
     """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
-    sighting = guard.memory.known.targets.get(target)
+    sighting = guard.memory.targets.get(target)
     if sighting is None or not sighting.is_barred(guard.now, seconds):
         return False
-    result = guard.motion.result
-    if target in guard.senses.sees and not (result and result.by_people):
-        clear = body_clear(guard.level.solid, *guard.position, *sighting.pos, guard.profile.radius)
+    result = guard.locomotion.result
+    if target in guard.perceiver.sees and not (result and result.by_people):
+        clear = guard.level.body_clear(guard.position, sighting.pos, guard.profile.radius)
         return not (clear and result and math.dist(result.goal, sighting.pos) > 1)
     return True
 
@@ -129,18 +126,18 @@ def forget(guard: Guard, target: str) -> Status:
 @action
 def keep_eyes_on(guard: Guard, target: str) -> Status:
     """Face where a target was last seen for this tick, even while walking another way."""
-    sighting = guard.memory.known.targets.get(target)
+    sighting = guard.memory.targets.get(target)
     if sighting is None:
         return FAILURE
     if sighting.pos != (here := guard.position):
-        guard.motion.face(bearing(here, sighting.pos))
+        guard.locomotion.face(bearing(here, sighting.pos))
     return SUCCESS
 
 
 @action
 def watch(guard: Guard, target: str) -> Status:
     """Stand and keep facing where a target was last seen."""
-    sighting = guard.memory.known.targets.get(target)
+    sighting = guard.memory.targets.get(target)
     if sighting is None:
         return FAILURE
     guard.face(bearing(guard.position, sighting.pos))
@@ -150,18 +147,18 @@ def watch(guard: Guard, target: str) -> Status:
 @action
 def catch(guard: Guard, target: str) -> Status:
     """Catch a target in sight and within `catch_range`, now or after this tick's step. Fails until then."""
-    return SUCCESS if guard.senses.reach_for(target) else FAILURE
+    return SUCCESS if guard.arrests.reach_for(guard.perceiver, target, guard.emit) else FAILURE
 
 
 @action
 def say(guard: Guard, text: str, again_after: Seconds = 0) -> Status:
     """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
-    known = guard.memory.known
-    if guard.now >= known.not_again_until.get(text, 0):
+    memory = guard.memory
+    if guard.now >= memory.not_again_until.get(text, 0):
         guard.say(text)
         if again_after:
-            recent = {line: until for line, until in known.not_again_until.items() if until > guard.now}
-            known.not_again_until = recent | {text: guard.now + again_after}
+            recent = {line: until for line, until in memory.not_again_until.items() if until > guard.now}
+            memory.not_again_until = recent | {text: guard.now + again_after}
     return SUCCESS
 
 

@@ -6,7 +6,6 @@ from btstealth.guard import trail
 from btstealth.guard.guard import Guard
 from btstealth.level import tile_at
 from btstealth.level.openings import Opening
-from btstealth.movement import doors
 from btstealth.perception.memory import Trail
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Seconds, Status, action, condition
 
@@ -17,10 +16,10 @@ LEAN = 0.45
 
 
 def _run_to(guard: Guard, spot: Point) -> Status:
-    status, result = guard.motion.move_to(spot, run=True), guard.motion.result
+    status, result = guard.locomotion.move_to(spot, run=True), guard.locomotion.result
     if status is RUNNING:
         # Done a step early, so that the guard runs on without a hitch while its tree picks what is next.
-        near_enough = min(guard.profile.run_speed * guard.motion.clock.dt, LEAN)
+        near_enough = min(guard.profile.run_speed * guard.clock.dt, LEAN)
     else:
         near_enough = NEAR_ENOUGH if result is not None and result.by_people else 0
     return SUCCESS if guard.distance_to(spot) <= near_enough else status
@@ -32,7 +31,7 @@ def _keep_running(guard: Guard, known: Trail) -> None:
         known.to_check[0].mouth if known.to_check else known.branch.first if known.branch else known.next_stop
     )
     if spot is not None:
-        guard.motion.move_to(spot, run=True)
+        guard.locomotion.move_to(spot, run=True)
 
 
 class GoToLastSeen(Leaf):
@@ -41,17 +40,20 @@ class GoToLastSeen(Leaf):
     target: str
 
     def enter(self, guard: Guard) -> None:
-        guard.memory.known.trail = None
+        guard.memory.trail = None
         self.approach = [guard.position]
 
     def step(self, guard: Guard) -> Status:
-        sighting = guard.memory.known.targets.get(self.target)
+        sighting = guard.memory.targets.get(self.target)
         if sighting is None:
             return FAILURE
         if guard.distance_to(self.approach[-1]) >= 1:
             self.approach = [*self.approach[-trail.STOPS_KEPT :], guard.position]
         status = _run_to(guard, tile_at(sighting.pos))
-        if status is SUCCESS:
+        if status is RUNNING:
+            # However long the way round, half of the chase is left for the trail.
+            sighting.hold_age(guard.now, guard.profile.chase_time / 2)
+        elif status is SUCCESS:
             trail.begin(guard, sighting, self.approach)
         return status
 
@@ -59,7 +61,7 @@ class GoToLastSeen(Leaf):
 @action
 def follow_heading(guard: Guard) -> Status:
     """Run on the way the target was going, round bends, as far as the next junction. Fails at a dead end."""
-    known = guard.memory.known.trail
+    known = guard.memory.trail
     if known is None or known.next_stop is None:
         return FAILURE
     status = _run_to(guard, known.next_stop)
@@ -72,14 +74,14 @@ def follow_heading(guard: Guard) -> Status:
 @condition
 def at_dead_end(guard: Guard) -> bool:
     """Whether the trail has nowhere left to go."""
-    known = guard.memory.known.trail
+    known = guard.memory.trail
     return known is not None and not (known.next_stop or known.branch or known.to_check)
 
 
 @condition
 def at_fork(guard: Guard) -> bool:
     """Whether the trail splits here."""
-    known = guard.memory.known.trail
+    known = guard.memory.trail
     return known is not None and known.branch is not None
 
 
@@ -87,14 +89,14 @@ class TakeHiddenBranch(Leaf):
     """At a fork, enter the branch that was out of sight from the previous waypoint."""
 
     def enter(self, guard: Guard) -> None:
-        known = guard.memory.known.trail
+        known = guard.memory.trail
         if known is not None and (branch := known.branch):
             way = compass(bearing(branch.mouth, branch.inside))
             reason = f"takes the way {way} at {branch.mouth}, which was out of sight"
             guard.emit(BranchTaken, reason, at=branch.first)
 
     def step(self, guard: Guard) -> Status:
-        known = guard.memory.known.trail
+        known = guard.memory.trail
         if known is None or (branch := known.branch) is None:
             return FAILURE
         status = _run_to(guard, branch.first)
@@ -105,7 +107,7 @@ class TakeHiddenBranch(Leaf):
 
 
 def _next_to_check(guard: Guard) -> Opening | None:
-    known = guard.memory.known.trail
+    known = guard.memory.trail
     return known.to_check[0] if known is not None and known.to_check else None
 
 
@@ -130,10 +132,10 @@ class _Peek(Leaf):
 
     def enter(self, guard: Guard) -> None:
         self.turned_at: float | None = None
-        self.lag = guard.motion.take_lag()
+        self.lag = guard.locomotion.take_lag()
 
     def step(self, guard: Guard) -> Status:
-        known, way = guard.memory.known.trail, _next_to_check(guard)
+        known, way = guard.memory.trail, _next_to_check(guard)
         if known is None or way is None:
             return FAILURE
         status = self._approach(guard, way) if self.turned_at is None else self._look_in(guard, way)
@@ -158,7 +160,7 @@ class _Peek(Leaf):
     def _look_in(self, guard: Guard, way: Opening) -> Status:
         guard.face(bearing(way.mouth, way.inside))
         if way.is_door:
-            guard.motion.move_to(ahead(way.mouth, bearing(way.mouth, way.first), LEAN), run=True)
+            guard.locomotion.move_to(ahead(way.mouth, bearing(way.mouth, way.first), LEAN), run=True)
         return SUCCESS if self.now - (self.turned_at or 0) >= self.seconds - 1e-9 else RUNNING
 
     def _begin_looking(self, guard: Guard, way: Opening) -> bool:
@@ -169,7 +171,7 @@ class CheckDoor(_Peek):
     """Open the door being passed and look in from the threshold."""
 
     def _begin_looking(self, guard: Guard, way: Opening) -> bool:
-        opened = guard.distance_to(way.first) <= NEAR_ENOUGH and doors.try_door(guard, way.first)
+        opened = guard.distance_to(way.first) <= NEAR_ENOUGH and guard.doors.open(way.first)
         reason = f"{'looks through' if opened else 'tries'} the door at {way.first}"
         guard.emit(DoorChecked, reason, at=way.first)
         return opened

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.geometry import Point, length
-from btstealth.level import Cell, Level, Tile, kernel, subkernel
+from btstealth.level import Cell, Level, kernel, subkernel
 from btstealth.level.geometry import blocks
-from btstealth.level.tiles import Bytes, Floats, Ints, Mask
+from btstealth.level.tiles import COVER, Bytes, Floats, Ints, Mask
 
 # The patch is bounded, so its cost does not grow with the map.
 FARTHEST = 60.0
@@ -28,8 +28,6 @@ NOWHERE = -1
 # Four straight steps, then the diagonal between each and the next. The ninth way is a link, such as a stair.
 STEP_X, STEP_Y = np.array([1, 0, -1, 0, 1, -1, -1, 1]), np.array([0, 1, 0, -1, 1, 1, -1, -1])
 LINK = 8
-_COVER = np.ones(256)
-_COVER[[Tile.DOOR, Tile.DARK, Tile.FOLIAGE, Tile.HIDING]] = 0.2, 2.5, 4.0, 12.0
 # A power of two, and wider than the patch.
 _SPAN = 128
 
@@ -100,7 +98,7 @@ def _appeal(
                 on_course[node] = on_course[other]
             if way < LINK and not blocks(walkable, x + STEP_X[way], y + STEP_Y[way]):
                 walls += 1
-        cover = _COVER[kinds[y, x]] * (1 + walls / 4)
+        cover = COVER[kinds[y, x]] * (1 + walls / 4)
         appeal[node] = cover * on_course[node] * math.exp(-costs[node] / APPEAL_FALLS)
     return appeal
 

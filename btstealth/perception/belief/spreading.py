@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import Table
 from btstealth.geometry import length, turn_between
-from btstealth.level import Tile, kernel, sight_clear
-from btstealth.level.tiles import Bytes, Floats, Ints, Mask
+from btstealth.level import kernel, sight_clear
+from btstealth.level.tiles import Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, leads_out, step_length
-from btstealth.perception.visibility import FAINTEST, TOUCH_GAP, clarity_at, in_cone
+from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, Optics, look
 
 STEP_SECONDS = 0.2
 # Rows of a belief's mass: what the target is doing.
@@ -27,7 +27,6 @@ EXHAUSTED = 1e-5
 SECTORS = 16
 
 Mass = NDArray[np.float32]
-_HIDING_PLACE = int(Tile.HIDING)
 
 
 @kernel
@@ -92,17 +91,7 @@ def weigh_beyond(mass: Mass, costs: Floats, ways: Ints, gate: int, factor: float
 
 
 @kernel
-def rule_out(
-    mass: Mass,
-    tiles: Ints,
-    bodies: Table,
-    row: int,
-    kinds: Bytes,
-    opaque: Mask,
-    solid: Mask,
-    lamps: Floats,
-    keenness: float,
-) -> float:
+def rule_out(mass: Mass, tiles: Ints, bodies: Table, row: int, optics: Optics, keenness: float) -> float:
     """Thin the mass where a target would have been noticed. Returns the angle most worth a look, or NaN.
 
     `keenness` is the chance of noticing, in one step, someone who is in plain view.
@@ -117,17 +106,12 @@ def rule_out(
         if distance > reach or here < 1e-12:
             continue
         noticed = 0.0
-        if distance <= 2 * eye.radius + TOUCH_GAP and sight_clear(solid, eye.x, eye.y, x, y):
+        angle = math.degrees(math.atan2(y - eye.y, x - eye.x))
+        if distance <= 2 * eye.radius + TOUCH_GAP and sight_clear(optics[2], eye.x, eye.y, x, y):
             noticed = 1.0
-        elif (
-            sight_clear(opaque, eye.x, eye.y, x, y) and kinds[tiles[node, 1], tiles[node, 0]] != _HIDING_PLACE
-        ):
-            angle = math.degrees(math.atan2(y - eye.y, x - eye.x))
-            if distance <= eye.near_range or in_cone(eye, angle):
-                clarity = clarity_at(eye, kinds, opaque, solid, lamps, x, y, eye.facing)
-                noticed = min(clarity * keenness, 1.0) if clarity >= FAINTEST else 0.0
-            if clarity_at(eye, kinds, opaque, solid, lamps, x, y, angle) >= FAINTEST:
-                sectors[round(angle / 360 * SECTORS) % SECTORS] += here * (1 - noticed)
+        elif look(eye, optics, x, y, angle)[0] >= IN_CONE:
+            noticed = min(look(eye, optics, x, y, eye.facing)[1] * keenness, 1.0)
+            sectors[round(angle / 360 * SECTORS) % SECTORS] += here * (1 - noticed)
         for layer in range(3):
             mass[layer, node] *= 1 - noticed
     best, most = math.nan, total * 0.002

@@ -38,6 +38,8 @@ class Belief(Struct, dict=True):
     barred: list[Cell] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
+    # Whether the guard has got as far as the ground that it covers.
+    is_reached: bool = False
 
     @classmethod
     def over(cls, ground: Ground, target: str, origin: Point, time: float, speed: float) -> Self:

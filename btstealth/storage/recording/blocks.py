@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from btstealth.errors import InputError
 from btstealth.level import Level
 from btstealth.storage.containers import RECORDING
-from btstealth.storage.recording import layout as recording_format
-from btstealth.storage.recording.layout import Block, Edits, Frames, Keyframe, Kind, Start
+from btstealth.storage.recording import layout
+from btstealth.storage.recording.layout import Block, BlockKind, Edits, Frames, Keyframe, Start
 from btstealth.storage.recording.packing import Flat, unpack_frames
 
 Value = TypeVar("Value")
@@ -21,13 +21,16 @@ _KEPT = 32
 class Blocks:
     def __init__(self, data: bytes) -> None:
         body = RECORDING.body_of(data)
-        self.of_kind: dict[int, list[Block]] = {kind: [] for kind in Kind}
+        self.of_kind: dict[int, list[Block]] = {kind: [] for kind in BlockKind}
         # How much of the file has been taken in, the last of those bytes, and whether what follows is bad.
         self.size, self.ending, self.damaged = len(RECORDING.header), data[: len(RECORDING.header)], False
         self.take(body)
-        if not all(self.of_kind[kind] for kind in (Kind.START, Kind.TREES, Kind.KEYFRAME, Kind.FRAMES)):
+        if not all(
+            self.of_kind[kind]
+            for kind in (BlockKind.START, BlockKind.TREES, BlockKind.KEYFRAME, BlockKind.FRAMES)
+        ):
             raise InputError(f"it is {'damaged' if self.damaged else 'truncated'} before its first tick")
-        self.start = self.of_kind[Kind.START][0].read(Start)
+        self.start = self.of_kind[BlockKind.START][0].read(Start)
         self._kept: dict[tuple[Block, object], Any] = {}
         self._level, self._edits_made = Level.restore(self.start.level), 0
         self._edits: Edits = []
@@ -35,20 +38,20 @@ class Blocks:
 
     def take(self, data: bytes) -> bool:
         """Add the whole blocks in the bytes that come next in the file. True if there were any."""
-        blocks, size, self.damaged = recording_format.split_blocks(data)
+        blocks, size, self.damaged = layout.split_blocks(data)
         for block in blocks:
             earlier = self.of_kind.setdefault(block.kind, [])
-            if block.kind == Kind.FRAMES and earlier and block.first != earlier[-1].last + 1:
+            if block.kind == BlockKind.FRAMES and earlier and block.first != earlier[-1].last + 1:
                 raise ValueError(f"tick {earlier[-1].last + 1} is missing")
             earlier.append(block)
         if blocks:
             self.size, self.ending = self.size + size, blocks[-1].to_bytes()
         return bool(blocks)
 
-    def latest(self, kind: Kind, tick: int) -> Block:
+    def latest(self, kind: BlockKind, tick: int) -> Block:
         return self.of_kind[kind][self._index(kind, tick)]
 
-    def entries(self, kind: Kind, document: type[Value], first: int, last: int) -> list[Value]:
+    def entries(self, kind: BlockKind, document: type[Value], first: int, last: int) -> list[Value]:
         """The documents of the blocks that have anything from `first` to `last`."""
         blocks = self.of_kind[kind]
         start, end = (
@@ -62,7 +65,7 @@ class Blocks:
 
     def flat(self, tick: int) -> Flat:
         """Patches are applied from the last frame that is whole, or that is still at hand."""
-        blocks, end = self.of_kind[Kind.FRAMES], self._index(Kind.FRAMES, tick)
+        blocks, end = self.of_kind[BlockKind.FRAMES], self._index(BlockKind.FRAMES, tick)
         unread: list[Frames] = []
         flats: list[Flat] = []
         for index in range(end, -1, -1):
@@ -76,20 +79,20 @@ class Blocks:
         return self._keep(blocks[end], Flat, lambda: flats)[tick - blocks[end].first]
 
     def state(self, tick: int) -> bytes:
-        """What the keyframe at a tick holds, for `saved_state.rebuild`."""
-        blocks, index = self.of_kind[Kind.KEYFRAME], self._index(Kind.KEYFRAME, tick)
+        """What the keyframe at a tick holds, for `rebuild`."""
+        blocks, index = self.of_kind[BlockKind.KEYFRAME], self._index(BlockKind.KEYFRAME, tick)
         chain = [self.read(blocks[index], Keyframe)]
         while index and not chain[-1].whole:
             index -= 1
             chain.append(self.read(blocks[index], Keyframe))
         state = b""
         for keyframe in reversed(chain):
-            state = recording_format.unpack_state(keyframe.state, state)
+            state = layout.unpack_state(keyframe.state, state)
         return state
 
     def edited_level(self, tick: int) -> Level:
         """The level with the edits of tiles and graph that were made by the end of a tick."""
-        for block in self.of_kind[Kind.EDITS][self._edit_blocks_read :]:
+        for block in self.of_kind[BlockKind.EDITS][self._edit_blocks_read :]:
             self._edits += block.read(Edits)
             self._edit_blocks_read += 1
         count = bisect.bisect_right(self._edits, tick, key=lambda entry: entry[0])
@@ -100,7 +103,7 @@ class Blocks:
             self._edits_made += 1
         return self._level
 
-    def _index(self, kind: Kind, tick: int) -> int:
+    def _index(self, kind: BlockKind, tick: int) -> int:
         return max(bisect.bisect_right(self.of_kind[kind], tick, key=_FIRST) - 1, 0)
 
     def _keep(self, block: Block, what: object, make: Callable[[], Value]) -> Value:

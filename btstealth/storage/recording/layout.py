@@ -14,16 +14,18 @@ import zstandard
 from msgspec import Struct
 
 from btstealth.storage import containers
-from btstealth.world.specs import Settings
+from btstealth.storage.settings import Settings
 
 # Kind, first tick, last tick, length. A checksum of these and the payload follows the payload.
 _BLOCK_HEADER = struct.Struct("<BqqI")
 _CHECKSUM_SIZE = 4
+# Raise it with each release in which guards decide differently.
+RULES = 2
 
-Document = TypeVar("Document")
+Content = TypeVar("Content")
 
 
-class Kind(IntEnum):
+class BlockKind(IntEnum):
     START = 1
     TREES = 2
     KEYFRAME = 3
@@ -39,6 +41,7 @@ class Start(Struct):
     level: dict[str, Any]
     # The scenario's file name.
     source: str | None
+    rules: int = 1
 
 
 class Trees(Struct):
@@ -89,10 +92,10 @@ class Block(NamedTuple):
     last: int
     payload: bytes
 
-    def read(self, kind: type[Document]) -> Document:
+    def read(self, kind: type[Content]) -> Content:
         content = containers.decompress(self.payload)
         decode: Any = msgspec.json.decode if kind is Frames else msgspec.msgpack.decode
-        document: Document = decode(content, type=kind)
+        document: Content = decode(content, type=kind)
         return document
 
     def to_bytes(self) -> bytes:
@@ -100,8 +103,8 @@ class Block(NamedTuple):
         return data + zlib.crc32(data).to_bytes(_CHECKSUM_SIZE)
 
 
-def pack(kind: Kind, first: int, last: int, document: object) -> bytes:
-    content = msgspec.json.encode(document) if kind is Kind.FRAMES else msgspec.msgpack.encode(document)
+def pack(kind: BlockKind, first: int, last: int, document: object) -> bytes:
+    content = msgspec.json.encode(document) if kind is BlockKind.FRAMES else msgspec.msgpack.encode(document)
     return Block(kind, first, last, zlib.compress(content)).to_bytes()
 
 

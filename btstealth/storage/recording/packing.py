@@ -6,16 +6,15 @@ import msgspec
 import numpy as np
 
 from btstealth.events import Event
-from btstealth.level import Door
+from btstealth.level import Cell, Door
 from btstealth.level.tiles import Floats
-from btstealth.storage.frames import Frame, GuardFrame
+from btstealth.state import Document, Fields
+from btstealth.storage.frames import Frame, as_frame
 from btstealth.storage.recording.layout import Frames
 
 # Tracks keep thousandths of a tile and tenths of a degree.
 _STEPS = np.array([1000, 1000, 10])
 _FARTHEST = 1e12
-
-Document = dict[str, Any]
 
 
 class Flat(NamedTuple):
@@ -25,47 +24,34 @@ class Flat(NamedTuple):
     poses: Floats
 
 
-class Flattener:
-    """Flattens one frame after another, reusing the document of each guard who has only moved."""
-
-    def __init__(self) -> None:
-        self._guards: dict[str, tuple[GuardFrame, Document]] = {}
-
-    def flatten(self, frame: Frame) -> Flat:
-        parts = {key: getattr(frame, key) for key in ("intruders", "squads", "lamps", "evidence", "sounds")}
-        document: Document = msgspec.to_builtins(parts)
-        for intruder in document["intruders"].values():
-            del intruder["pos"], intruder["facing"]
-        self._guards = {name: self._flatten_guard(name, guard) for name, guard in frame.guards.items()}
-        document["guards"] = {name: flat for name, (_, flat) in self._guards.items()}
-        # One character a door, in the order of the level's rows, from which their tiles are known.
-        document["doors"] = bytes(frame.doors.values()).translate(_DOOR_DIGITS).decode()
-        poses = [(*it.pos, it.facing) for group in (frame.guards, frame.intruders) for it in group.values()]
-        return Flat(document, np.array(poses, np.float64).reshape(-1, 3))
-
-    def _flatten_guard(self, name: str, guard: GuardFrame) -> tuple[GuardFrame, Document]:
-        unplaced, before = msgspec.structs.replace(guard, pos=None, facing=None), self._guards.get(name)
-        if before and before[0] == unplaced:
-            return before
-        document = msgspec.to_builtins(unplaced)
-        del document["pos"], document["facing"]
-        return unplaced, document
+def flatten(shown: Fields, doors: dict[Cell, Door]) -> Flat:
+    document: Document = msgspec.to_builtins(shown)
+    # One character a door, in the order of the level's rows, from which their tiles are known.
+    document["doors"] = bytes(doors.values()).translate(_DOOR_DIGITS).decode()
+    poses = [(*character.pop("pos"), character.pop("facing")) for character in _characters(document)]
+    return Flat(document, np.array(poses, np.float64).reshape(-1, 3))
 
 
 _DOOR_DIGITS = bytes.maketrans(bytes(Door), "".join(str(int(door)) for door in Door).encode())
 
 
-def unflatten(flat: Flat, tick: int, time: float, doors: list[Any], events: list[Event]) -> Frame:
-    """The frame again. `doors` are the tiles of the level's doors."""
-    document: Document = flat.document | {"tick": tick, "time": time, "doors": {}, "events": []}
+def unflatten(
+    flat: Flat, before: Flat, tick: int, time: float, doors: list[Cell], events: list[Event]
+) -> Frame:
+    """The frame again. `doors` are the doors' tiles. Guards looked from their poses `before`."""
+    document, earlier = _posed(flat), _posed(before)["guards"]
+    for name, guard in document["guards"].items():
+        guard["eye"] = dict(earlier.get(name, guard))
+    return as_frame(document, tick, time, dict(zip(doors, door_states(flat), strict=True)), events)
+
+
+def _posed(flat: Flat) -> Document:
+    document = flat.document.copy()
     for group in ("guards", "intruders"):
         document[group] = {name: dict(it) for name, it in document[group].items()}
     for character, (x, y, facing) in zip(_characters(document), flat.poses.tolist(), strict=True):
         character["pos"], character["facing"] = (x, y), facing
-    frame = msgspec.convert(document, Frame)
-    frame.doors = dict(zip(doors, door_states(flat), strict=True))
-    frame.events = events
-    return frame
+    return document
 
 
 def guard_lines(flat: Flat) -> dict[str, Document]:
@@ -107,10 +93,12 @@ def unpack_frames(frames: Frames, before: Flat | None) -> list[Flat]:
     return flats
 
 
-def first_difference(recorded: Flat, simulated: Flat) -> str | None:
+def first_difference(recorded: Flat, shown: Fields, doors: dict[Cell, Door]) -> str | None:
     """What differs by more than a recording's rounding, in words; or None."""
-    # A world that has just been rebuilt has made no sounds.
-    if found := _difference(recorded.document | {"sounds": []}, simulated.document | {"sounds": []}, ""):
+    simulated = flatten(shown, doors)
+    # The keyframes of the first format hold no sounds.
+    shown = Fields(shown, doors=simulated.document["doors"], sounds=recorded.document["sounds"])
+    if found := _difference(recorded.document, shown, ""):
         return found
     names = [*recorded.document["guards"], *recorded.document["intruders"]]
     for name, was, now in zip(names, recorded.poses.tolist(), simulated.poses.tolist(), strict=True):
@@ -185,13 +173,17 @@ def _rounded(value: Any) -> Any:
 def _difference(was: Any, now: Any, place: str) -> str | None:
     if was == now:
         return None
+    if isinstance(now, msgspec.Struct):
+        now = Fields(msgspec.structs.asdict(now))
     if isinstance(was, dict) and isinstance(now, dict):
-        pairs = [(key, was.get(key, "nothing"), now.get(key, "nothing")) for key in was | now]
+        # A field that only one version of the library shows is no difference.
+        keys = [key for key in was if key in now] if isinstance(now, Fields) else was | now
+        pairs = [(key, was.get(key, "nothing"), now.get(key, "nothing")) for key in keys]
     elif isinstance(was, list) and isinstance(now, list | tuple) and len(was) == len(now):
         pairs = list(zip(range(len(was)), was, now, strict=True))
     elif isinstance(was, float) and isinstance(now, float) and abs(was - now) <= 0.002:
         return None
     else:
-        return f"{place} was {was!r} and is now {_rounded(now)!r}"
+        return f"{place} was {was!r} and is now {_rounded(msgspec.to_builtins(now))!r}"
     found = (_difference(old, new, f"{place}.{key}".lstrip(".")) for key, old, new in pairs)
     return next(filter(None, found), None)

@@ -9,8 +9,8 @@ import numpy as np
 from btstealth.errors import InputError
 from btstealth.level import Cell, Tile
 from btstealth.level.tiles import Ints, Mask
+from btstealth.movement.script import IntruderSpec
 from btstealth.tree import Random
-from btstealth.world.specs import IntruderSpec
 from btstealth.world.world import World
 
 Step = dict[str, Any]

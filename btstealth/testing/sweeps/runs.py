@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.actors.bodies import GUARD, Table
+from btstealth.actors.bodies import GUARD, Table, is_up
 from btstealth.errors import InputError
 from btstealth.events import Caught, Spotted
 from btstealth.formats.scenario_documents import Document
 from btstealth.level import Cell, kernel, tile_at
-from btstealth.level.tiles import Bytes, Floats, Ints, Mask
-from btstealth.perception.visibility import FAINTEST, IN_RANGE, view_of
+from btstealth.level.tiles import Ints
+from btstealth.perception.visibility import CONCEALED, Optics, look_from
 from btstealth.testing.sweeps.intruders import Casting, Part
 from btstealth.testing.sweeps.plan import Plan
 from btstealth.testing.sweeps.watchdog import Trouble, Watchdog
@@ -100,26 +100,26 @@ def quiet_watch(plan: Plan) -> NDArray[np.float64]:
         except (NodeError, InputError):  # the runs report it, with a way to replay it
             ticks = tick
             break
-        _count_views(world.bodies.table, *world.stage.optics(), tick, counts, last)
+        _count_views(
+            world.simulation.bodies.table, world.simulation.perception.visibility.optics(), tick, counts, last
+        )
     return counts / ticks
 
 
 @kernel
-def _count_views(
-    bodies: Table, kinds: Bytes, opaque: Mask, solid: Mask, lamps: Floats, tick: int, counts: Ints, last: Ints
-) -> None:
+def _count_views(bodies: Table, optics: Optics, tick: int, counts: Ints, last: Ints) -> None:
     """`last` is the tick in which each tile was last counted, so that two guards do not count it twice."""
     height, width = counts.shape
     for row in range(len(bodies)):
         eye = bodies[row]
-        if eye.kind != GUARD or eye.ghost:
+        if eye.kind != GUARD or not is_up(eye):
             continue
         reach = max(eye.view_range, eye.near_range) + 1
         for y in range(int(max(eye.y - reach, 0)), int(min(eye.y + reach + 1, height))):
             for x in range(int(max(eye.x - reach, 0)), int(min(eye.x + reach + 1, width))):
-                if not solid[y, x] and last[y, x] != tick:
-                    view, clarity = view_of(bodies, row, kinds, opaque, solid, lamps, float(x), float(y))
-                    if view == IN_RANGE and clarity >= FAINTEST:
+                if not optics[2][y, x] and last[y, x] != tick:
+                    outcome, _ = look_from(bodies, row, optics, float(x), float(y))
+                    if outcome >= CONCEALED:
                         counts[y, x] += 1
                         last[y, x] = tick
 

@@ -22,6 +22,7 @@ from btstealth.files import check_replaceable, make_folder, relative_path, write
 from btstealth.formats.scenario import load
 from btstealth.formats.scenario_documents import Document, to_toml
 from btstealth.level import Cell, Tile
+from btstealth.storage.settings import Settings
 from btstealth.testing import commands
 from btstealth.testing.arguments import FilePath, as_paths, expect, whole_number
 from btstealth.testing.sweeps import pictures, report
@@ -36,7 +37,6 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.world.specs import Settings
 from btstealth.world.world import World
 
 MOST_RUNS_IN_A_BATCH = 10

@@ -1,1 +1,1 @@
-"""Recording a world as it runs, and playing a recording back."""
+"""Recording a world as it runs."""

@@ -1,14 +1,11 @@
 """Noticing everything that the game does to a world between ticks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from btstealth.commands import Command
 from btstealth.tree import UnsaveableError, to_plain
-
-if TYPE_CHECKING:
-    from btstealth.world.world import World
+from btstealth.world.simulation import Simulation
 
 # Inputs that run no node's hook, so that a blackboard edit made before one may be replayed after it.
 _MOVES = ("place", "move_guard", "turn_guard")
@@ -20,17 +17,21 @@ Owner = tuple[str, str]
 class InputLog:
     """Collects inputs in plain form, direct edits of blackboards among them, and edits of the level."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Simulation) -> None:
         self._world = world
-        self._open = True
         # Set once the game has done something that has no plain form, so that the inputs are incomplete.
         self.problem: UnsaveableError | None = None
         self._inputs: list[Any] = []
         self._level_edits: list[dict[str, Any]] = []
         self._boards = self._copy_boards()
-        self._pass_input, world.stage.on_input = world.stage.on_input, self._on_input
-        self._pass_edit, world.level.on_change = world.level.on_change, self._on_level_change
-        world.before_tick.append(self._notice_edits)
+        self._hooks: list[tuple[list[Any], object]] = [
+            (world.before_tick, self._notice_edits),
+            (world.dispatcher.before, self._before_command),
+            (world.dispatcher.after, self._after_command),
+        ]
+        for hooks, hook in self._hooks:
+            hooks.append(hook)
+        self._unsubscribe = world.level.subscribe(self._on_level_change)
 
     def take_inputs(self) -> list[Any]:
         """The inputs that came before the tick that has just run. Call it after every tick."""
@@ -43,23 +44,24 @@ class InputLog:
         return edits
 
     def close(self) -> None:
-        world, self._open = self._world, False
-        world.before_tick = [call for call in world.before_tick if call != self._notice_edits]
-        if world.stage.on_input == self._on_input:
-            world.stage.on_input = self._pass_input
-        if world.level.on_change == self._on_level_change:
-            world.level.on_change = self._pass_edit
+        self._unsubscribe()
+        while self._hooks:
+            hooks, hook = self._hooks.pop()
+            hooks.remove(hook)
 
-    def _on_input(self, change: dict[str, Any]) -> None:
-        if self._pass_input:
-            self._pass_input(change)
-        # A guard's or squad's board that is edited through the world is noticed as a direct edit is.
-        if not self._open or (change["kind"] == "blackboard" and "tree" not in change):
-            return
-        if change["kind"] not in _MOVES:
+    def _before_command(self, command: Command) -> None:
+        if command.kind not in _MOVES:
             self._notice_edits()
-        if change["kind"] == "add_guard":
-            self._boards["name", change["name"]] = _plain_board(change["fields"].get("blackboard", {}))
+
+    def _after_command(self, command: Command) -> None:
+        change = command.to_dict()
+        # A guard's or squad's board that is edited through the world is noticed as a direct edit is.
+        if change["kind"] == "blackboard" and "tree" not in change:
+            return
+        if change["kind"] in ("add_guard", "remove"):
+            self._boards["name", change["name"]] = _plain_board(
+                change.get("fields", {}).get("blackboard", {})
+            )
         try:
             plain = to_plain(change)
         except UnsaveableError as error:
@@ -71,16 +73,14 @@ class InputLog:
         self._inputs.append(plain)
 
     def _on_level_change(self, change: dict[str, Any]) -> None:
-        if self._pass_edit:
-            self._pass_edit(change)
         # Doors are in every frame.
-        if self._open and "door" not in change:
+        if "door" not in change:
             self._level_edits.append(change)
 
     def _live_boards(self) -> Iterator[tuple[Owner, dict[str, Any]]]:
         for name, guard in self._world.guards.items():
             yield ("name", name), guard.blackboard
-        for name, board in self._world.stage.squad_boards.items():
+        for name, board in self._world.perception.squads.boards.items():
             yield ("squad", name), board
 
     def _copy_boards(self) -> dict[Owner, dict[str, Any]]:

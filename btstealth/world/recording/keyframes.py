@@ -1,14 +1,8 @@
 """When a recording gets a keyframe: as seldom as a quick seek allows, since they are most of its size."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from btstealth.storage.recording.layout import Keyframe, Kind, pack, pack_state
-from btstealth.world import saved_state
-
-if TYPE_CHECKING:
-    from btstealth.world.world import World
+from btstealth.storage.recording.layout import BlockKind, Keyframe, pack, pack_state
+from btstealth.storage.saves import encode_state
+from btstealth.world.simulation import Simulation
 
 # Work is counted in ticks of one guard on its standing order. A seek simulates up to this much.
 WORK_BETWEEN_KEYFRAMES = 10_000
@@ -22,10 +16,10 @@ LONGEST_CHAIN = 12
 
 
 class Keyframes:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Simulation) -> None:
         self._world = world
         self._work = self._count = 0
-        self._tick = world.tick
+        self._tick = world.clock.tick
         self._state = b""
         self._allowance = 0.0
 
@@ -37,14 +31,16 @@ class Keyframes:
         self._work += counted + WORK_OF_AN_ALERT_GUARD * alert
         self._allowance += counted * BYTES_A_GUARD_TICK
         due_at = WORK_BETWEEN_KEYFRAMES * (1 if self._allowance >= 0 else 2)
-        return self._work >= due_at and self._world.tick - self._tick >= LEAST_TICKS
+        return self._work >= due_at and self._world.clock.tick - self._tick >= LEAST_TICKS
 
     def take(self, cut: bool) -> bytes:
         """The block for the world as it is."""
         world, whole = self._world, self._count % LONGEST_CHAIN == 0
-        self._work, self._tick = 0, world.tick
-        state = saved_state.capture(world)
+        self._work, self._tick = 0, world.clock.tick
+        state = encode_state(world)
         packed = pack_state(state, b"" if whole else self._state)
         self._state, self._count, self._allowance = state, self._count + 1, self._allowance - len(packed)
         versions = world.level.version, world.level.door_version
-        return pack(Kind.KEYFRAME, world.tick, world.tick, Keyframe(packed, whole, versions, cut))
+        return pack(
+            BlockKind.KEYFRAME, world.clock.tick, world.clock.tick, Keyframe(packed, whole, versions, cut)
+        )

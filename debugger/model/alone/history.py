@@ -10,8 +10,10 @@ import msgspec
 
 from btstealth.errors import InputError
 from btstealth.level import Level
-from btstealth.storage.frames import Sound, shown, take_frame
+from btstealth.perception.hearing import Sound
+from btstealth.storage.frames import shown
 from btstealth.tree import RUNNING, Visit
+from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from ..facts import BlackboardTable
@@ -36,7 +38,7 @@ class HistoryRun(Run):
         nowhere = World(Level.from_array([[0]], wall=1), tick_rate=tick_rate)
         super().__init__("Original", nowhere.settings, None, Story())
         self.tree = tree
-        self._frame, self._level = take_frame(nowhere), nowhere.level
+        self._frame, self._level = take_frame(nowhere.simulation), nowhere.level
         self._records: list[TickRecord] = []
 
     @abstractmethod

@@ -5,33 +5,30 @@ import copy
 import itertools
 import os
 from collections.abc import Iterable, Iterator
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from btstealth.errors import Fault, InputError
-from btstealth.events import Event, event_from_dict
-from btstealth.guard.library import guard_library
+from btstealth.events import Event, event_from_dict, event_types
+from btstealth.guard.library import library_with
 from btstealth.level import Level
-from btstealth.storage.containers import RECORDING
-from btstealth.storage.frames import Frame, take_frame
+from btstealth.storage.containers import MALFORMED, RECORDING
+from btstealth.storage.frames import Frame
 from btstealth.storage.recording.blocks import Blocks
-from btstealth.storage.recording.layout import Block, Inputs, Keyframe, Kind, Log, Trees
+from btstealth.storage.recording.layout import RULES, Block, BlockKind, Inputs, Keyframe, Log, Trees
 from btstealth.storage.recording.packing import (
-    Flattener,
     door_states,
     first_difference,
     guard_lines,
     unflatten,
 )
-from btstealth.tree import Library, NodeError, Source, as_sources, from_plain
-from btstealth.world import saved_state
-from btstealth.world.specs import Settings
-from btstealth.world.trace import actor, describe
-from btstealth.world.world import World
-
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+from btstealth.storage.settings import Settings
+from btstealth.tree import Library, Source, as_sources, from_plain
+from btstealth.validation import amount, as_path, expect
+from btstealth.world.decision_log import actor, describe
+from btstealth.world.showing import show_world
+from btstealth.world.world import World, rebuild
 
 
 class DivergenceError(InputError):
@@ -56,7 +53,7 @@ class Recording:
     """A recording, finished or still being written. `trees` supplies Python nodes, for simulating."""
 
     def __init__(self, path: str | os.PathLike[str], trees: Source | Iterable[Source] = ()) -> None:
-        self.path = Path(path)
+        self.path = as_path(path)
         self._sources = as_sources(trees)
         self._library: tuple[Block, Library] | None = None
         with self._reading():
@@ -73,16 +70,16 @@ class Recording:
 
     @property
     def first_tick(self) -> int:
-        return self._blocks.of_kind[Kind.FRAMES][0].first
+        return self._blocks.of_kind[BlockKind.FRAMES][0].first
 
     @property
     def last_tick(self) -> int:
-        return self._blocks.of_kind[Kind.FRAMES][-1].last
+        return self._blocks.of_kind[BlockKind.FRAMES][-1].last
 
     @property
     def finished(self) -> bool:
         """Whether its recorder was closed."""
-        return bool(self._blocks.of_kind[Kind.END])
+        return bool(self._blocks.of_kind[BlockKind.END])
 
     @property
     def notice(self) -> str | None:
@@ -93,7 +90,7 @@ class Recording:
         return f"{self.path} {why} after tick {self.last_tick} ({self.time_of(self.last_tick):.2f} s)"
 
     def time_of(self, tick: int) -> float:
-        return tick / self.settings.tick_rate
+        return amount(tick, "a tick") / self.settings.tick_rate
 
     def refresh(self) -> bool:
         """Take in what has been written since. True if anything was, or a new recording has replaced it."""
@@ -118,7 +115,8 @@ class Recording:
         with self._reading():
             doors = list(self._blocks.edited_level(tick).doors)
             events = [event for _, event in self.events(tick, tick)]
-            return unflatten(self._blocks.flat(tick), tick, self.time_of(tick), doors, events)
+            before, flat = self._blocks.flat(max(tick - 1, self.first_tick)), self._blocks.flat(tick)
+            return unflatten(flat, before, tick, self.time_of(tick), doors, events)
 
     def guard_lines(self, tick: int) -> dict[str, dict[str, Any]]:
         """Each guard's `pos`, `facing`, `orders` and `active`, as in a trace line. Quicker than `frame`."""
@@ -141,12 +139,14 @@ class Recording:
         """`Tree.outline()` of every tree in force at a tick, by name."""
         self._check(tick)
         with self._reading():
-            return self._blocks.read(self._blocks.latest(Kind.TREES, tick), Trees).outlines
+            return self._blocks.read(self._blocks.latest(BlockKind.TREES, tick), Trees).outlines
 
     def events(self, first: int = 0, last: int | None = None) -> list[tuple[int, Event]]:
         """Each event, with its tick, from `first` to `last` inclusive."""
         with self._reading():
-            return [(tick, event_from_dict(fields)) for tick, fields in self._logged("events", first, last)]
+            logged = self._logged("events", first, last)
+            known = event_types(self._library[1].extensions if self._library else ()) if logged else {}
+            return [(tick, event_from_dict(fields, known)) for tick, fields in logged]
 
     def stacks(self, first: int = 0, last: int | None = None) -> list[tuple[int, str, list[str]]]:
         """Tick, guard and order names, at the start and at each change. A guard who has left has none."""
@@ -155,25 +155,25 @@ class Recording:
 
     def inputs(self, first: int = 0, last: int | None = None) -> list[tuple[int, dict[str, Any]]]:
         """What the game did just before each tick, in the form that `World.apply` takes."""
-        last = self.last_tick if last is None else last
+        first, last = self._span(first, last)
         with self._reading():
-            entries = itertools.chain(*self._blocks.entries(Kind.INPUTS, Inputs, first, last))
+            entries = itertools.chain(*self._blocks.entries(BlockKind.INPUTS, Inputs, first, last))
             return [(tick, dict(from_plain(change))) for tick, change in entries if first <= tick <= last]
 
     def world_at(self, tick: int) -> World:
         """A live world as it was after a tick, or a `DivergenceError` if it does not come out as recorded."""
         self._check(tick)
         with self._reading():
-            keyframe = self._blocks.latest(Kind.KEYFRAME, tick)
+            keyframe = self._blocks.latest(BlockKind.KEYFRAME, tick)
         world = self._rebuild(keyframe)
         inputs, events = self.inputs(world.tick + 1, tick)[::-1], []
-        with contextlib.suppress(InputError, NodeError):
+        with contextlib.suppress(Exception):
             while world.tick < tick:
                 while inputs and inputs[-1][0] == world.tick + 1:
                     world.apply(inputs.pop()[1])
-                happened = world.step()
-                events += [(world.tick, event) for event in happened]
-            if events == self.events(keyframe.first + 1, tick) and not self._difference(world):
+                world.step()
+                events += [(world.tick, event) for event in world.events]
+            if self._are_as_recorded(events, keyframe.first + 1, tick) and not self._difference(world):
                 return world
         # Again, this time checking every tick, to find the first that is wrong.
         world = self._rebuild(keyframe)
@@ -186,10 +186,11 @@ class Recording:
 
         Use the world that is returned: it is a new one where the trees were reloaded.
         """
+        expect(world, World, "what is advanced is a World")
         tick = world.tick + 1
         self._check(tick)
         with self._reading():
-            keyframe = self._blocks.latest(Kind.KEYFRAME, tick)
+            keyframe = self._blocks.latest(BlockKind.KEYFRAME, tick)
             is_cut = keyframe.first == tick and self._blocks.read(keyframe, Keyframe).cut
         if is_cut:
             return self._rebuild(keyframe)
@@ -198,10 +199,10 @@ class Recording:
             for _, change in inputs:
                 world.apply(change)
             world.step()
-        except (InputError, NodeError) as error:
-            raise DivergenceError(self.path, tick, self.time_of(tick), str(error)) from error
+        except Exception as error:
+            raise self._divergence(tick, str(error)) from error
         if difference := self._difference(world):
-            raise DivergenceError(self.path, tick, self.time_of(tick), difference)
+            raise self._divergence(tick, difference)
         return world
 
     def verify(self) -> None:
@@ -219,44 +220,66 @@ class Recording:
             raise error.in_file(self.path) from None
         except OSError as error:
             raise InputError(Fault(f"cannot be read: {error.strerror}", self.path)) from None
-        except (msgspec.MsgspecError, *_MALFORMED) as error:
+        except MALFORMED as error:
             raise InputError(Fault(f"it is damaged: {error}", self.path)) from None
 
     def _check(self, tick: int) -> None:
+        expect(tick, Integral, "a tick is a whole number")
         if not self.first_tick <= tick <= self.last_tick:
             cause = f"has no tick {tick}: it runs from tick {self.first_tick} to {self.last_tick}"
             raise InputError(Fault(cause, self.path))
 
+    def _span(self, first: int, last: int | None) -> tuple[int, int]:
+        expect(first, Integral, "a tick is a whole number")
+        expect(last, Integral | None, "a tick is a whole number")
+        return first, self.last_tick if last is None else last
+
     def _logged(self, field: str, first: int, last: int | None) -> list[Any]:
-        last = self.last_tick if last is None else min(last, self.last_tick)
-        logs = self._blocks.entries(Kind.LOG, Log, first, last)
+        first, last = self._span(first, last)
+        last = min(last, self.last_tick)
+        logs = self._blocks.entries(BlockKind.LOG, Log, first, last)
         return [entry for log in logs for entry in getattr(log, field) if first <= entry[0] <= last]
 
     def _rebuild(self, block: Block) -> World:
         with self._reading():
-            trees_block = self._blocks.latest(Kind.TREES, block.first)
+            trees_block = self._blocks.latest(BlockKind.TREES, block.first)
             documents, keyframe = (
                 self._blocks.read(trees_block, Trees).documents,
                 self._blocks.read(block, Keyframe),
             )
             if self._library is None or self._library[0] != trees_block:
-                self._library = trees_block, guard_library([documents[:], *self._sources, documents])
+                self._library = trees_block, library_with(documents, self._sources)
             level = self.level_at(block.first).copy()
             level.version, level.door_version = keyframe.level_versions
-            world = saved_state.rebuild(self._blocks.state(block.first), level, copy.copy(self._library[1]))
+            world = rebuild(self._blocks.state(block.first), level, copy.copy(self._library[1]))
             if world.tick != block.first:
                 raise ValueError(f"the keyframe for tick {block.first} holds tick {world.tick}")
-        world.saved_trees = world.library.sources[-1]
         return world
+
+    def _divergence(self, tick: int, difference: str) -> DivergenceError:
+        if self._blocks.start.rules < RULES:
+            difference += ". An earlier version of btstealth made it, whose guards decided differently"
+        return DivergenceError(self.path, tick, self.time_of(tick), difference)
+
+    def _are_as_recorded(self, events: list[tuple[int, Event]], first: int, last: int) -> bool:
+        """A field that was not recorded is no difference, and nor is another version's wording."""
+        with self._reading():
+            recorded = self._logged("events", first, last)
+        wording = {"reason": ""} if self._blocks.start.rules != RULES else {}
+        return len(events) == len(recorded) and all(
+            tick == then and (was | wording).items() <= (event.to_dict() | wording).items()
+            for (tick, event), (then, was) in zip(events, recorded, strict=True)
+        )
 
     def _difference(self, world: World) -> str | None:
         """How a world differs from the record of its tick."""
-        recorded = [event for _, event in self.events(world.tick, world.tick)]
-        if recorded != world.events:
+        if not self._are_as_recorded([(world.tick, event) for event in world.events], world.tick, world.tick):
+            recorded = [event for _, event in self.events(world.tick, world.tick)]
             was, now = (
                 "; ".join(f"{actor(it)} {describe(it)}" for it in its) for its in (recorded, world.events)
             )
             return f"recorded: {was or 'no event'}. Now: {now or 'no event'}"
-        simulated = Flattener().flatten(take_frame(world))
         with self._reading():
-            return first_difference(self._blocks.flat(world.tick), simulated)
+            return first_difference(
+                self._blocks.flat(world.tick), show_world(world.simulation), world.level.doors
+            )

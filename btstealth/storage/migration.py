@@ -1,0 +1,37 @@
+"""Saved state of earlier formats, in today's. A part ignores the keys that are not its own."""
+
+from btstealth.level import tile_at
+from btstealth.state import Document
+
+
+def from_version_1(old: Document) -> Document:
+    scene = old["scene"] | {"meant_open": dict.fromkeys(map(tuple, old["scene"]["meant_open"]))}
+    lamps = {"by_tile": {tile_at(lamp["at"]): lamp for lamp in old["lamps"]}}
+    queue = {"rows": dict.fromkeys(old["route_queue"]), "debt": old["route_debt"]}
+    squads = {"boards": old["squad_boards"]}
+    return old | {
+        "schedule": old["cues"],
+        "events": {"last_tick": old["last_events"], "pending": old["pending_events"]},
+        "perception": old | {"scene": scene, "lamps": lamps, "hearing": old, "squads": squads},
+        "crowd": {"queue": queue, "waiting": dict.fromkeys(old["waiting"])},
+        "guards": [_guard(guard) for guard in old["guards"]],
+        "intruders": [_intruder(intruder) for intruder in old["intruders"]],
+    }
+
+
+def _guard(old: Document) -> Document:
+    walker = _walker(old["walker"], "knocked_out")
+    parts = {"memory": old["known"], "perceiver": old, "locomotion": old | walker}
+    return old | walker | parts | {"orders": old | {"stack": old["orders"]}}
+
+
+def _intruder(old: Document) -> Document:
+    walker, progress = _walker(old["walker"], "caught"), old["progress"]
+    stride = {f"_{key}": progress[key] for key in ("stride_began", "stride_length")}
+    return old | walker | stride | {"actor": walker | progress}
+
+
+def _walker(old: Document, ghost: str) -> Document:
+    body = old["body"]
+    eye = {f"eye_{key}": body[key] for key in ("x", "y", "facing", "reach")}
+    return old | {"body": body | eye | {ghost: body["ghost"]}}

@@ -1,0 +1,122 @@
+"""A tick as it is shown: in full as a frame, and in brief as a trace line."""
+
+from collections.abc import Container
+from typing import Any
+
+import msgspec
+
+from btstealth.actors.profile import Profile
+from btstealth.geometry import Point
+from btstealth.guard.guard import Guard
+from btstealth.state import Fields
+from btstealth.storage.frames import Detail, Frame, GuardFrame, TreeFrame, as_frame, shown_board
+from btstealth.world.intruder import Intruder
+from btstealth.world.simulation import Simulation
+
+_PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
+
+
+def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame:
+    """The world after its last tick, with the `Detail` of the guards named in `detail`, or of all."""
+    document = msgspec.to_builtins(show_world(world, detail))
+    for fields, guard in zip(document["guards"].values(), world.guards.values(), strict=True):
+        body = guard.locomotion.body
+        fields["eye"] = {"pos": (body.eye_x, body.eye_y), "facing": body.eye_facing, "reach": body.eye_reach}
+    clock, events = world.clock, world.events.last_tick
+    return as_frame(document, clock.tick, clock.now, world.level.doors.copy(), events.copy())
+
+
+def show_world(world: Simulation, detail: Container[str] | None = None) -> Fields:
+    """All that is shown but doors and events. It is not a copy."""
+    fields = Fields(
+        guards={name: _show_guard(it, detail is None or name in detail) for name, it in world.guards.items()},
+        intruders={name: _show_intruder(it) for name, it in world.intruders.items()},
+        squads={name: shown_board(board) for name, board in world.perception.squads.boards.items()},
+        lamps=list(world.perception.lamps.by_tile.values()),
+    )
+    world.show(fields)
+    return fields
+
+
+def _show_guard(guard: Guard, in_detail: bool) -> Fields:
+    body, profile = guard.locomotion.body, guard.profile
+    fields = Fields(
+        pos=(body.x, body.y),
+        facing=body.facing,
+        reach=body.reach,
+        squad=guard.squad,
+        down=bool(body.knocked_out),
+        orders=guard.orders.names,
+        active=guard.active,
+        route=guard.route[1:],
+        detail=_detail(guard) if in_detail else None,
+    )
+    for name in _PROFILE_SHOWN:
+        fields[name] = getattr(profile, name)
+    guard.show(fields)
+    fields["memory"] = fields.pop("targets")
+    return fields
+
+
+def _show_intruder(intruder: Intruder) -> Fields:
+    body = intruder.actor.body
+    fields = Fields(pos=intruder.position, facing=body.facing, radius=body.radius, caught=intruder.caught)
+    intruder.show(fields)
+    return fields
+
+
+def _detail(guard: Guard) -> Detail:
+    orders = [
+        TreeFrame(
+            it.name,
+            it.active_row(),
+            shown_board(it.blackboard),
+            shown_board(it.args),
+            it.cause,
+            it.priority,
+        )
+        for it in guard.orders
+    ]
+    brain = guard.root.brain
+    return Detail(
+        TreeFrame(brain.name, brain.active_row(), shown_board(brain.blackboard)),
+        orders,
+        shown_board(guard.blackboard),
+        list(guard.memory.locked_doors),
+    )
+
+
+def trace_line(world: Simulation) -> dict[str, Any]:
+    return {
+        "tick": world.clock.tick,
+        "time": round(world.clock.now, 6),
+        "guards": {name: guard_line(guard) for name, guard in world.guards.items()},
+        "intruders": {
+            name: {"pos": _rounded(intruder.position), "caught": intruder.caught}
+            for name, intruder in world.intruders.items()
+        },
+        "events": [event.to_dict() for event in world.events.last_tick],
+    }
+
+
+def guard_line(guard: Guard) -> dict[str, Any]:
+    return {
+        "pos": _rounded(guard.position),
+        "facing": round(guard.facing, 3) % 360,
+        "orders": guard.orders.names,
+        "active": guard.active,
+        "sees": list(guard.sees),
+        "memory": {
+            name: {
+                "pos": _rounded(seen.pos),
+                "heading": round(seen.heading, 3) % 360,
+                "time": round(seen.time, 6),
+            }
+            for name, seen in guard.memory.items()
+        },
+    }
+
+
+def _rounded(point: Point) -> list[float]:
+    # Adding zero turns -0.0 into 0.0.
+    return [round(point[0], 6) + 0.0, round(point[1], 6) + 0.0]
