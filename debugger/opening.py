@@ -1,5 +1,6 @@
 """Opens a scenario, a recording or a tree for the debugger."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -33,17 +34,18 @@ def open_file(
     walls: list[str] | None = None,
     seed: int | None = None,
     follow: bool = False,
+    level: str | None = None,
 ) -> DebuggerState:
     if follow and not is_recording(source):
         raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
     if is_tree_file(Path(source)):
         state = open_tree(lambda: (btstealth.load_tree(source, trees), guard_library([*trees, source])))
     elif not is_recording(source):
-        load = partial(btstealth.load, source, seed=seed, trees=trees, walls=walls)
+        load = partial(btstealth.load, source, seed=seed, trees=trees, walls=walls, level=level)
         state = open_world(world := load())
         state.session.scenario = ScenarioFiles(world, load)
-    elif seed is not None or walls:
-        raise InputError(Fault("a recording has its own seed and walls", source))
+    elif seed is not None or walls or level:
+        raise InputError(Fault("a recording has its own seed and level", source))
     else:
         state = DebuggerState(Session(RecordedRun(Recording(source, trees), follow)), Path(source).name)
     state.trees, state.walls = list(trees), walls
@@ -51,10 +53,11 @@ def open_file(
 
 
 def is_tree_file(path: Path) -> bool:
-    """JSON may also be a Tiled map."""
+    """JSON may also be a map."""
     suffix = path.suffix.lower()
     return path.is_file() and (
-        suffix == ".py" or (suffix == ".json" and '"tilewidth"' not in read_text(path))
+        suffix == ".py"
+        or (suffix == ".json" and not re.search('"(tilewidth|layerInstances)"', read_text(path)))
     )
 
 

@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 import btstealth
-from btstealth.cli.options import Trees, Walls
+from btstealth.cli.options import LevelName, Trees, Walls
 from btstealth.errors import Fault, InputError, did_you_mean, printable
 from btstealth.files import read_text
 
@@ -26,21 +26,23 @@ def check(
     files: Annotated[list[Path], typer.Argument(help="Trees, maps, scenarios, or folders of them.")],
     trees: Trees = None,
     walls: Walls = None,
+    level: LevelName = None,
 ) -> None:
     """Report every fault in trees, maps and scenarios, read together."""
     from btstealth.guard.library import guard_library
 
-    levels = [level for file in files for level in _levels_in(file)]
+    levels = [it for file in files for it in _levels_in(file)]
     sources = [*(trees or ()), *(file for file in files if file not in levels)]
     faults: list[Fault] = []
-    notes: dict[Path, tuple[str, ...]] = {}
+    notes: dict[Path, list[str]] = {}
     for ordering in _orderings(sources):
-        for level in levels:
-            faults += _faults_of(partial(_load_library, level, ordering, walls, notes))
+        for file in levels:
+            load = partial(btstealth.load, file, trees=ordering, walls=walls, level=level)
+            faults += _faults_of(partial(_load_library, load, notes.setdefault(file, [])))
         if not levels:
             faults += _faults_of(partial(guard_library, ordering))
-    for level, lines in notes.items():
-        print(*(printable(f"{level}: {line}") + "\n" for line in lines), sep="", end="")
+    for file, line in ((file, line) for file, lines in notes.items() for line in lines):
+        print(printable(f"{file}: {line}"))
     faults = list(dict.fromkeys(faults))
     if not all(fault.warning for fault in faults):
         raise InputError(*faults)
@@ -49,11 +51,9 @@ def check(
     print("No faults found.")
 
 
-def _load_library(
-    level: Path, sources: list[Path], walls: list[str] | None, notes: dict[Path, tuple[str, ...]]
-) -> "btstealth.Library":
-    world = btstealth.load(level, trees=sources, walls=walls)
-    notes[level] = world.level.source.notes if world.level.source else ()
+def _load_library(load: Callable[[], "btstealth.World"], notes: list[str]) -> "btstealth.Library":
+    world = load()
+    notes[:] = world.level.source.notes if world.level.source else ()
     return world.library
 
 

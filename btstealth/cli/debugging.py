@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from btstealth.cli import running
-from btstealth.cli.options import Seed, Trees, Walls
+from btstealth.cli.options import LevelName, Seed, Trees, Walls
 from btstealth.errors import InputError
 
 Source = Annotated[str, typer.Argument(help="A scenario, a map, a bundled scenario, a recording or a tree.")]
@@ -46,6 +46,7 @@ def debug(
     seed: Seed = None,
     trees: Trees = None,
     walls: Walls = None,
+    level: LevelName = None,
 ) -> None:
     """Open a scenario, a recording or a tree in the debugger."""
     from btstealth.debugger import launching
@@ -53,9 +54,9 @@ def debug(
     launching.require(window=False)
     from btstealth.debugger import opening, window
 
-    state = opening.open_file(source, trees or (), walls, seed, follow)
+    state = opening.open_file(source, trees or (), walls, seed, follow, level)
     if compare:
-        opening.compare(state, opening.open_file(compare, trees or (), walls, seed))
+        opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
     opening.go_to(state, time, guard)
     launching.require(window=True)
     if follow and time is None:
@@ -75,6 +76,7 @@ def render(
     seed: Seed = None,
     trees: Trees = None,
     walls: Walls = None,
+    level: LevelName = None,
 ) -> None:
     """Draw the debugger's picture to a file, with no window."""
     from btstealth.debugger import launching
@@ -86,9 +88,9 @@ def render(
     if not (sides and int(sides[1]) in SIDES and int(sides[2]) in SIDES):
         raise InputError(f"--size is like 1920x1080, with sides from {SIDES[0]} to {SIDES[-1]}, not {size!r}")
     opening.check_seconds(seconds, "--seconds")
-    state = opening.open_file(source, trees or (), walls, seed)
+    state = opening.open_file(source, trees or (), walls, seed, level=level)
     if compare:
-        opening.compare(state, opening.open_file(compare, trees or (), walls, seed))
+        opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
     opening.go_to(state, time, guard)
     pictures.render(state, output, (int(sides[1]), int(sides[2])), seconds)
     if crash := state.session.crash:

@@ -14,5 +14,8 @@ Walls = Annotated[
     list[str] | None,
     typer.Option("--walls", help="A layer, object or value in the map that is a wall. Repeatable."),
 ]
+LevelName = Annotated[
+    str | None, typer.Option("--level", help="Which level of an LDtk project. Default: the first.")
+]
 Seed = Annotated[int | None, typer.Option(help="Use this seed instead of the scenario's.")]
 Seconds = Annotated[float | None, typer.Option(help="Run for this much game time instead of the scenario's.")]

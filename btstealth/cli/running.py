@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import btstealth
-from btstealth.cli.options import Scenario, Seconds, Seed, Trees, Walls
+from btstealth.cli.options import LevelName, Scenario, Seconds, Seed, Trees, Walls
 
 
 def run(
@@ -19,11 +19,12 @@ def run(
     record: Annotated[Path | None, typer.Option(help="Also write a recording to this file.")] = None,
     trees: Trees = None,
     walls: Walls = None,
+    level: LevelName = None,
 ) -> None:
     """Run a scenario and print each decision with its reason."""
     from btstealth.world.decision_log import log_line
 
-    world = btstealth.load(scenario, seed=seed, trees=trees or (), walls=walls)
+    world = btstealth.load(scenario, seed=seed, trees=trees or (), walls=walls, level=level)
     ticks = world.ticks_in(world.settings.seconds if seconds is None else seconds)
     name_width = max(map(len, [*world.guards, *world.intruders]), default=0)
     with world.record(record) if record else nullcontext():

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from btstealth.cli.options import Scenario, Seconds, Trees, Walls
+from btstealth.cli.options import LevelName, Scenario, Seconds, Trees, Walls
 from btstealth.files import read_text
 
 Detail = StrEnum("Detail", ["orders", "nodes", "positions"])
@@ -59,6 +59,7 @@ def sweep(
     scheduler: Annotated[str | None, typer.Option(help="Run on the Dask cluster at this address.")] = None,
     trees: Trees = None,
     walls: Walls = None,
+    level: LevelName = None,
 ) -> None:
     """Play a scenario over many seeds and made-up intruders. The exit status is 1 if a guard misbehaves."""
     from btstealth.testing.sweeps import sweeping
@@ -74,6 +75,7 @@ def sweep(
             own_scripts=own_scripts,
             trees=trees or (),
             walls=walls,
+            level=level,
             jobs=jobs,
             scheduler=scheduler,
             progress=lambda done: show("Sweeping", done / runs),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -40,16 +40,21 @@ def load_level(
         raise InputError(f"`walls` is a list of names or values, not {walls!r}")
     if not isinstance(level, str | None):
         raise InputError(f"`level` is the name of a level, not {level!r}")
-    names = None if given is None else [str(it) for it in given]
+    names = _as_names(given)
     return build_level(read_model(Path(path), names, level), names)
 
 
 def read_map(
-    path: Path, spec: type[Struct], walls: Sequence[str] | None = None, level: str | None = None
+    path: Path, spec: type[Struct], walls: Sequence[str | int] | None = None, level: str | None = None
 ) -> tuple[Level, dict[str, Any]]:
     """A map's level, and whatever else it draws that `spec`, a scenario's type, has a key for."""
-    model = read_model(path, walls, level)
-    return build_level(model, walls), Cast(model, spec).scenario()
+    names = _as_names(walls)
+    model = read_model(path, names, level)
+    return build_level(model, names), Cast(model, spec).scenario()
+
+
+def _as_names(walls: Iterable[str | int] | None) -> list[str] | None:
+    return None if walls is None else [str(it) for it in walls]
 
 
 def read_model(path: Path, walls: Sequence[str] | None = None, level: str | None = None) -> MapModel:

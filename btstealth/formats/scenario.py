@@ -49,7 +49,8 @@ class Scenario(Settings, frozen=True):
 
     grid: str | None = None
     map: str | None = None
-    walls: list[str] | None = None
+    walls: list[str | int] | None = None
+    level: str | None = None
     trees: list[str] = []
     links: list[Link] = []
     lamps: list[Lamp] = []
@@ -84,20 +85,24 @@ def load(
     *,
     seed: int | None = None,
     trees: Source | Iterable[Source] = (),
-    walls: Sequence[str] | None = None,
+    walls: Sequence[str | int] | None = None,
+    level: str | None = None,
     tick_rate: float | None = None,
     difficulty: Difficulty | None = None,
 ) -> World:
     """The world of a bundled scenario, a scenario file, a map or a level. `trees` adds trees and nodes."""
     settings = {"seed": seed, "tick_rate": tick_rate, "difficulty": difficulty}
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
+    choices = {key: value for key, value in {"walls": walls, "level": level}.items() if value is not None}
     if isinstance(scenario, Level):
+        if choices:
+            raise InputError("`walls` and `level` are for reading a map file, and this level is already read")
         return World(scenario, trees=trees, **given)
     path = find_scenario(scenario)
     is_toml = path.suffix.lower() == ".toml"
     reader = _Reader(path, read_text(path) if is_toml else "")
     data = reader.parse() if is_toml else {"map": path.name}
-    world = reader.build(data | given | ({} if walls is None else {"walls": walls}), trees)
+    world = reader.build(data | given | choices, trees)
     world.simulation.source = path
     return world
 
@@ -150,9 +155,13 @@ class _Reader:
 
     def _read_level(self, head: Scenario) -> tuple[Level, dict[str, Any]]:
         if head.map is not None and head.grid is None:
-            return read_map(self.path.parent / head.map, Scenario, head.walls)
+            return read_map(self.path.parent / head.map, Scenario, head.walls, head.level)
         if head.grid is None or head.map is not None:
             raise InputError("a scenario needs exactly one of `grid` and `map`")
+        if head.level is not None:
+            raise InputError(
+                Fault("it chooses among an LDtk project's levels, so it needs `map`", place="level")
+            )
         line = line_of(self.text, "grid") or 1
         starts_below = re.search(r"""('''|\"\"\")$""", self.text.split("\n")[line - 1]) is not None
         return parse_grid(head.grid, self.path, line + starts_below), {}
@@ -241,8 +250,15 @@ class _Reader:
 
 
 def _drawn_place(table: str, fields: dict[str, Any]) -> str:
-    """How to find an object in a Tiled map."""
-    name = repr(fields["name"]) if "name" in fields else f"at {label(fields['at'])}"
+    """How to find an object in a map: by its name, or else its first value."""
+    key, value = next(iter(fields.items()))
+    name = (
+        repr(fields["name"])
+        if "name" in fields
+        else f"at {label(value)}"
+        if key == "at"
+        else f"with {key} = {value!r:.40}"
+    )
     return f"the map's {table.removesuffix('s')} {name}"
 
 

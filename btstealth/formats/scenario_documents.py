@@ -8,13 +8,15 @@ from typing import Any
 import tomli_w
 
 from btstealth.files import read_text
+from btstealth.level import Level
 
 Document = dict[str, Any]
 
 
-def read_document(source: Path) -> Document:
-    """A file that is known to load. A map alone stands for a scenario with nothing else in it."""
-    return tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+def read_document(source: Path, level: Level | None = None) -> Document:
+    """A file that is known to load, with `level` chosen. A map alone is an otherwise empty scenario."""
+    found = tomllib.loads(read_text(source)) if source.suffix.lower() == ".toml" else {"map": source.name}
+    return found | ({"level": level.source.level} if level and level.source and level.source.level else {})
 
 
 def to_toml(scenario: Document) -> str:

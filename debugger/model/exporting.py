@@ -63,8 +63,8 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
     data: dict[str, Any] = {"grid": f"{world.level.to_text()}\n"}
     loaded = World(world.level.copy())
     if source and source.is_file():
-        loaded = btstealth.load(source, trees=trees, walls=walls)
-        data = read_document(source)
+        data = read_document(source, world.level)
+        loaded = btstealth.load(source, trees=trees, walls=walls, level=data.get("level"))
         if "map" in data:
             data["map"] = relative_path(source.parent / data["map"], folder)
         if "trees" in data:

@@ -5,11 +5,14 @@ import re
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import btstealth
 from btstealth import InputError, load_level
+from btstealth.cli.app import app
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import Scenario
+from btstealth.testing.sweeps.plan import make_plan
 
 REAL = Path(__file__).parents[3] / "shared" / "data" / "ldtk"
 GRID = [1, 0, 0, 1, 0, 0, 2, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 3]
@@ -130,6 +133,15 @@ def test_choosing_a_level(ldtk):
         load_level(path, level="Celar")
     with pytest.raises(InputError, match="2 levels are called 'Hall'; give an iid"):
         load_level(ldtk(HALL, HALL), level="Hall")
+
+
+def test_the_chosen_level_reaches_scenarios_commands_and_sweeps(ldtk, tmp_path):
+    path = ldtk(CELLAR, HALL)
+    (tmp_path / "s.toml").write_text(f'map = "{path.name}"\nlevel = "Hall"', "utf-8")
+    assert "Zoé" in btstealth.load(tmp_path / "s.toml").guards
+    assert "Zoé" in CliRunner().invoke(app, ["run", str(path), "--level", "Hall", "--seconds", "9"]).output
+    plan = make_plan(btstealth.load(path, level="Hall"), (), None, 1, 1, False)
+    assert "Zoé" in plan.load(plan.scenario).guards
 
 
 def test_a_level_in_its_own_file(ldtk, tmp_path):

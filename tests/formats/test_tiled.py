@@ -385,3 +385,20 @@ def test_a_fault_in_a_drawn_guard_names_its_object(tmx):
     guard = item('id="1" name="Finch" class="guard" x="8" y="8"', "<point/>")
     with pytest.raises(InputError, match=r"the map's guard 'Finch'\.at: \(0, 0\) is in a wall"):
         btstealth.load(tmx(layer("walls") + objects("cast", guard)))
+
+
+def test_links_events_and_settings_are_drawn_and_the_game_s_own_are_left(tmx):
+    stair = item('class="link" x="24" y="8"', '<polyline points="0,0 32,32"/>', length=("float", 0.5))
+    bang = item(
+        'name="bang" class="event"',
+        time=("float", 0.1),
+        **{"noise.at": ("object", 9), "noise.radius": ("int", 9)},
+    )
+    own = item('id="9" name="Link" x="24" y="40"'), item('class="event"', script=("string", "intro"))
+    cast = objects("", stair, bang, *own, item('class="guard" name="g" x="8" y="24"'))
+    body = properties(difficulty=("string", "hard"), trees=("int", 30)) + layer("walls") + cast
+    world = btstealth.load(tmx(body))
+    assert world.level.links_from((1, 0)) == [(3, 2)] and world.guards["g"].profile.difficulty == "hard"
+    assert "heard" in [event.kind for event in world.step(9)]
+    with pytest.raises(InputError, match=r"the map's link with between = \[\[0, 0\], \[2, 2\]\].*in a wall"):
+        btstealth.load(tmx(body.replace('x="24" y="8"', 'x="8" y="8"')))

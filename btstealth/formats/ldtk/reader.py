@@ -29,7 +29,7 @@ from btstealth.level.tiles import check_size
 
 
 def read_ldtk(data: Any, path: Path, name: str | None) -> MapModel:
-    return _LevelReader(*find_level(data, path, name)).model(path)
+    return _LevelReader(*find_level(data, path, name)).model(path, name)
 
 
 class _LevelReader:
@@ -46,7 +46,7 @@ class _LevelReader:
         self._shape = -(-level.px_hei // self._cell), -(-level.px_wid // self._cell)
         check_size(self._shape[1], self._shape[0], path)
 
-    def model(self, path: Path) -> MapModel:
+    def model(self, path: Path, name: str | None) -> MapModel:
         stack = [*self._background(), *(flat for it in reversed(self._layers) for flat in self._flatten(it))]
         values = self._fields(self._level.field_instances, self._layers[0])
         ground = np.full(self._shape, ord("."), np.uint8)
@@ -57,7 +57,7 @@ class _LevelReader:
             values,
             (self._cell, self._cell),
             separator="_",
-            level=self._level.iid or self._level.identifier,
+            level=name,
         )
 
     def _has_walls(self, layer: schema.LayerInstance) -> bool:

@@ -22,6 +22,7 @@ from btstealth.formats.model.parts import MapModel, MapObject, ObjectRef
 MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
 # Properties that say briefly what a guard's `order` or an intruder's `script` would.
 _SHORTHANDS = {"guard": ("route",), "intruder": ("route", "wait", "run")}
+_FILES = "grid", "map", "walls", "level", "trees"  # the keys that say what to read, which a map cannot
 _COMPOUND = types.CollectionType, types.TupleType, types.DictType, types.StructType
 Keys = dict[str, types.Type]
 
@@ -39,7 +40,7 @@ class Cast:
         self._faults: list[Fault] = []
 
     def scenario(self) -> dict[str, Any]:
-        own = {key: kind for key, kind in self._keys.items() if key not in ("grid", "map", "walls", "level")}
+        own = {key: kind for key, kind in self._keys.items() if key not in _FILES}
         found = self._ours(self._model.values, own, "the map")
         for table, kind in own.items():
             if isinstance(kind, types.ListType) and (keys := _keys_of(kind.item_type)):

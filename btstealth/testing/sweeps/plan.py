@@ -66,11 +66,13 @@ def own_trees(source: Path) -> list[Path]:
 
 
 def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Document:
-    scenario = read_document(source)
-    own_walls = scenario.pop("walls", None)
+    scenario = read_document(source, world.level)
+    own_walls, level = scenario.pop("walls", None), scenario.pop("level", None)
     if "map" not in scenario:
         return scenario
-    drawn = read_map(source.parent / scenario.pop("map"), Scenario, own_walls if walls is None else walls)[1]
+    drawn = read_map(
+        source.parent / scenario.pop("map"), Scenario, own_walls if walls is None else walls, level
+    )[1]
     both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
     return {"grid": world.level.to_text() + "\n"} | drawn | scenario | both
 

@@ -60,6 +60,7 @@ def sweep(
     own_scripts: bool = False,
     trees: Iterable[FilePath] = (),
     walls: Sequence[str] | None = None,
+    level: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], object] = lambda runs_done: None,
@@ -74,7 +75,7 @@ def sweep(
     expect("progress", progress, Callable, "a function")  # type: ignore[arg-type]
     if own_scripts and intruders is not None:
         raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
-    world = load(scenario, seed=seed, trees=sources, walls=walls)
+    world = load(scenario, seed=seed, trees=sources, walls=walls, level=level)
     assert world.source is not None
     seeds = range(world.settings.seed, world.settings.seed + runs)
     length = world.settings.seconds if seconds is None else converting.amount(seconds, "seconds")
