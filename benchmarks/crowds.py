@@ -117,7 +117,7 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     ]:
         stocks, runs = [], []
         for _ in range(3):
-            stocks += [tree_tick.microseconds_a_tick(tree_tick.stock(), 2) for _ in range(3)]
+            stocks += [tree_tick.stock_reference_tick() for _ in range(3)]
             gc.collect()
             times, busy = frames(patrolling(level, 1000, others), start)
             runs.append(sorted(times))

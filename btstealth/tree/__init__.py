@@ -10,7 +10,7 @@ from .definition.references import ref
 from .definition.spec import Spec
 from .document import TREE, DocumentNode, NodeFault, TreeDocument
 from .interop import behaviour
-from .library import Library
+from .library import Library, rules_of
 from .nodes.leaves import Leaf, action, condition
 from .plain import UnsaveableError, from_plain, one_graph, to_plain
 from .runtime.behaviours import Composite
@@ -61,5 +61,6 @@ __all__ = [
     "one_graph",
     "param",
     "ref",
+    "rules_of",
     "to_plain",
 ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Fault, InputError, did_you_mean
-from .definition.blueprint import NodeType
+from .definition.blueprint import NodeRules, NodeType
 from .definition.definition import Definition
 from .definition.structure import Structure
 from .definition.validation import Validator
@@ -22,6 +22,12 @@ _BUILT_IN = [
     if isinstance(value, type) and issubclass(value, CompiledNode)
     if value.__module__ == module.__name__ and not name.startswith("_")
 ]
+_RULES = {it.name: it.rules for it in _BUILT_IN}
+
+
+def rules_of(type_name: str) -> type[NodeRules]:
+    """What the generic node of this name says of itself. It serves outlines, which a recording holds too."""
+    return _RULES.get(type_name, NodeRules)
 
 
 def _validate(definitions: dict[str, Definition], found: Findings) -> tuple[dict[str, Tree], list[Fault]]:

@@ -7,16 +7,18 @@ import dataclasses
 import enum
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from ..errors import InputError
+from .runtime.context import Blackboard
 
 # A value that plain data has no form for becomes {TAG: its kind, "value": its contents}.
 TAG = "$"
 # The prefix under which Python files given as sources are in `sys.modules`.
 TREE_MODULES = "btstealth_trees."
 _SCALARS = frozenset({type(None), bool, float, str})
+_TEXT = frozenset({str})
 _COLLECTIONS: dict[str, Any] = {
     kind.__name__: kind for kind in (tuple, set, frozenset, collections.Counter, collections.OrderedDict)
 }
@@ -28,23 +30,27 @@ class UnsaveableError(InputError):
     """State that has no plain form."""
 
 
-@dataclasses.dataclass
 class _Graph:
-    # Each value is held beside its number, so that its `id` is not used again.
-    numbers: dict[int, tuple[int, Any]] = dataclasses.field(default_factory=dict)
-    decoded: dict[int, Any] = dataclasses.field(default_factory=dict)
+    """The objects met so far in one save."""
+
+    def __init__(self) -> None:
+        # Each value is held beside its number, so that its `id` is not used again.
+        self.numbers: dict[int, tuple[int, Any]] = {}
+        self.decoded: dict[int, Any] = {}
 
 
 _graph: contextvars.ContextVar[_Graph | None] = contextvars.ContextVar("graph", default=None)
 
 
-@contextlib.contextmanager
-def _using(graph: _Graph | None) -> Iterator[None]:
-    token = _graph.set(graph)
-    try:
-        yield
-    finally:
-        _graph.reset(token)
+class _Using:
+    def __init__(self, graph: _Graph | None) -> None:
+        self._graph = graph
+
+    def __enter__(self) -> None:
+        self._token = _graph.set(self._graph)
+
+    def __exit__(self, *error: object) -> None:
+        _graph.reset(self._token)
 
 
 def one_graph() -> contextlib.AbstractContextManager[None]:
@@ -53,7 +59,7 @@ def one_graph() -> contextlib.AbstractContextManager[None]:
     Encode everything of one save in one block, and decode it in one, in any order. An inner block joins
     the outer one. Each mention of an object holds all of it, so any value can also be decoded alone.
     """
-    return _using(_graph.get() or _Graph())
+    return _Using(_graph.get() or _Graph())
 
 
 def to_plain(value: Any) -> Any:
@@ -66,7 +72,7 @@ def to_plain(value: Any) -> Any:
 
 def with_current_classes(value: Any) -> Any:
     """`value`, made again if it holds enums or dataclasses of a source file, which may have been reloaded."""
-    with contextlib.suppress(InputError), _using(_Graph()):
+    with contextlib.suppress(InputError), _Using(_Graph()):
         if TREE_MODULES in repr(plain := to_plain(value)):
             return from_plain(plain)
     return value
@@ -81,10 +87,12 @@ def _encode(value: Any) -> Any:
     if kind in _SCALARS:
         return value
     plain = _encode_contents(value)
-    if kind is tuple or kind is int or (graph := _graph.get()) is None or not _is_mutable(value):
+    if kind is tuple or kind is int or (graph := _graph.get()) is None:
+        return plain
+    if kind is not dict and kind is not list and not _is_mutable(value):
         return plain
     number, _ = graph.numbers.setdefault(id(value), (len(graph.numbers), value))
-    return _tagged("object", plain, id=number)
+    return {TAG: "object", "value": plain, "id": number}
 
 
 def _is_mutable(value: Any) -> bool:
@@ -98,15 +106,15 @@ def _encode_contents(value: Any) -> Any:
     if kind is int:
         return value if -(2**63) <= value < 2**64 else _tagged("int", hex(value))
     if kind is list:
-        return [_encode(item) for item in value]
+        return value.copy() if _SCALARS.issuperset(map(type, value)) else [_encode(item) for item in value]
     if kind is tuple:
-        return _tagged("tuple", [_encode(item) for item in value])
-    if kind is dict:
-        if TAG not in value and all(type(key) is str for key in value):
+        return {TAG: "tuple", "value": _encode_contents(list(value))}
+    if kind is dict or kind is Blackboard:
+        if TAG not in value and _TEXT.issuperset(map(type, value)):
             return {key: _encode(item) for key, item in value.items()}
         return _tagged("dict", [[_encode(key), _encode(item)] for key, item in value.items()])
     if kind is set or kind is frozenset:
-        with _using(None):
+        with _Using(None):
             ordered = sorted(value, key=lambda item: repr(_encode(item)))
         return _tagged(kind.__name__, [_encode(item) for item in ordered])
     if kind is bytes:
@@ -155,7 +163,7 @@ def from_plain(data: Any) -> Any:
 
 def _decode(data: Any) -> Any:
     if type(data) is list:
-        return [_decode(item) for item in data]
+        return data.copy() if _SCALARS.issuperset(map(type, data)) else [_decode(item) for item in data]
     if type(data) is not dict:
         return data
     if TAG not in data:

@@ -1,5 +1,6 @@
 """A tree's shape, and one tick's pass through it."""
 
+import builtins
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.tree import Library, Tree, Visit
+from btstealth.tree import Library, Tree, Visit, rules_of
+from btstealth.tree.definition.blueprint import NodeRules
 
 # Where a node was written: its tree and its place there. Every use of a subtree shares it.
 Origin = tuple[str, str]
@@ -38,9 +40,11 @@ class OutlineNode:
     @property
     def has_memory(self) -> bool:
         """Whether it carries on from its running child, where the others start from their first."""
-        return self.type in ("sequence", "selector") and bool(
-            self.fields.get("memory", self.type == "sequence")
-        )
+        return self.rules.remembers(self.fields)
+
+    @property
+    def rules(self) -> builtins.type[NodeRules]:
+        return rules_of(self.type)
 
     def lineage(self) -> list["OutlineNode"]:
         """From this node up to the tree itself."""

@@ -25,7 +25,6 @@ VERBS = {
 }
 # Nodes whose fields say nothing about their result.
 _PLAIN = ("sequence", "selector", "subtree")
-_MOVES_ON_AFTER = {"sequence": "success", "selector": "failure"}
 
 
 @dataclass(eq=False)
@@ -69,9 +68,9 @@ class Section:
         found: dict[int, str] = {}
 
         def note(nodes: list[OutlineNode], parent: OutlineNode) -> None:
-            if result := _MOVES_ON_AFTER.get(parent.type):
+            if parent.rules.carry_on and not parent.rules.concurrent:
                 for node in nodes:
-                    found[node.index] = result
+                    found[node.index] = RESULTS[parent.rules.carry_on]
                     note(node.children if node.type == parent.type else [], node)
 
         for node in self.active.lineage()[:-1] if self.active and self.role != "brain" else ():
@@ -102,7 +101,7 @@ class Section:
         if not tried or (node.type == "timeout" and self.now[node.index].feedback):
             return [node]
         result = self.result(node.index)
-        if node.type in ("sequence", "while"):
+        if node.rules.carry_on is SUCCESS:
             tried = tried if result == "success" else tried[-1:]
         elif alike := [child for child in tried if self.result(child.index) == result]:
             tried = alike

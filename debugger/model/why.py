@@ -11,16 +11,6 @@ from .sections import RESULTS, VERBS, Section
 from .wording import show, show_fields
 
 MOST_CAUSES = 8
-_SKIPPED_BY = {
-    "cooldown": "is cooling down",
-    "delay": "is still waiting",
-    "once": "has run it already",
-    "chance": "drew against it",
-    "for_each": "has no item for it",
-    "timeout": "ran out of time",
-    "parallel": "has its result already",
-}
-_CHOSEN_BY = {"switch": "value", "utility_selector": "scores"}
 
 
 class Sentence(NamedTuple):
@@ -87,26 +77,22 @@ class _Why:
 
     def _passed_over(self, parent: OutlineNode, branch: OutlineNode) -> Iterator[Sentence]:
         tried, visit = self.section.tried(parent), self.section.now[parent.index]
-        called = _called(parent)
-        if not tried or parent.type == "parallel":
-            said = _SKIPPED_BY.get(parent.type) or visit.feedback or "did not run it"
+        called, rules = _called(parent), parent.rules
+        if not tried or _is_parallel(parent):
+            said = rules.why_skipped or visit.feedback or "did not run it"
             values = f" ({show_fields(visit.fields)})" if visit.fields else ""
             yield Sentence(f"It did not run: {called}{values} {said}.")
             return
         last = tried[-1]
-        if parent.type in _CHOSEN_BY:
-            key = _CHOSEN_BY[parent.type]
-            yield Sentence(
-                f"It did not run: {called} chose another branch, with {key} = {show(visit.fields[key])}."
-            )
-        elif parent.type == "random_selector":
-            yield Sentence(f"It did not run: {called} drew another branch.")
+        if rules.why_another and not rules.carry_on:
+            shown = {key: show(value) for key, value in visit.fields.items()}
+            yield Sentence(f"It did not run: {called} {rules.why_another.format_map(shown)}.")
         elif last.index > branch.index:
             yield Sentence(
                 f"It did not run: {called} is past it, and has memory, so it carries on where it was."
             )
-        elif parent.type == "selector":
-            yield Sentence(f"It did not run: {called} took an earlier branch, which comes first.")
+        elif rules.why_another:
+            yield Sentence(f"It did not run: {called} {rules.why_another}.")
             yield from self._lines(
                 [it for it in self._gates(self.section.deciders(last)[-1]) if it.index > last.index]
             )
@@ -121,7 +107,7 @@ class _Why:
         earlier = [
             sibling
             for step in reversed(node.lineage())
-            if step.parent and step.parent.type != "parallel"
+            if step.parent and not _is_parallel(step.parent)
             for sibling in self.section.tried(step.parent)
             if sibling.index < step.index
         ]
@@ -155,6 +141,10 @@ class _Why:
             if (seen := guard.memory.get(name)) and name not in guard.sees:
                 text += f" Last seen {frame.time - seen.time:.1f} s ago at {label(seen.pos)}."
             yield Sentence(text)
+
+
+def _is_parallel(node: OutlineNode) -> bool:
+    return node.rules.concurrent and not node.rules.carry_on
 
 
 def _called(node: OutlineNode) -> str:

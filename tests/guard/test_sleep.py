@@ -1,5 +1,6 @@
 """Guards whose trees would only repeat themselves are passed over, and nothing shows it but the cost."""
 
+import math
 import random
 from unittest import mock
 
@@ -109,3 +110,55 @@ def test_a_user_s_version_of_a_bundled_leaf_is_called_every_tick():
     world = world_of(room(20, 3), (1, 1), trees=[march], order={"type": "march"})
     world.step(100)
     assert world.guards["hall"].blackboard["steps"] == 100
+
+
+ALARMS = {
+    "guard": (
+        lambda guard, game: guard.blackboard.get("alarm"),
+        lambda guard, game: guard.blackboard.update(alarm=1),
+    ),
+    "squad": (
+        lambda guard, game: guard.squad_blackboard.get("alarm"),
+        lambda guard, game: game["board"].update(alarm=1),
+    ),
+    "game": (lambda guard, game: game.get("alarm"), lambda guard, game: (game.update(alarm=1), guard.wake())),
+}
+
+
+@pytest.mark.parametrize("restored", [False, True])
+@pytest.mark.parametrize("where", ALARMS)
+def test_a_game_s_own_nodes_let_a_guard_sleep_until_what_they_read_changes(where, restored):
+    (read, sound), game, asked = ALARMS[where], {}, []
+
+    @btstealth.condition(stands_for=math.inf)
+    def alarm_is_on(guard):
+        asked.append(guard.now)
+        return bool(read(guard, game))
+
+    @btstealth.action(stands_for=math.inf)
+    def march(guard):
+        return guard.move_to((40, 1))
+
+    brain = btstealth.define_tree(
+        "own", btstealth.nodes.sequence(alarm_is_on(), btstealth.nodes.push_order("return"))
+    )
+    trees = [brain, btstealth.define_tree("away", march())]
+    world = world_of(room(40, 3), (1, 1), trees=trees, brain="own", order={"type": "away"})
+    world = world.fork() if restored else world
+    guard = world.guards["hall"]
+    game["board"] = guard.squad_blackboard
+    world.step(90)
+    assert len(asked) < 8
+    assert guard.position[0] > 4
+    sound(guard, game)
+    world.step()
+    assert guard.orders.top.name == "return"
+
+
+def test_a_squad_s_blackboard_wakes_only_those_who_read_it():
+    world = world_of(room(20, 3), (1, 1))
+    board = world.guards["hall"].squad_blackboard
+    with mock.patch.object(GuardRoot, "run", autospec=True, side_effect=GuardRoot.run) as run:
+        for board["time"] in range(100):
+            world.step()
+    assert run.call_count < 8

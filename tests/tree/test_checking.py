@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 from tree.spies import INNER, SPIES, Spy, agent, node, random_node, spy, ticks, tree_of
 
+import btstealth
 from btstealth.errors import InputError
 from btstealth.tree import SUCCESS, DataOnly, Leaf, Library, NodeError, TreeName, action, define_tree
 
@@ -184,7 +185,7 @@ def test_two_trees_of_one_name_in_a_folder_are_a_fault(tmp_path):
 def test_faults_in_python_have_their_line(tmp_path):
     source = """\
         from btstealth.tree import define_tree
-        from tree.spies import Spy
+        from tree.spies import tree_of, Spy
 
         main = define_tree(
             "main",
@@ -272,3 +273,45 @@ def test_other_things_that_a_game_registers_are_collected_from_the_same_sources(
     half = Fraction(1, 2)
     mine, given = Library([tmp_path / "mine.py", half, half], extension_types=(Fraction,)).extensions
     assert (mine.__name__, given) == ("Mine", half)
+
+
+def test_an_unknown_node_whose_python_lies_beside_the_tree_says_how_to_load_it(tmp_path):
+    (tmp_path / "mine.py").write_text("raise SystemExit\nclass IsTired(Leaf): ...")
+    (tmp_path / "main.json").write_text(json.dumps({"root": node("is_tired")}))
+    with pytest.raises(
+        InputError, match=r"unknown node 'is_tired'; .* mine\.py, pass that file with --trees"
+    ):
+        Library([tmp_path / "main.json"])
+
+
+@pytest.mark.parametrize(
+    "bad", [None, 5, "x y", [[]], object(), float("nan")], ids=lambda it: type(it).__name__
+)
+def test_a_bad_call_works_or_is_an_input_error(bad):
+    tree, refused = tree_of(node("idle")), 0
+    root = tree.build()
+    for call in (
+        *(Library, Library().tree, btstealth.load_tree, action, btstealth.condition, btstealth.behaviour),
+        *(btstealth.param, tree.check_args, tree.instantiate, root.set_args, root.restore, root.adopt),
+        lambda it: root.watch(it) or root.watch(None),
+        lambda it: root.write(it, 1),
+        lambda it: action(stands_for=it),
+        lambda it: btstealth.load_tree("chase", trees=it),
+        lambda it: btstealth.load_tree(tree, name=it),
+        lambda it: Library([define_tree(it, node("idle"))]),
+        lambda it: Library([define_tree("main", it)]),
+        *(
+            lambda it, key=key: Library([define_tree("main", node("idle"), **{key: it})])
+            for key in ("params", "priority")
+        ),
+        *(lambda it, key=key: tree.build(**{key: it}).tick_once() for key in ("args", "dt", "seed")),
+    ):
+        try:
+            call(bad)
+        except InputError:
+            refused += 1
+    assert refused > 12
+    root.tick_once()
+    root.dispose()
+    with pytest.raises(InputError, match="disposed"):
+        root.tick_once()

@@ -3,6 +3,7 @@
 import operator
 import random
 import sys
+import threading
 import time
 
 import msgspec
@@ -12,8 +13,9 @@ from py_trees import behaviours, common, composites, decorators, idioms
 from py_trees.blackboard import Blackboard
 from tree.spies import agent, calls, node, spy, ticks, tree_of
 
+import btstealth
 from btstealth.errors import InputError
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, NodeError, behaviour
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, NodeError, behaviour
 
 
 class CountTo(py_trees.behaviour.Behaviour):
@@ -155,3 +157,78 @@ def test_our_tree_is_a_child_like_any_other_but_is_not_edited_in_place():
     assert ticks(composites.Sequence("theirs", True, [ours, behaviours.Failure("no")]), 3) == "RRF"
     with pytest.raises(TypeError, match="change its definition"):
         ours.children[0].add_child(counter("late"))
+
+
+def test_our_leaf_under_a_stock_decorator_reaches_the_games_own_blackboard():
+    client = py_trees.blackboard.Client(name="game")
+    client.register_key("score", common.Access.WRITE)
+
+    class Score(Leaf):
+        def step(self, guard):
+            client.score = "stepped"
+            return RUNNING
+
+        def exit(self, guard, status):
+            client.score += " and left"
+
+    @behaviour
+    def hurry(child):
+        return decorators.Timeout("hurry", child, 0.15)
+
+    root = tree_of(node("hurry", node("score")), hurry, Score).build(agent(), dt=0.1)
+    try:
+        assert ticks(root, 3) == "RRF"
+        assert (Blackboard.storage, root.context.guard_board) == ({"/score": "stepped and left"}, {})
+    finally:
+        Blackboard.clear()
+
+
+def test_each_thread_sees_its_own_guard_and_the_game_sees_py_trees_as_it_is():
+    inside, seen = threading.Barrier(3, timeout=20), {}
+
+    class Meet(CountTo):
+        def __init__(self, name, guard):
+            super().__init__(name)
+            self.guard = guard
+
+        def update(self):
+            self.board.count = self.guard.name
+            inside.wait(), inside.wait()
+            seen[self.guard.name] = self.board.count, py_trees.timers.time.time()
+            return SUCCESS
+
+    tree = tree_of(node("meet"), Meet)
+    roots = [tree.build(agent(name), dt=dt) for name, dt in (("a", 1), ("b", 2))]
+    storage, threads = Blackboard.storage, [threading.Thread(target=it.tick_once) for it in roots]
+    for thread in threads:
+        thread.start()
+    inside.wait()
+    seen["game"] = Blackboard.storage is storage, py_trees.timers.time.time() > 1e9
+    inside.wait()
+    for thread in threads:
+        thread.join()
+    assert seen == {"a": ("a", 1), "b": ("b", 2), "game": (True, True)}
+    assert (vars(Blackboard)["storage"], py_trees.timers.time) == ({}, time)
+
+
+@pytest.mark.parametrize(("succeed", "policy"), [("all", "SuccessOnAll"), ("one", "SuccessOnCount")])
+def test_a_parallel_claims_a_py_trees_policy_only_if_it_follows_it(succeed, policy):
+    root = tree_of(node("parallel", spy("a"), succeed=succeed)).build(agent())
+    assert type(root.children[0].policy).__name__ == policy
+    assert policy in py_trees.display.dot_tree(root).to_string()
+
+
+def test_py_trees_looks_at_a_guard_without_ticking_it():
+    watched, left_alone = (btstealth.load("post") for _ in range(2))
+    (guard,) = watched.guards.values()
+    onlooker, snapshot = py_trees.trees.BehaviourTree(guard.root), py_trees.visitors.SnapshotVisitor()
+    onlooker.visitors.append(snapshot)
+    tips = set()
+    for _ in range(300):
+        watched.step(), left_alone.step()
+        onlooker.tick(), guard.root.tick_once(), guard.root.brain.tick_once(), list(guard.orders.top.tick())
+        assert snapshot.visited[guard.root.brain.id] is guard.root.brain.status
+        tip = onlooker.tip()
+        tips |= {tip.name} if tip.id in snapshot.visited else set()
+    assert {"keep_facing", "move_to"} <= tips
+    assert watched.to_bytes() == left_alone.to_bytes()

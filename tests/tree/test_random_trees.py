@@ -33,6 +33,18 @@ def test_watching_changes_nothing(trees):
         assert sum(visit.index == 0 for visit in visits) == 50
 
 
+def test_the_form_that_large_trees_are_compiled_to_changes_nothing(trees, monkeypatch):
+    usual = [tree.build(agent()) for tree in trees[:60]]
+    monkeypatch.setattr("btstealth.tree.nodes.composites._MOST_UNROLLED", 1)
+    monkeypatch.setattr("btstealth.tree.runtime.node._MOST_DEPTH", 2)
+    monkeypatch.setattr("btstealth.tree.runtime.node._MOST_ROWS_CLEARED", 0)
+    for seed, root in enumerate(usual):
+        split = random_tree(seed).build(agent())
+        for tick, results in enumerate(changing_results(seed, 40)):
+            assert play(root, results) == play(split, results), (seed, tick)
+        assert root.capture() == split.capture(), seed
+
+
 @pytest.mark.parametrize("how", ["restore", "rewind", "adopt"])
 def test_a_tree_taken_over_in_mid_run_carries_on_like_the_unbroken_one(trees, how):
     for seed, tree in enumerate(trees):

@@ -12,7 +12,7 @@ import pytest
 from tree.spies import agent, node, spy, ticks, tree_of
 
 from btstealth.errors import InputError
-from btstealth.tree import RUNNING, Leaf, from_plain, one_graph, to_plain
+from btstealth.tree import RUNNING, Key, Leaf, from_plain, one_graph, to_plain
 
 Pair = collections.namedtuple("Pair", "x y")
 
@@ -120,3 +120,23 @@ def test_an_object_met_twice_comes_back_as_one_in_whatever_order(make):
     assert holder["held"][0] is shared
     assert alike is not shared
     assert type(from_plain(saved[0])) is type(make())
+
+
+def test_a_list_in_a_blackboard_and_in_a_leaf_is_restored_as_one():
+    class Sharing(Leaf):
+        into: Key = "bag"
+
+        def enter(self, guard):
+            self.bag = []
+            self.write(self.into, self.bag)
+
+        def step(self, guard):
+            self.bag.append(1)
+            return RUNNING
+
+    tree = tree_of(node("sharing"), Sharing)
+    root, twin = tree.build(agent()), tree.build(agent())
+    ticks(root, 1)
+    twin.restore(msgspec.msgpack.decode(msgspec.msgpack.encode(root.capture())))
+    ticks(twin, 1)
+    assert (root.blackboard["bag"], twin.blackboard["bag"]) == ([1], [1, 1])

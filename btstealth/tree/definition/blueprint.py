@@ -22,6 +22,10 @@ class NodeRules:
     category: ClassVar[str] = "action"
     slots: ClassVar[tuple[str, ...]] = ()
     """The keys that hold other nodes."""
+    carry_on: ClassVar[Status | None] = None
+    """For a node that tries its children from first to last: the result on which it goes to the next."""
+    concurrent: ClassVar[bool] = False
+    """Whether several children can be running at once."""
     drops_disabled: ClassVar[bool] = False
     """Whether it can do without a child that is disabled. If not, that child fails."""
     one_for_each_child: ClassVar[str] = ""
@@ -31,6 +35,11 @@ class NodeRules:
     """Why a child did not run, when that is always so for one reason: "is cooling down"."""
     why_another: ClassVar[str] = ""
     """Why another child ran, for a node that picks among them. `{field}` stands for a field's value."""
+
+    @classmethod
+    def remembers(cls, fields: Mapping[str, Any]) -> bool:
+        """Whether, with these fields written, it carries on from its running child and not from its first."""
+        return False
 
     @classmethod
     def faults(cls, node: "Blueprint") -> Iterator[tuple[str, str]]:

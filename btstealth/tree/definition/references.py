@@ -1,5 +1,6 @@
 """The "{name}" references that read blackboards."""
 
+import functools
 import re
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +15,12 @@ def is_shared(key: str) -> bool:
 
 def whole_reference(value: Any) -> str | None:
     """The key, when `value` is one reference and nothing else."""
-    match = _PIECE.fullmatch(value) if isinstance(value, str) else None
+    return _whole_key(value) if isinstance(value, str) else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _whole_key(text: str) -> str | None:
+    match = _PIECE.fullmatch(text)
     return match[1] if match else None
 
 
@@ -39,9 +45,11 @@ def keys_in(value: Any) -> list[str]:
 def resolve(value: Any, read: Callable[[str], Any]) -> Any:
     """`value` with each reference replaced by what `read` gives for its key."""
     if isinstance(value, str):
-        key = whole_reference(value)
+        key = _whole_key(value)
         if key:
             return read(key)
+        if "{" not in value and "}" not in value:
+            return value
         return _PIECE.sub(lambda match: as_text(read(match[1])) if match[1] else match[0][0], value)
     if isinstance(value, dict):
         return {name: resolve(item, read) for name, item in value.items()}

@@ -1,7 +1,8 @@
 """Nodes that choose among several children."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Annotated, Any, ClassVar, Literal
 
 import py_trees
@@ -73,13 +74,20 @@ class _Chain(_Composite):
         if not count:
             self.write(code, f"result = {self.carry_on.name}")
         for index in self.each_child(code, first, otherwise=f"$current = {count - 1}"):
-            self.emit_child(code, index)
-            if index != count - 1:
-                with self.block(code, f"if result is not {self.carry_on.name}:"):
-                    with self.block(code, "if $current != $index:", index=index):
-                        self.emit_stop_after(code, index)
-                        self.write(code, "$current = $index", index=index)
-                    self.write(code, "break")
+            self.emit_child(code, index, None if index == count - 1 else partial(self._emit_end, code, index))
+
+    def _emit_end(self, code: Code, index: int | str, known: Status | None) -> None:
+        """End at this child unless it says to carry on, and abort any later one that had the turn."""
+        if known is self.carry_on:
+            return
+        with (
+            contextlib.nullcontext() if known else self.block(code, f"if result is not {self.carry_on.name}:")
+        ):
+            with self.block(code, "if $current != $index:", index=index):
+                with self.block(code, "if $current > $index:", index=index):
+                    self.emit_stop_after(code, index)
+                self.write(code, "$current = $index", index=index)
+            self.write(code, "break")
 
     @classmethod
     def unreachable(cls, node: Blueprint, below: list[Endings]) -> Iterator[tuple[Blueprint, str]]:
@@ -97,6 +105,10 @@ class _Chain(_Composite):
             if cls.carry_on not in child_endings:
                 return endings
         return endings | {cls.carry_on}
+
+    @classmethod
+    def remembers(cls, fields: Mapping[str, Any]) -> bool:
+        return bool(fields.get("memory", cls.memory))
 
     def shown_memory(self, tree: TreeState) -> bool:
         return bool(self.field(tree, "memory"))

@@ -264,7 +264,7 @@ class While(_Decorator):
     """Runs its child while `condition` holds. When the condition fails, it aborts the child and fails."""
 
     slots = ("condition", "child")
-    concurrent = True
+    carry_on, concurrent = SUCCESS, True
 
     def emit(self, code: Code) -> None:
         self.emit_child(code, 0)

@@ -66,16 +66,17 @@ class _ConditionNode(_ActionNode):
     """Runs a function that returns a bool."""
 
     category = "condition"
-    logic = """
-        result = $call
-        result = FAILURE if result is False else SUCCESS if result is True else $node.as_status(tree, result)
-    """
+    logic = "result = $call"
+    outcomes = (
+        ("if result is False or (result is not True and not $node.as_bool(tree, result)):", FAILURE),
+        ("else:", SUCCESS),
+    )
 
-    def as_status(self, tree: TreeState, answer: Any) -> Status:
+    def as_bool(self, tree: TreeState, answer: Any) -> bool:
         # Any other value is refused: a forgotten `return` is falsy, and FAILURE is truthy.
         if getattr(answer, "dtype", None) != "bool":
             raise self.error(tree, f"returned {reprlib.repr(answer)}, not True or False")
-        return SUCCESS if answer else FAILURE
+        return bool(answer)
 
 
 def _factory(rules: type[_ActionNode], stands_for: StandsFor, function: Any) -> Any:

@@ -22,13 +22,13 @@ class Code:
     def __init__(self, variant: Variant, first_row: int) -> None:
         self.variant = variant
         self.first_row = first_row
-        self.lines: list[str] = []
-        self.rows: list[int] = []
-        self.indent = ""
+        self.lines = ["def tick(tree, SUCCESS, FAILURE, RUNNING):"]  # as defaults, which are quickest to read
+        self.rows = [first_row]
+        self.indent = "    "
         self.depth = 0
         """How many nodes enclose the line being written."""
         self.nodes_written = 0
-        self._names: dict[str, Any] = {it.name: it for it in (SUCCESS, FAILURE, RUNNING, INVALID)}
+        self._names: dict[str, Any] = {"INVALID": INVALID}
 
     def constant(self, value: Any) -> str:
         """The name by which the function knows an object."""
@@ -56,7 +56,8 @@ class Code:
 
     def function(self) -> Tick:
         # A copy, since the interpreter tunes a code object to the globals that it runs with.
-        return types.FunctionType(_compile("\n".join(self.lines)).replace(), self._names)
+        code = _compile("\n".join(self.lines)).replace()
+        return types.FunctionType(code, self._names, None, (SUCCESS, FAILURE, RUNNING))
 
 
 @functools.lru_cache(maxsize=512)  # each world compiles the bundled trees again

@@ -2,7 +2,9 @@
 
 import difflib
 import functools
+import itertools
 import types
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -64,12 +66,23 @@ def _match(olds: tuple[Blueprint, ...], news: tuple[Blueprint, ...]) -> list[tup
     """Pair identical branches first, wherever they moved to; then those that differ only further down."""
     pairs: dict[int, int] = {}
     for signature in (_branch_signature, _own_signature):
-        for pair in (_pair_in_order, _pair_anywhere):
+        for pair in (_pair_ends, _pair_in_order, _pair_anywhere):
             taken = set(pairs.values())
             before = {index: signature(node) for index, node in enumerate(olds) if index not in pairs}
             after = {index: signature(node) for index, node in enumerate(news) if index not in taken}
             pairs |= pair(before, after)
     return list(pairs.items())
+
+
+def _pair_ends(before: dict[int, Any], after: dict[int, Any]) -> dict[int, int]:
+    """What is alike at the start and the end. difflib would take quadratic time over a long run of twins."""
+    olds, news = list(before), list(after)
+
+    def alike(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+        return dict(itertools.takewhile(lambda pair: before[pair[0]] == after[pair[1]], pairs))
+
+    head = alike(zip(olds, news, strict=False))
+    return head | alike(zip(olds[len(head) :][::-1], news[len(head) :][::-1], strict=False))
 
 
 def _pair_in_order(before: dict[int, Any], after: dict[int, Any]) -> dict[int, int]:

@@ -1,9 +1,9 @@
 """A tree that is ready to run, and one agent's running copy of it."""
 
+import dataclasses
 import logging
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from types import MethodType
 from typing import Any
 
 import msgspec
@@ -42,14 +42,19 @@ class Tree(TreeBlueprint):
         return self.program.top.tick(Variant.PLAIN)
 
     @cached_property
+    def _standalone(self) -> type["Standalone"]:
+        """A class whose `tick_once` is the compiled function itself, which saves a call in each tick."""
+        return type("Standalone", (Standalone,), {"tick_once": self.program.top.tick(Variant.ALONE)})
+
+    @cached_property
     def defaults(self) -> dict[str, Any]:
         return {name: param.default for name, param in self.params.items() if not param.required}
 
     def with_stand_ins(self, stand_ins: Mapping[int, NodeMaker]) -> "Tree":
         """A copy in which other nodes run in place of some rows."""
         copy = Tree(self.definition)
-        vars(copy).update(vars(self), program=Program(self, stand_ins))
-        vars(copy).pop("tick_function", None)
+        vars(copy).update({it.name: getattr(self, it.name) for it in dataclasses.fields(self)})
+        copy.program = Program(self, stand_ins)
         return copy
 
     def instantiate(self, context: Context, args: Mapping[str, Any] | None = None) -> "TreeInstance":
@@ -67,7 +72,7 @@ class Tree(TreeBlueprint):
         name = str(getattr(agent, "name", "agent"))
         log = logging.getLogger("btstealth").info
         context = Context(agent, name, Clock(dt=float(dt)), Random(seed, name), log=log)
-        return Standalone(self, context, self.check_args({} if args is None else args))
+        return self._standalone(self, context, self.check_args({} if args is None else args))
 
     def to_json(self) -> dict[str, Any]:
         """The tree's JSON form, whichever way it was written."""
@@ -281,8 +286,6 @@ class Standalone(TreeInstance):
 
     def __init__(self, tree: Tree, context: Context, args: dict[str, Any]) -> None:
         super().__init__(tree, context, args)
-        # The compiled function itself, to save a call in each tick.
-        self.tick_once = MethodType(self._node.tick(Variant.ALONE), self)  # type: ignore[method-assign]
         for node in tree.program.disposable:
             node.prepare(self)
 
@@ -292,7 +295,7 @@ class Standalone(TreeInstance):
         return super().tick()
 
     def dispose(self) -> None:
-        vars(self).pop("tick_once", None)
+        self.__class__ = Standalone
         super().dispose()
 
     def get_state(self) -> dict[str, Any]:

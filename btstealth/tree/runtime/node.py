@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from ..definition.blueprint import Blueprint, NodeRules, NodeType
 from ..definition.fields import IMMUTABLE, class_fields, copied, is_same, snake_case
 from ..definition.references import is_shared, resolve
-from ..status import INVALID, RUNNING
+from ..status import INVALID, RUNNING, Status
 from .code import Code, Tick
 from .state import NodeError, Scope, TreeState, Variant
 
@@ -21,6 +21,8 @@ _MOST_DEPTH, _MOST_NODES = 14, 400
 # Up to this many rows are cleared by the function itself.
 _MOST_ROWS_CLEARED = 64
 NO_CHILD = -1
+# Writes what follows a node, given its result if that is known at this point in the code.
+Then = Callable[[Status | None], None]
 
 
 class Layout:
@@ -92,12 +94,12 @@ class CompiledNode(NodeRules):
     """
 
     logic: ClassVar[str] = ""
+    outcomes: ClassVar[tuple[tuple[str, Status | None], ...]] = (("", None),)
+    """If `logic` ends in a choice of known results: each branch's opening line, and its result."""
     saved: ClassVar[dict[str, Any]] = {}
     """Its state between ticks, with the starting values."""
     scratch: ClassVar[dict[str, Any]] = {}
     """State that is not saved, since `refresh` works it out."""
-    concurrent: ClassVar[bool] = False
-    """Whether several children can be running at once."""
     fields_in_slots: ClassVar[bool] = True
     """False for a node whose `take` keeps the values of its fields elsewhere."""
     looks_like: ClassVar[type | None] = None
@@ -272,17 +274,15 @@ class CompiledNode(NodeRules):
         """The function that ticks this branch."""
         if variant not in self._ticks:
             code = Code(variant, self.row)
-            code.add(self.row, "def tick(tree):")
-            with code.indented():
-                self.emit_function(code)
+            self.write(code, "slots = tree.slots\nagent = tree.agent\ncontext = tree.context")
+            self.emit_function(code)
             self._ticks[variant] = code.function()
         return self._ticks[variant]
 
     # Writing the function.
 
     def emit_function(self, code: Code) -> None:
-        self.write(code, "slots = tree.slots\nagent = tree.agent\ncontext = tree.context\ntry:")
-        with code.indented():
+        with self.block(code, "try:"):
             self._emit_whole(code)
         self.write(
             code,
@@ -298,21 +298,28 @@ class CompiledNode(NodeRules):
             raise self.layout.nodes[rows[error.__traceback__.tb_lineno - 1]].error(tree, error)
         raise error
 
-    def _emit_whole(self, code: Code) -> None:
+    def _emit_whole(self, code: Code, then: Then | None = None) -> None:
         code.depth, code.nodes_written = code.depth + 1, code.nodes_written + 1
-        row = code.constant(self.row) if code.variant is Variant.TRACED else ""
-        if row:
-            self.write(code, "tree.tracer.enter($row, $status, $node.written_fields(tree))", row=row)
+        if code.variant is Variant.TRACED:
+            self.write(code, "tree.tracer.enter($node.row, $status, $node.written_fields(tree))")
         if "stale" in self.slot:
             self.write(code, "if $stale:\n    $node.refresh(tree)")
         self.emit(code)
-        self.write(code, "$status = result")
-        if row:
-            self.write(code, "tree.tracer.leave($row, result, $feedback)", row=row)
-        if code.variant >= Variant.COUNTED:
-            tally = "for results in tree.tallies:\n    results[$blueprint].add(result._value_)"
-            self.write(code, tally, blueprint=code.constant(self.blueprint))
+        for test, status in self.outcomes:
+            with self.block(code, test) if test else contextlib.nullcontext():
+                self._emit_ending(code, status)
+                if then:
+                    code.depth -= 1
+                    then(status)
+                    code.depth += 1
         code.depth -= 1
+
+    def _emit_ending(self, code: Code, status: Status | None) -> None:
+        self.write(code, f"$status = result = {status.name}" if status else "$status = result")
+        if code.variant is Variant.TRACED:
+            self.write(code, "tree.tracer.leave($node.row, result, $feedback)")
+        if code.variant >= Variant.COUNTED:
+            self.write(code, "for results in tree.tallies:\n    results[$node.blueprint].add(result._value_)")
 
     def write(self, code: Code, template: str, /, **snippets: object) -> None:
         """Add a template's lines. `snippets` are code, to put in place of the placeholders of their names."""
@@ -349,20 +356,22 @@ class CompiledNode(NodeRules):
         if code.variant is not Variant.ALONE:
             code.add(self.row, "context.rests_until = 0.0")
 
-    def emit_child(self, code: Code, index: int | str = -1) -> None:
-        """Tick a child. `index` is a number, or the code that gives one."""
+    def emit_child(self, code: Code, index: int | str = -1, then: Then | None = None) -> None:
+        """Tick a child. `index` is a number, or the code that gives one. `then` writes what follows."""
         if isinstance(index, int) and code.depth < _MOST_DEPTH and code.nodes_written < _MOST_NODES:
-            self.children[index]._emit_whole(code)
+            self.children[index]._emit_whole(code, then)
         else:
             call = "result = $node.children[$index].tick($variant)(tree)"
             self.write(code, call, index=index, variant=code.constant(code.variant))
+            if then:
+                then(None)
 
     def emit_stop_children(self, code: Code, first: int = 0) -> None:
         """Abort the children from index `first` on."""
         start, end = self.children[first].row if first < len(self.children) else self.end, self.end
         if end - start > _MOST_ROWS_CLEARED or self.layout.abortable_in(start, end):
             self.write(code, "$node.stop_children(tree, $first)", first=first)
-        elif end - start > 4:
+        elif end - start > 6:
             rows, blank = code.constant(slice(start, end)), code.constant((INVALID,) * (end - start))
             self.write(code, "slots[$rows] = $blank", rows=rows, blank=blank)
         else:

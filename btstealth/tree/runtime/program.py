@@ -27,10 +27,10 @@ class _Top(CompiledNode):
             self.write(
                 code,
                 """
-                clock = tree.clock
+                clock = context.clock
                 clock.tick += 1
                 clock.now += clock.dt
-                if tree.context.observers:
+                if context.observers:
                     return tree.run()
                 """,
             )

@@ -1,5 +1,6 @@
 """The state of a running tree, to and from plain data."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...errors import InputError
@@ -14,15 +15,19 @@ _STATUSES = {status.value: status for status in Status}
 
 def capture(tree: TreeState, program: Program, top_state: dict[str, Any]) -> dict[str, Any]:
     """A row for each node that has run or holds state: index, status, current child, feedback, state."""
-    rows, slots = [], tree.slots
+    rows, slots, feedback_at = [], tree.slots, program.rows
     for node, status, keeps_state in zip(program.nodes, slots, program.keeps_state, strict=False):
-        if keeps_state or status is not INVALID:
-            state = {} if not keeps_state else node.get_state(tree) if node.row else top_state
-            if state or status is not INVALID:
-                child = node.current_child(tree) if node.children else None
-                plain = {name: _plain(tree, node, name, it) for name, it in state.items()} if state else state
-                feedback = str(slots[program.rows + node.row])
-                rows.append([node.row, status._value_, child and child.index, feedback, plain])
+        if status is INVALID and not keeps_state:
+            continue
+        state = {} if not keeps_state else node.get_state(tree) if node.row else top_state
+        if state:
+            state = {name: _plain(tree, node, name, value) for name, value in state.items()}
+        elif status is INVALID:
+            continue
+        child = node.current_child(tree) if node.children else None
+        rows.append(
+            [node.row, status._value_, child and child.index, str(slots[feedback_at + node.row]), state]
+        )
     return {"shape": program.shape, "nodes": rows}
 
 
@@ -38,7 +43,9 @@ def _plain(tree: TreeState, node: CompiledNode, attribute: str, value: Any) -> A
         ) from None
 
 
-def restore(tree: TreeState, program: Program, data: dict[str, Any], set_top_state: Any) -> None:
+def restore(
+    tree: TreeState, program: Program, data: dict[str, Any], set_top_state: Callable[[dict[str, Any]], None]
+) -> None:
     try:
         if data["shape"] != program.shape:
             raise InputError(f"the tree {tree.name!r} has changed since its state was saved")
