@@ -28,7 +28,7 @@ def is_paid(guard: btstealth.Guard) -> bool:
     return False
 
 
-# A check of the game's own, so its guards are ticked every time.
+# A check that does not say how long its answer stands, so its guards are ticked every time.
 OWN_BRAIN = btstealth.define_tree("own", is_paid())
 
 

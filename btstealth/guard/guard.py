@@ -211,6 +211,7 @@ class Guard(Strict, Stateful):
 
     def fit(self, spec: GuardSpec) -> None:
         """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
+        self.wake()
         self._spec, self.doors.keys = spec, frozenset(spec.keys)
         self.locomotion.fit(spec)
         self.perceiver.fit(spec)
@@ -238,12 +239,13 @@ class Guard(Strict, Stateful):
 
     def _apply(self, command: CharacterCommand) -> None:
         self.locomotion.check_present()
+        self.wake()
         self._dispatcher.apply(command, self)
 
     def _intend(self) -> None:
         """An intent from outside the guard's own trees lasts for a tick, so sleep must not hold it."""
         self._act()
-        if self.locomotion.holding or not self.context.rests_until:
+        if not self.root.is_running:
             self.root.brain.disturb()
 
     def _act(self) -> None:

@@ -20,12 +20,17 @@ class GuardRoot(Composite):
         super().__init__(name)
         self.orders = self.current_child = orders
         self.status = RUNNING
+        self.is_running = False
         self._observer: Observer | None = None
         self._seat(brain)
 
     def run(self) -> Status:
-        self.brain.run()
-        return self.orders.run()
+        self.is_running = True
+        try:
+            self.brain.run()
+            return self.orders.run()
+        finally:
+            self.is_running = False
 
     def watch(self, runs: list[TreeRun] | None, may_rest: bool = False) -> None:
         """Append a `TreeRun` to `runs` whenever the brain or an order ticks, until called with None.

@@ -12,10 +12,10 @@ from .document import TREE, DocumentNode, NodeFault, TreeDocument
 from .interop import behaviour
 from .library import Library, rules_of
 from .nodes.leaves import Leaf, action, condition
-from .plain import UnsaveableError, from_plain, one_graph, to_plain
 from .runtime.behaviours import Composite
 from .runtime.context import Blackboard, Clock, Context, Observer, Random
 from .runtime.instance import Tree, TreeInstance
+from .runtime.plain import UnsaveableError, from_plain, one_graph, to_plain
 from .runtime.state import NodeError
 from .runtime.tracing import Visit
 from .sources import DataOnly, Source, as_sources

@@ -21,9 +21,9 @@ from .definition.spec import NodeFactory
 from .definition.validation import Registry
 from .interop import behaviour
 from .nodes.leaves import Leaf
-from .plain import TREE_MODULES
 from .runtime.behaviours import LightBehaviour
 from .runtime.instance import Tree
+from .runtime.plain import TREE_MODULES
 
 Source = Any
 """A path, a module, a node, a tree or its JSON form, a `DataOnly`, or a list of those."""

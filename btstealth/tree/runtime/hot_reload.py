@@ -11,9 +11,9 @@ import msgspec
 
 from ..definition.blueprint import Blueprint
 from ..definition.fields import is_same
-from ..plain import with_current_classes
 from ..status import INVALID, RUNNING
 from .node import CompiledNode
+from .plain import with_current_classes
 from .state import NodeError, TreeState
 
 

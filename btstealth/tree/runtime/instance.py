@@ -14,13 +14,13 @@ from ...errors import InputError
 from ..definition.blueprint import TreeBlueprint
 from ..definition.definition import Definition
 from ..definition.references import KEY
-from ..plain import one_graph
 from ..status import INVALID, RUNNING, Status
 from . import hot_reload, saving
 from .behaviours import Composite, NodeView, holding_results, view_of
 from .code import Tick
 from .context import Clock, Context, Observer, Random
 from .node import CompiledNode
+from .plain import one_graph
 from .program import NodeMaker, Program
 from .state import TreeState, Variant
 from .tracing import Tracer, Visit

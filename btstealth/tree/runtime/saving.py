@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import InputError
-from ..plain import UnsaveableError, from_plain, to_plain
 from ..status import INVALID, RUNNING, Status
 from .node import CompiledNode
+from .plain import UnsaveableError, from_plain, to_plain
 from .program import Program
 from .state import TreeState
 

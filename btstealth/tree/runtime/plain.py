@@ -10,8 +10,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from ..errors import InputError
-from .runtime.context import Blackboard
+from ...errors import InputError
+from .context import Blackboard
 
 # A value that plain data has no form for becomes {TAG: its kind, "value": its contents}.
 TAG = "$"
