@@ -1,143 +1,304 @@
-"""A long seeded run on generated levels, with the game meddling, that checks every invariant."""
+"""A long seeded run on generated levels, with the game using every feature, that checks every invariant.
+
+`python benchmarks/soak.py [TICKS [FIRST SEED]]`. To add a feature, write one function under `@deed`.
+"""
 
 import itertools
+import json
 import math
 import random
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
+import networkx as nx
 from generated_levels import caves, main_floor, offices
 
 import btstealth
-from btstealth import Guard, World
+from btstealth import Guard, Level, World
 from btstealth.level import body_fits
+from btstealth.testing.sweeps.watchdog import Watchdog, destinations
 
+Cell = tuple[int, int]
 GUARDS = 12
 # The standing order, an order from the game and one alert.
 DEEPEST_STACK = 3
-# Seconds that a guard may mean to move and get nowhere, without saying that it is blocked.
-STUCK_SECONDS = 20
-TICKS_A_LEVEL = 50_000
+# A guard avoids a door that it found locked for a minute, and waits a while before it tries again.
+SECONDS_TO_FORGET_A_LOCK = 75
+TICKS_A_LEVEL, TICKS_A_DEED, TICKS_A_LOOK = 25_000, 30, 8
 
 
-class Meddler:
-    """Does, at random, everything that a game can do between ticks."""
+class Game:
+    """A world, and a game that does things to it at random between ticks."""
 
-    def __init__(self, world: World, seed: int) -> None:
-        self.world, self.rng = world, random.Random(seed)
-        self.floor = main_floor(world.level)
-        self.names = itertools.count()
-        self.built: list[tuple[int, int]] = []
+    def __init__(self, seed: int, folder: Path) -> None:
+        self.rng, self.folder, self.names = random.Random(seed), folder, itertools.count()
+        self.tree_file = folder / "chore.json"
+        write_chore(self.tree_file, 1)
+        level = LEVELS[seed % len(LEVELS)](seed)
+        self.floor = main_floor(level)
+        self.world = World(level, seed=seed, trees=[self.tree_file])
+        self.built: list[Cell] = []
+        self.links: list[tuple[Cell, Cell]] = []
+        self.recorder: btstealth.Recorder | None = None
+        # Each deed comes once in every round.
+        self.deeds = (it for _ in itertools.count() for it in self.rng.sample(DEEDS, len(DEEDS)))
+        if LEVELS[seed % len(LEVELS)] is offices:
+            level.use_waypoints(waypoints_through(level, self.spots(30)))
         for _ in range(GUARDS):
-            self.swap_guard()
+            swap_a_guard(self)
 
-    def meddle(self) -> None:
-        deeds = [
-            self.swap_guard,
-            self.swap_intruder,
-            self.work_door,
-            self.change_wall,
-            self.distract,
-            self.order,
-        ]
-        self.rng.choice(deeds)()
+    def spots(self, count: int) -> list[Cell]:
+        return [spot for spot in self.rng.sample(self.floor, count + 9) if spot not in self.built][:count]
 
-    def spots(self, count: int) -> list[tuple[int, int]]:
-        return self.rng.sample(
-            [spot for spot in self.rng.sample(self.floor, count + 9) if spot not in self.built], count
+    def spot(self) -> Cell:
+        return self.spots(1)[0]
+
+    def guard(self) -> Guard:
+        return self.rng.choice(list(self.world.guards.values()))
+
+    def play_a_tick(self) -> None:
+        if self.world.tick % TICKS_A_DEED == 0:
+            next(self.deeds)(self)
+        for guard in self.world.guards.values():
+            if guard.driven and not guard.knocked_out:
+                (x, y), (vx, vy), rate = guard.position, guard.intent, self.world.settings.tick_rate
+                guard.position = x + vx / rate, y + vy / rate
+        self.world.step()
+
+
+def with_darkness(level: Level) -> Level:
+    rows = [row[:14].replace(".", ",") + row[14:] for row in level.to_text().splitlines()]
+    return Level.from_array(rows, wall="#", legend={char: char for char in "+%H,"})
+
+
+def two_floors(seed: int) -> Level:
+    """Two floors that only stairs join, so that guards meet on them."""
+    halves = (offices(seed + half, 24, 30).to_text().splitlines() for half in (0, 1))
+    level = Level.from_array([*map(str.__add__, *halves)], wall="#", legend={char: char for char in "+%H"})
+    level.graph.add_edge((22, 1), (25, 1), weight=1)
+    level.graph.add_edge((22, 28), (25, 28), weight=5)
+    return level
+
+
+def waypoints_through(level: Level, spots: list[Cell]) -> nx.Graph:
+    graph = nx.Graph()
+    for start, end in itertools.pairwise(spots):
+        nx.add_path(graph, level.path(start, end).nodes)
+    return graph
+
+
+def write_chore(file: Path, seconds: int) -> None:
+    chore = {"priority": 5, "root": {"type": "look_around", "seconds": seconds}}
+    file.write_text(json.dumps(chore), encoding="utf-8")
+
+
+LEVELS = [two_floors, caves, offices, lambda seed: with_darkness(offices(seed))]
+DEEDS: list[Callable[[Game], None]] = []
+
+
+def deed(function: Callable[[Game], None]) -> Callable[[Game], None]:
+    DEEDS.append(function)
+    return function
+
+
+@deed
+def swap_a_guard(game: Game) -> None:
+    world, rng = game.world, game.rng
+    if len(world.guards) >= GUARDS:
+        world.remove(game.guard().name)
+    at, *route = game.spots(4)
+    if all(guard.distance_to(at) > 1 for guard in world.guards.values()):
+        world.add_guard(
+            f"guard{next(game.names)}",
+            at,
+            brain=rng.choice(["simple", "classic", "hunter", "hunter"]),
+            order=rng.choice(
+                [None, {"type": "walk", "to": route[0]}, *[{"type": "patrol", "route": route}] * 3]
+            ),
+            radio=rng.random() < 0.3,
+            squad=rng.choice(["day", "night"]),
+            keys=[door for door in world.level.doors if rng.random() < 0.3],
         )
 
-    def swap_guard(self) -> None:
-        world, rng = self.world, self.rng
-        if len(world.guards) >= GUARDS:
-            world.remove(rng.choice(list(world.guards)))
-        at, *route = self.spots(4)
-        if all(guard.distance_to(at) > 1 for guard in world.guards.values()):
-            order = rng.choice(
-                [None, {"type": "walk", "to": route[0]}, *[{"type": "patrol", "route": route}] * 3]
-            )
-            brain = rng.choice(["simple", "classic", "hunter", "hunter"])
-            world.add_guard(
-                f"guard{next(self.names)}", at, brain=brain, order=order, radio=rng.random() < 0.3
-            )
 
-    def swap_intruder(self) -> None:
-        world, rng = self.world, self.rng
-        if len(world.intruders) >= 2:
-            world.remove(rng.choice(list(world.intruders)))
-        at, *route = self.spots(6)
-        script = [{rng.choice(["walk", "run"]): spot} for spot in route]
-        world.add_intruder(f"thief{next(self.names)}", at, script=script)
-
-    def work_door(self) -> None:
-        world = self.world
-        if world.level.doors:
-            deed = self.rng.choice([world.lock, world.unlock, world.unlock, world.open, world.close])
-            deed(self.rng.choice(list(world.level.doors)))
-
-    def change_wall(self) -> None:
-        if len(self.built) >= 8:
-            self.world.level.set_tile(self.built.pop(0), ".")
-        self.built += self.spots(1)
-        self.world.level.set_tile(self.built[-1], self.rng.choice("#=%"))
-
-    def distract(self) -> None:
-        world, guard = self.world, self.rng.choice(list(self.world.guards.values()))
-        world.noise(self.spots(1)[0], 10)
-        if guard.knocked_out:
-            world.revive(guard.name)
-        elif self.rng.random() < 0.2:
-            world.knock_out(guard.name)
-
-    def order(self) -> None:
-        self.rng.choice(list(self.world.guards.values())).orders.push("walk", to=self.spots(1)[0])
+@deed
+def swap_an_intruder(game: Game) -> None:
+    world, rng = game.world, game.rng
+    if len(world.intruders) >= 2:
+        world.remove(next(iter(world.intruders)))
+    at, *route = game.spots(6)
+    script = [{rng.choice(["walk", "run"]): spot} for spot in route]
+    world.add_intruder(f"thief{next(game.names)}", at, script=script)
 
 
-def broken_invariants(
-    world: World, last_progress: dict[Guard, tuple[tuple[float, float], float]]
-) -> Iterator[str]:
-    walls, standing = (
-        ~world.level.walkable,
-        [guard for guard in world.guards.values() if not guard.knocked_out],
-    )
-    blocked = {event.guard for event in world.events if event.kind == "blocked"}
-    for guard in set(last_progress).difference(standing):
-        del last_progress[guard]
+@deed
+def release_and_hide(game: Game) -> None:
+    level = game.world.level
+    places = [
+        (x, y) for y, row in enumerate(level.to_text().splitlines()) for x, it in enumerate(row) if it in "H%"
+    ]
+    for thief in game.world.intruders.values():
+        if thief.caught and places:
+            thief.release()
+            thief.position = game.rng.choice(places)
+
+
+@deed
+def work_a_door(game: Game) -> None:
+    world = game.world
+    if locked := sorted(world.level.locked_doors):
+        world.unlock(game.rng.choice(locked))
+    elif world.level.doors:
+        game.rng.choice([world.lock, world.open, world.close])(game.rng.choice(list(world.level.doors)))
+
+
+@deed
+def change_a_tile(game: Game) -> None:
+    if len(game.built) >= 8:
+        game.world.level.set_tile(game.built.pop(0), ".")
+    game.built.append(game.spot())
+    game.world.level.set_tile(game.built[-1], game.rng.choice("#=%H,"))
+
+
+@deed
+def move_a_vent(game: Game) -> None:
+    graph = game.world.level.graph
+    if len(game.links) >= 3:
+        graph.remove_edges_from([game.links.pop(0)])
+    start, end = game.spots(2)
+    if start in graph and end in graph and not graph.has_edge(start, end):
+        game.links.append((start, end))
+        graph.add_edge(start, end, weight=game.rng.choice([1, 4]))
+
+
+@deed
+def work_a_lamp(game: Game) -> None:
+    world = game.world
+    if len(world.lamps) < 6:
+        world.add_lamp(game.spot(), radius=game.rng.uniform(2, 8))
+    else:
+        world.switch_lamp(game.rng.choice(list(world.lamps)), game.rng.random() < 0.5)
+
+
+@deed
+def make_a_noise(game: Game) -> None:
+    game.world.noise(game.spot(), 10)
+
+
+@deed
+def leave_evidence(game: Game) -> None:
+    if len(blood := [it for it in game.world.evidence if it.what == "blood"]) >= 3:
+        game.world.remove_evidence(blood[0].at)
+    game.world.add_evidence(game.spot(), "blood")
+
+
+@deed
+def knock_out_or_revive(game: Game) -> None:
+    if down := [name for name, guard in game.world.guards.items() if guard.knocked_out]:
+        game.world.revive(down[0])
+    else:
+        game.world.knock_out(game.guard().name)
+
+
+@deed
+def give_an_order(game: Game) -> None:
+    if not (guard := game.guard()).knocked_out:
+        order, args = game.rng.choice([("walk", {"to": game.spot()}), ("search", {"at": game.spot()})])
+        guard.orders.push(order, expires_in=game.rng.choice([None, 5]), **args)
+
+
+@deed
+def tune_a_guard(game: Game) -> None:
+    difficulty = game.rng.choice(["forgiving", "normal", "hard"])
+    game.world.tune_guard(game.guard().name, difficulty=difficulty, walk_speed=game.rng.uniform(1.5, 3))
+
+
+@deed
+def drive_a_guard(game: Game) -> None:
+    chosen = game.guard()
+    for guard in game.world.guards.values():
+        guard.driven = guard is chosen
+
+
+@deed
+def reload_a_tree(game: Game) -> None:
+    if len((guard := game.guard()).orders) == 1:
+        guard.orders.push("chore", expires_in=3)
+    write_chore(game.tree_file, 1 + game.world.tick % 2)
+    game.world.reload()
+
+
+@deed
+def save_or_record(game: Game) -> None:
+    """In turn: carry on from a save while recording, and check that the recording plays again."""
+    if game.recorder:
+        game.recorder.close()
+        recording, game.recorder = btstealth.Recording(game.folder / "soak.rec"), None
+        assert recording.world_at(game.world.tick).state() == game.world.state()
+    elif game.rng.random() < 0.3:
+        before, game.world = game.world, btstealth.restore(game.world.to_bytes(), trees=[game.tree_file])
+        assert game.world.fork().step(TICKS_A_DEED) == before.step(TICKS_A_DEED)
+        game.recorder = game.world.record(game.folder / "soak.rec")
+
+
+def broken_invariants(world: World) -> Iterator[str]:
+    # The game answers for where the guards that it drives are.
+    standing = [guard for guard in world.guards.values() if not (guard.knocked_out or guard.driven)]
+    walls = ~world.level.walkable
     for guard in standing:
         if not body_fits(walls, *guard.position, guard.profile.radius - 1e-4):
             yield f"{guard} is in a wall"
         if len(guard.orders) > DEEPEST_STACK:
             yield f"{guard} has too many orders"
-        at, since = last_progress.get(guard, (guard.position, world.time))
-        if guard.distance_to(at) > 1 or not guard.locomotion.travelling or guard.name in blocked:
-            at, since = guard.position, world.time
-        last_progress[guard] = (at, since)
-        if world.time - since > STUCK_SECONDS:
-            yield f"{guard} is stuck in {guard.active}"
     for first, second in itertools.combinations(standing, 2):
         if math.dist(first.position, second.position) < first.profile.radius + second.profile.radius - 1e-6:
             yield f"{first} and {second} overlap"
 
 
+def is_cut_off(guard: Guard) -> bool:
+    level, goals = guard.level, destinations(guard)
+    return not all(
+        level.is_walkable(it) and level.route(guard.position, it, closed=level.locked_doors) for it in goals
+    )
+
+
+def stuck_guards(watchdog: Watchdog, excused_until: dict[str, float]) -> Iterator[str]:
+    """Only the level excuses a guard, by leaving it no way."""
+    world = watchdog.world
+    for name, guard in world.guards.items():
+        if world.tick % (TICKS_A_LOOK * 8) == 0 and is_cut_off(guard):
+            excused_until[name] = world.time + SECONDS_TO_FORGET_A_LOCK
+        if world.time < excused_until.get(name, 0):
+            watchdog.forgive(name)
+    watchdog.look()
+    return (f"{it.guard} at {it.at} {it.what}" for it in watchdog.troubles if it.kind == "stuck")
+
+
 def soak(seed: int, ticks: int) -> tuple[list[str], list[int]]:
     """What went wrong first, if anything, and the size of the world's state at ten points in the run."""
-    world = btstealth.World((offices, caves)[seed % 2](seed), seed=seed)
-    meddler, last_progress, sizes = Meddler(world, seed), {}, []
-    for tick in range(1, ticks + 1):
-        if meddler.rng.random() < 1 / 40:
-            meddler.meddle()
-        world.step()
-        if broken := list(broken_invariants(world, last_progress)):
-            return [f"seed {seed}, tick {tick}: {fault}" for fault in broken], sizes
-        if tick % (ticks // 10) == 0:
-            sizes.append(len(world.to_bytes()))
-    return [], sizes
+    with tempfile.TemporaryDirectory() as folder:
+        game, excused_until, sizes, broken = Game(seed, Path(folder)), {}, [], []
+        watchdog = Watchdog(game.world)
+        while game.world.tick < ticks and not broken:
+            game.play_a_tick()
+            world = watchdog.world = game.world
+            watchdog.hear(world.events)
+            broken += broken_invariants(world)
+            if world.tick % TICKS_A_LOOK == 0:
+                broken += stuck_guards(watchdog, excused_until)
+            if world.tick % (ticks // 10) == 0:
+                sizes.append(len(world.to_bytes()))
+        if game.recorder:
+            game.recorder.close()
+    return [f"seed {seed}, tick {game.world.tick}: {fault}" for fault in broken], sizes
 
 
-def main(ticks: int = 1_000_000) -> None:
-    faults = []
-    for seed in range(max(1, ticks // TICKS_A_LEVEL)):
-        found, sizes = soak(seed, min(ticks, TICKS_A_LEVEL))
+def main(ticks: int = 100_000, first_seed: int = 0) -> None:
+    faults, levels = [], max(len(LEVELS), ticks // TICKS_A_LEVEL)
+    for seed in range(first_seed, first_seed + levels):
+        found, sizes = soak(seed, ticks // levels)
         faults += found
         kilobytes = " ".join(f"{size / 1000:.0f}" for size in sizes)
         print(

@@ -11,11 +11,12 @@ from typing import Any
 from btstealth.authoring import load_tree
 from btstealth.errors import InputError, did_you_mean, printable
 from btstealth.storage.frames import shown
-from btstealth.testing.arguments import expect, whole_number
+from btstealth.testing.arguments import whole_number
 from btstealth.tree import FAILURE, INVALID, RUNNING, SUCCESS, Source, Status, Tree, TreeInstance, Visit
 from btstealth.tree.definition.blueprint import Blueprint
 from btstealth.tree.runtime.node import CompiledNode, Layout
 from btstealth.tree.runtime.state import TreeState
+from btstealth.validation import expect
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,9 @@ def tick_alone(
     call, whose last repeats; a dict of them by the tick from which each holds; or a function of a `Call`.
     """
     whole_number("ticks", ticks, 1, 10**9)
-    expect("stubs", stubs, Mapping | None, "a dict")
-    expect("args", args, Mapping | None, "a dict")
-    expect("dt", dt, Real, "a number of seconds")
+    expect(stubs, Mapping | None, "stubs is a dict")
+    expect(args, Mapping | None, "args is a dict")
+    expect(dt, Real, "dt is a number of seconds")
     checked = tree if isinstance(tree, Tree) else load_tree(tree, trees)
     root = with_stubs(checked, stubs or {}).build(
         _NoGuard() if agent is None else agent, args, dt=dt, seed=seed

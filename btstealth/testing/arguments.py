@@ -7,20 +7,16 @@ from types import UnionType
 from typing import Any
 
 from btstealth.errors import InputError
+from btstealth.validation import expect
 
 FilePath = str | os.PathLike[str]
 Paths = FilePath | Iterable[FilePath]
 
 
-def expect(name: str, value: object, kind: type | UnionType, meant: str) -> None:
-    if not isinstance(value, kind):
-        raise InputError(f"{name} is {meant}, not {value!r}")
-
-
 def one_or_several(name: str, value: Any, kind: type | UnionType, meant: str) -> list[Any]:
     items = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
     for item in items:
-        expect(name, item, kind, f"{meant}, or a list of them")
+        expect(item, kind, f"{name} is {meant}, or a list of them")
     return items
 
 

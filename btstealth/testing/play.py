@@ -13,11 +13,11 @@ from btstealth.formats.scenario import BUNDLED, load
 from btstealth.guard.guard import Guard
 from btstealth.guard.root import TreeRun
 from btstealth.testing import commands, sketches
-from btstealth.testing.arguments import expect
 from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
 from btstealth.tree import Source, UnsaveableError, as_sources, from_plain
+from btstealth.validation import expect
 from btstealth.world.decision_log import actor
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.showing import guard_line
@@ -96,7 +96,7 @@ class Play:
         """Fail unless a guard carried out these orders in this sequence. Others may come between them."""
         __tracebackhide__ = True
         for name in names:
-            expect("an order", name, str, "a name")
+            expect(name, str, "an order is a name")
         remaining = iter(orders := self.orders(guard))
         if not all(name in remaining for name in names):
             message = f"{guard} was to {', then '.join(names)}, but its orders were {', '.join(orders)}"
@@ -197,7 +197,7 @@ class Play:
         for name, guard in self.world.guards.items():
             self._orders.setdefault(name, [guard.orders.top.name])
         for name in names:
-            expect("guard", name, str, "a name")
+            expect(name, str, "guard is a name")
             if name not in self._orders:
                 raise InputError(nobody_called(name, "guard", self._orders))
 
@@ -222,7 +222,7 @@ def _node_files(world: World) -> list[Path]:
 
 def _check_pattern(kind: str, fields: dict[str, Any]) -> None:
     """A misspelt kind or field would match nothing, and so pass `assert_never`."""
-    expect("kind", kind, str, "the kind of an event, such as 'spotted'")
+    expect(kind, str, "kind is the kind of an event, such as 'spotted'")
     known = event_type(kind).__struct_fields__
     for name in fields:
         if name not in known:

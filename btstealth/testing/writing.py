@@ -8,8 +8,9 @@ from pathlib import Path
 
 from btstealth.errors import Fault, InputError
 from btstealth.files import make_folder, relative_path, write_file
-from btstealth.testing.arguments import FilePath, as_paths, expect
+from btstealth.testing.arguments import FilePath, as_paths
 from btstealth.testing.play import Play
+from btstealth.validation import expect
 
 
 def write_snapshot_test(
@@ -18,7 +19,7 @@ def write_snapshot_test(
     walls: Sequence[str] | None = None,
 ) -> Path:
     """Write a test beside a scenario file, under a name that is not taken, and return its path."""
-    expect("scenario", scenario, str | os.PathLike, "a path")
+    expect(scenario, str | os.PathLike, "scenario is a path")
     scenario, trees = Path(scenario), as_paths("trees", trees)
     if not scenario.is_file():
         raise InputError(Fault("there is no such file", scenario))

@@ -65,6 +65,12 @@ def test_a_save_replaces_only_a_save():
         assert Path(name).read_bytes() == before
 
 
+def test_a_recording_replaces_only_a_recording_whatever_its_name():
+    Path("notes.rec").write_text("mine")
+    status, _, error = btstealth_command("run", "post", "--record", "notes.rec")
+    assert (status, "is not a recording" in error, Path("notes.rec").read_text()) == (2, True, "mine")
+
+
 def test_an_editor_replaces_only_what_it_read():
     path = Path("tree.json")
     files.write_file(path, b"one", replacing=b"")
@@ -102,7 +108,10 @@ def test_a_move_waits_for_a_reader_who_has_the_file_open(monkeypatch):
 
 
 def test_nothing_else_in_the_package_writes_a_file():
-    root, calls = Path(btstealth.__file__).parents[1], (".write_text(", ".write_bytes(", '.open("w')
+    root, calls = (
+        Path(btstealth.__file__).parents[1],
+        (".write_text(", ".write_bytes(", '.open("w', ".rename("),
+    )
     sources = [*root.glob("btstealth/**/*.py"), *root.glob("debugger/**/*.py")]
     assert not [file for file in sources if any(call in file.read_text("utf-8") for call in calls)]
 

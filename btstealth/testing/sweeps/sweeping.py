@@ -24,7 +24,7 @@ from btstealth.formats.scenario_documents import Document, to_toml
 from btstealth.level import Cell, Tile
 from btstealth.storage.settings import Settings
 from btstealth.testing import commands
-from btstealth.testing.arguments import FilePath, as_paths, expect, whole_number
+from btstealth.testing.arguments import FilePath, as_paths, whole_number
 from btstealth.testing.sweeps import pictures, report
 from btstealth.testing.sweeps.intruders import Casting, guarded_floor
 from btstealth.testing.sweeps.plan import Plan, make_plan, own_trees
@@ -37,6 +37,7 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
+from btstealth.validation import expect
 from btstealth.world.world import World
 
 MOST_RUNS_IN_A_BATCH = 10
@@ -70,9 +71,9 @@ def sweep(
     whole_number("runs", runs, 1, 10**7)
     whole_number("jobs", 1 if jobs is None else jobs, 1, 1024)
     whole_number("intruders", 0 if intruders is None else intruders, 0, MOST_INTRUDERS)
-    expect("out", out, str | os.PathLike | None, "a folder")
-    expect("scheduler", scheduler, str | None, "an address")
-    expect("progress", progress, Callable, "a function")  # type: ignore[arg-type]
+    expect(out, str | os.PathLike | None, "out is a folder")
+    expect(scheduler, str | None, "scheduler is an address")
+    expect(progress, Callable, "progress is a function")
     if own_scripts and intruders is not None:
         raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
     world = load(scenario, seed=seed, trees=sources, walls=walls, level=level)
