@@ -15,6 +15,7 @@ from .formats.scenario import load as load
 from .guard.guard import Guard as Guard
 from .level import Door as Door
 from .level import Level as Level
+from .level import Obstacle as Obstacle
 from .level import Tile as Tile
 from .level import tile_at as tile_at
 from .perception.evidence import Evidence as Evidence

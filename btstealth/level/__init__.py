@@ -3,6 +3,7 @@
 from btstealth.level.geometry import body_clear, body_fits, sight_clear
 from btstealth.level.jit import kernel, subkernel
 from btstealth.level.level import Level, warm_up
+from btstealth.level.obstacles import Obstacle
 from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import Cell, Door, Position, Tile, tile_at
 
@@ -10,6 +11,7 @@ __all__ = [
     "Cell",
     "Door",
     "Level",
+    "Obstacle",
     "Path",
     "Position",
     "Route",

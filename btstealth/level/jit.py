@@ -10,11 +10,13 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.types import unliteral
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NO_C_WRAPPER: dict[str, Any] = {"no_cfunc_wrapper": True}  # nothing calls a kernel from C
+_NO_ALLOCATION = _NO_C_WRAPPER | {"_nrt": False, "error_model": "numpy"}
 
 
 def _ingredients(value: Any, scope: dict[str, Any], seen: set[object]) -> Iterator[object]:
@@ -53,15 +55,28 @@ class _KernelCache(FunctionCache):
         return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function` at its first call, and keep the result on disk where anywhere is writable."""
-    compiled: Any = numba.njit(**_NO_C_WRAPPER)(function)
+def _compile(function: Function, options: dict[str, Any]) -> Function:
+    compiled: Any = numba.njit(**options)(function)
+    if compiled is function:  # NUMBA_DISABLE_JIT
+        return function
     with contextlib.suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
         compiled._cache = _KernelCache(function)  # type: ignore[no-untyped-call]
+    # numba would compile it once more for each constant that another kernel passes it.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, keywords: template(tuple(map(unliteral, args)), keywords)
     return cast(Function, compiled)
 
 
+def kernel(function: Function) -> Function:
+    """Compile `function` at its first call, and keep the result on disk where anywhere is writable."""
+    return _compile(function, _NO_C_WRAPPER)
+
+
+def light_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate, which makes it quicker to compile and to call."""
+    return _compile(function, _NO_ALLOCATION)
+
+
 def subkernel(function: Function) -> Function:
-    """Mark a piece of a kernel. It cannot allocate, which makes it quicker to compile and to call."""
-    options: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "forceinline": True, **_NO_C_WRAPPER}
-    return register_jitable(**options)(function)
+    """Mark a piece of a kernel, which is compiled into it. It cannot allocate."""
+    return register_jitable(forceinline=True, **_NO_ALLOCATION)(function)

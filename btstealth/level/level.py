@@ -4,28 +4,38 @@ import copy
 import math
 import operator
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from btstealth.errors import InputError
+from btstealth.errors import InputError, Strict
 from btstealth.level.arrays import chars_of, tiles_and_doors
-from btstealth.level.geometry import body_clear, body_fits, first_blocker, sight_clear
+from btstealth.level.barrier_map import BarrierMap
+from btstealth.level.barriers import FEET, LOW, SIGHT, Barriers, on_map
+from btstealth.level.collision import body_clear
+from btstealth.level.geometry import body_clear as old_clear
+from btstealth.level.geometry import body_fits
 from btstealth.level.graph import Change
-from btstealth.level.grid.graph import GridGraph
-from btstealth.level.grid.router import Router
+from btstealth.level.grid.fitting import find_spot
+from btstealth.level.grid.router import LEAST_RADIUS, Router
+from btstealth.level.obstacles import Obstacle, Shape
 from btstealth.level.routes import Path, Route
+from btstealth.level.sight import NOTHING, SIDE, TILE, cover_between, first_barrier, line_clear, tiles_clear
 from btstealth.level.tiles import (
     CHAR_OF_DOOR,
     CHAR_OF_TILE,
     DOOR_OF_CHAR,
+    MAX_RADIUS,
     MAX_SIDE,
     STOPS_FEET,
     STOPS_SIGHT,
+    TILE_NOUNS,
     TILE_OF_CHAR,
+    USUAL_RADIUS,
     Bytes,
     Cell,
     Door,
@@ -33,6 +43,7 @@ from btstealth.level.tiles import (
     Ints,
     MapSource,
     Mask,
+    Point,
     Position,
     Tile,
     as_point,
@@ -49,11 +60,20 @@ from btstealth.level.waypoints.router import WaypointRouter
 from btstealth.validation import amount
 
 
-class Level:
+class Obstruction(NamedTuple):
+    """What is in the way of a look, such as "wall" or "smoke", and the tile in which the look meets it."""
+
+    what: str
+    tile: Cell
+
+
+class Level(Strict):
     """A grid of tiles. Its arrays are indexed [y, x], are updated in place, and are for reading only.
 
     `origin` is the pixel at the map's top left corner.
     """
+
+    _settable = ("version", "door_version", "attribute_version", "source", "when_idle")
 
     def __init__(
         self,
@@ -61,6 +81,7 @@ class Level:
         doors: Mapping[Cell, Door] | None = None,
         tile_size: float | tuple[float, float] = 32,
         origin: tuple[float, float] = (0, 0),
+        obstacles: Sequence[Obstacle] = (),
     ) -> None:
         if not (isinstance(tiles, np.ndarray) and tiles.ndim == 2 and tiles.dtype.kind in "iu"):
             raise InputError("Level takes a 2-D array of Tile values; for any other, use Level.from_array")
@@ -78,6 +99,7 @@ class Level:
         check_walkable(self._walkable_count)
         if not isinstance(doors, Mapping | None):
             raise InputError(f"`doors` maps tiles to their states, and cannot be {doors!r}")
+        self._barrier_map = BarrierMap(self.tiles)
         self._doors: dict[Cell, Door] = {}
         self._doors_in_order = True
         self.open_doors: set[Cell] = set()
@@ -90,7 +112,11 @@ class Level:
         # A world replaces it, so that the game's callback never runs in mid-tick.
         self.when_idle: Callable[[Callable[[], object]], object] = operator.call
         self._listeners: dict[object, Callable[[Change], None]] = {}
-        self._navigate(Router(self.tiles, GridGraph(self.walkable)))
+        self._navigate(Router(self.tiles, self._barrier_map, self.walkable))
+        if not isinstance(obstacles, list | tuple):
+            raise InputError(f"`obstacles` is a list of Obstacle, not {obstacles!r}")
+        self._put_obstacles(enumerate(obstacles, 1))
+        self._sealed = True
 
     @classmethod
     def from_array(
@@ -186,6 +212,7 @@ class Level:
         self._doors[tile] = state
         (self.open_doors.add if state == Door.OPEN else self.open_doors.discard)(tile)
         self.solid[tile[1], tile[0]] = self.opaque[tile[1], tile[0]] = state != Door.OPEN
+        self._barrier_map.set_door(tile, state != Door.OPEN)
 
     def set_door(self, tile: Position, state: Door) -> None:
         cell = tile_at(tile)
@@ -206,13 +233,14 @@ class Level:
         if kind == self.tiles[y, x] and door == self._doors.get(cell):
             return
         walkable = not STOPS_FEET[kind]
-        count = self._walkable_count + walkable - bool(self.walkable[y, x])
+        count = self._walkable_count + walkable - (not STOPS_FEET[self.tiles[y, x]])
         check_walkable(count)
         self._walkable_count = count
         self.tiles[y, x], self.solid[y, x], self.opaque[y, x] = kind, not walkable, STOPS_SIGHT[kind]
+        self._barrier_map.set_tile(cell, kind)
         if door is not None or cell in self._doors:
             self._replace_door(cell, door)
-        self._grid.set_tile(cell, walkable, door is not None)
+        self._grid.set_tile(cell, kind)
         self._changed({"tile": [x, y], "char": char})
 
     def _replace_door(self, tile: Cell, door: Door | None) -> None:
@@ -225,6 +253,51 @@ class Level:
         self._put_door(tile, door)
         self._doors_in_order = False
 
+    @property
+    def obstacles(self) -> Mapping[int, Obstacle]:
+        return MappingProxyType(self._barrier_map.obstacles)
+
+    @property
+    def barriers(self) -> Barriers:
+        """For kernels. Do not keep it: a new obstacle or cloud of smoke replaces it."""
+        return self._barrier_map.barriers
+
+    def add_obstacle(self, points: Iterable[Position], *, shape: Shape = "polygon", low: bool = False) -> int:
+        """Add a polygon, or with two points a thin wall, and return its number.
+
+        A `shape` of "line" is a chain of thin walls. A "rectangle" or "ellipse" takes two opposite corners.
+        """
+        number = self._barrier_map.next_number
+        self._add_obstacle(number, Obstacle(points, shape, low))
+        return number
+
+    def _add_obstacle(self, number: int, obstacle: Obstacle) -> None:
+        self._put_obstacles([(number, obstacle)])
+        self._changed(_obstacle_change(number, self._barrier_map.obstacles[number]))
+
+    def _put_obstacles(self, numbered: Iterable[tuple[int, Obstacle]]) -> None:
+        boxes = []
+        for number, obstacle in numbered:
+            if not isinstance(obstacle, Obstacle):
+                raise InputError(f"an obstacle is an Obstacle, not {obstacle!r}")
+            if not (isinstance(number, int) and self._barrier_map.next_number <= number < 2**31):
+                raise InputError(
+                    f"the next obstacle is number {self._barrier_map.next_number}, not {number!r}"
+                )
+            boxes += self._barrier_map.add(number, obstacle.checked())
+        if boxes:
+            self._grid.refit(boxes)
+
+    def remove_obstacle(self, obstacle: int) -> None:
+        """Take away an obstacle, by the number that `add_obstacle` returned."""
+        if not (isinstance(obstacle, int | np.integer) and obstacle in self._barrier_map.obstacles):
+            raise InputError(f"there is no obstacle numbered {obstacle!r}")
+        self._grid.refit(self._barrier_map.remove(int(obstacle)))
+        self._changed({"obstacle": int(obstacle), "points": None})
+
+    def _set_smoke(self, clouds: Iterable[tuple[float, float, float]]) -> None:
+        self._barrier_map.clouds = np.array(list(clouds), np.float64).reshape(-1, 3)
+
     def apply(self, change: Change) -> None:
         """Repeat a change that `on_change` was told of."""
         match change:
@@ -232,8 +305,12 @@ class Level:
                 self.set_tile(tile, char)
             case {"door": tile, "state": state}:
                 self.set_door(tile, state)
+            case {"obstacle": number, "points": None}:
+                self.remove_obstacle(number)
+            case {"obstacle": number, "points": points, "shape": shape, "low": low}:
+                self._add_obstacle(number, Obstacle(points, shape, low))
             case {"waypoints": [*parts]}:
-                waypoints = WaypointGraph(self.walkable)
+                waypoints = WaypointGraph(self._barrier_map)
                 for part in parts:
                     waypoints.apply(part)
                 self._switch_to(waypoints)
@@ -245,7 +322,7 @@ class Level:
 
         A node is an (x, y) position or has one as its `pos` attribute. An edge weighs its length by default.
         """
-        waypoints = WaypointGraph(self.walkable)
+        waypoints = WaypointGraph(self._barrier_map)
         waypoints.adopt(graph)
         self._switch_to(waypoints)
 
@@ -255,19 +332,28 @@ class Level:
 
     def _switch_to(self, waypoints: WaypointGraph) -> None:
         self._router.graph.changed = None  # the old graph may still be in the user's hands
-        self._navigate(WaypointRouter(waypoints, Router(self.tiles, GridGraph(self.walkable))))
+        self._navigate(WaypointRouter(waypoints, Router(self.tiles, self._barrier_map, self.walkable)))
         self._changed(waypoints.capture(strict=False)[0])
 
     def is_walkable(self, position: Position) -> bool:
-        x, y = tile_at(position)
-        return 0 <= x < self.width and 0 <= y < self.height and bool(self.walkable[y, x])
+        """Whether a position is on floor or in a doorway, and in no obstacle."""
+        return not self._barrier_map.is_inside(position)
 
     def nearest_walkable(self, position: Position) -> Cell:
         """The walkable tile that holds a position, or else the nearest one."""
-        tile = tile_at(position) if self.is_walkable(position) else nearest_tile(self.walkable, position, {})
+        x, y = own = self._grid.tile_for(as_point(position))
+        is_floor = 0 <= x < self.width and 0 <= y < self.height and self.walkable[y, x]
+        tile = own if is_floor else nearest_tile(self.walkable, position, {})
         if tile is None:
             raise InputError("the level has no floor")
         return tile
+
+    def nearest_fit(self, position: Position, radius: float = USUAL_RADIUS) -> Point | None:
+        """Where a body can stand, within its radius or half a tile of a position. Doors count as open."""
+        room, x, y = find_spot(
+            self.barriers, max(_as_radius(radius), LEAST_RADIUS), *as_point(position), False
+        )
+        return (x, y) if room else None
 
     def to_pixels(self, position: Position) -> tuple[float, float]:
         (width, height), (left, top), (x, y) = self._tile_size, self._origin, as_point(position)
@@ -303,7 +389,7 @@ class Level:
         self,
         start: Position,
         goal: Position,
-        radius: float = 0.3,
+        radius: float = USUAL_RADIUS,
         closed: Collection[Cell] = (),
         *,
         shortcut: bool = False,
@@ -312,7 +398,7 @@ class Level:
 
         With `shortcut`, it leaves a waypoint graph for a goal that is in plain sight.
         """
-        start, goal, radius = as_point(start), as_point(goal), amount(radius, "a radius")
+        start, goal, radius = as_point(start), as_point(goal), _as_radius(radius)
         closed = _as_tiles(closed)
         if shortcut and self.uses_waypoints and self.line_of_sight(start, goal):
             direct = self._grid.route(start, goal, radius, closed)
@@ -332,36 +418,59 @@ class Level:
         """The far ends of the stairs, vents and other links that start on a tile."""
         return self._grid.graph.links_from(tile_at(tile)) if self.is_walkable(tile) else []
 
-    def body_fits(self, position: Position, radius: float = 0.3) -> bool:
+    def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
+        """The user's edits of edges, a removed one weighing infinity; or a waypoint graph's links."""
+        return self._router.graph.edited_edges()
+
+    def body_fits(self, position: Position, radius: float = USUAL_RADIUS) -> bool:
         """Whether a round body can stand at a position now. A shut door counts as a wall."""
         return self.body_clear(position, position, radius)
 
-    def body_clear(self, a: Position, b: Position, radius: float = 0.3) -> bool:
+    def body_clear(self, a: Position, b: Position, radius: float = USUAL_RADIUS) -> bool:
         """Whether a round body can go straight from one position to another now."""
-        return body_clear(self.solid, *as_point(a), *as_point(b), min(amount(radius, "a radius"), MAX_SIDE))
+        return body_clear(
+            self.barriers, FEET, *as_point(a), *as_point(b), min(amount(radius, "a radius"), MAX_SIDE)
+        )
 
     def line_of_sight(self, a: Position, b: Position) -> bool:
-        return sight_clear(self.opaque, *as_point(a), *as_point(b))
+        (x0, y0), (x1, y1), barrier_map = as_point(a), as_point(b), self._barrier_map
+        if barrier_map.obstacles or len(barrier_map.clouds):
+            return line_clear(barrier_map.barriers, SIGHT, x0, y0, x1, y1)
+        return tiles_clear(barrier_map.tiles, SIGHT, x0, y0, x1, y1)
 
     def sight_blocker(self, a: Position, b: Position) -> Cell | None:
         """The tile nearest `a` that hides `b` from it, or None if they see each other."""
-        (x, y), _ = tile_at(a), tile_at(b)
-        if self.line_of_sight(a, b):
-            return None
-        if not (0 <= x < self.width and 0 <= y < self.height):
-            return x, y
-        x0, y0, x1, y1 = (min(max(float(value), -1e9), 1e9) for value in (*a, *b))
-        blocked, x, y = first_blocker(self.opaque, x0, y0, x1, y1)
-        if not blocked:  # a line that shaves a corner can round differently from its other end
-            _, x, y = first_blocker(self.opaque, x1, y1, x0, y0)
-        return x, y
+        obstruction = self.obstruction(a, b)
+        return obstruction and obstruction.tile
+
+    def obstruction(self, eye: Position, target: Position, *, crouched: bool = False) -> Obstruction | None:
+        """What hides a target from an eye, if anything does. Low cover hides only one that is `crouched`."""
+        eye, target = (np.clip(as_point(end), -1e9, 1e9).tolist() for end in (eye, target))
+        if self.line_of_sight(eye, target):
+            hidden = crouched is True and cover_between(self.barriers, *eye, *target) < math.inf
+            return self._first_met(LOW, target, eye) if hidden else None
+        if not on_map(self.tiles, *eye):
+            return Obstruction(TILE_NOUNS[Tile.WALL], tile_at(eye))
+        # A line that shaves a corner can round differently from its other end.
+        return self._first_met(SIGHT, eye, target) or self._first_met(SIGHT, target, eye)
+
+    def _first_met(self, heed: int, a: Any, b: Any) -> Obstruction | None:
+        what, share, which = first_barrier(self.barriers, heed, *a, *b)
+        if what == TILE:
+            x, y = which % (self.width + 2) - 1, which // (self.width + 2) - 1
+            kind = self.tiles[y, x] if on_map(self.tiles, x, y) else Tile.WALL
+            return Obstruction(TILE_NOUNS[kind], (x, y))
+        noun = "smoke" if what != SIDE else TILE_NOUNS[Tile.LOW if heed == LOW else Tile.WALL]
+        share += 1e-6  # a side on a border is named by the tile behind it
+        tile = tile_at((a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share))
+        return None if what == NOTHING else Obstruction(noun, tile)
 
     def view_polygon(self, position: Position, facing: float, angle: float, reach: float) -> Floats:
         """The outline of a cone of sight `angle` degrees wide. Under 360, it starts at `position`."""
         if not (isinstance(facing, Real) and -1e300 < facing < 1e300):
             raise InputError(f"a facing is a finite number of degrees, not {facing!r}")
         angle, reach = amount(angle, "a cone's angle"), amount(reach, "a cone's reach")
-        return view_polygon(self.opaque, as_point(position), facing, angle, reach)
+        return view_polygon(self.barriers, as_point(position), facing, angle, reach)
 
     def capture(self) -> dict[str, Any]:
         """The whole level as plain data, for `restore`."""
@@ -371,6 +480,8 @@ class Level:
             "doors": [[x, y, int(state)] for (x, y), state in self.doors.items()],
             "tile_size": list(self.tile_size),
             "origin": list(self.origin),
+            "obstacles": [_obstacle_change(*numbered) for numbered in self.obstacles.items()],
+            "next_obstacle": self._barrier_map.next_number,
             "graph": self._router.graph.capture(),
             "versions": [self.version, self.door_version],
         }
@@ -384,6 +495,13 @@ class Level:
             tiles = np.frombuffer(raw, np.uint8).reshape(height, width)
             doors = {(x, y): Door(state) for x, y, state in data["doors"]}
             level = cls(tiles, doors, tuple(data["tile_size"]), tuple(data["origin"]))
+            level._put_obstacles(
+                (it["obstacle"], Obstacle(it["points"], it["shape"], it["low"]))
+                for it in data.get("obstacles", ())
+            )
+            level._barrier_map.next_number = max(
+                int(data.get("next_obstacle", 1)), level._barrier_map.next_number
+            )
             for change in data["graph"]:
                 level.apply(change)
             level.version, level.door_version = map(int, data["versions"])
@@ -394,10 +512,10 @@ class Level:
     def copy(self) -> "Level":
         """An independent level in the same state, with no `on_change` and no listeners."""
         twin = copy.copy(self)
-        twin.tiles, twin.walkable = self.tiles.copy(), self.walkable.copy()
-        twin.solid, twin.opaque = self.solid.copy(), self.opaque.copy()
-        twin._doors, twin.open_doors = dict(self._doors), set(self.open_doors)
-        twin._navigate(self._router.copy(twin.walkable))
+        for name in ("tiles", "walkable", "solid", "opaque", "_doors", "open_doors"):
+            vars(twin)[name] = getattr(self, name).copy()
+        twin._barrier_map = self._barrier_map.copy()
+        twin._navigate(self._router.copy(twin._barrier_map, twin.walkable))
         return twin
 
 
@@ -410,6 +528,16 @@ def _callback(callback: Callable[[Change], None]) -> Callable[[Change], None]:
 def _in_pixels(pair: Any, what: str) -> tuple[float, float]:
     x, y = (int(side) if side.is_integer() else side for side in as_point(pair, what))
     return x, y
+
+
+def _obstacle_change(number: int, obstacle: Obstacle) -> Change:
+    return {"obstacle": number, **obstacle._asdict(), "points": list(map(list, obstacle.points))}
+
+
+def _as_radius(radius: float) -> float:
+    if (radius := amount(radius, "a radius")) > MAX_RADIUS:
+        raise InputError(f"a radius is at most {MAX_RADIUS:g} tiles, not {radius:g}")
+    return radius
 
 
 def _as_door(state: Door) -> Door:
@@ -428,9 +556,14 @@ def _as_tiles(tiles: Collection[Cell]) -> list[Cell]:
 
 def warm_up() -> None:
     """Load or compile every kernel of this package, so that none does in mid-game."""
-    level = Level(np.full((1, 2), Tile.FLOOR, np.uint8))
-    level.route((0, 0), (1, 0))
-    level.sight_blocker((0, 0), (2, 0))
-    level.view_polygon((0, 0), 0, 90, 1)
+    level = Level(
+        np.full((2, 2), Tile.FLOOR, np.uint8), obstacles=[Obstacle([(0, 0), (0.1, 0.1)], "rectangle")]
+    )
+    level.route((1, 0), (1, 1), 0.4, [(0, 1)])
+    level.obstruction((1, 0), (1, 1), crouched=True)
+    level.sight_blocker((1, 0), (3, 0))
+    level.view_polygon((1, 0), 0, 90, 1)
+    level.nearest_fit((1, 0)), level.body_fits((1, 0)), level.is_walkable((1, 0))
+    tiles_clear(level.tiles, SIGHT, 0.0, 0.0, 1.0, 0.0)
     body_fits(level.solid, 0.0, 0.0, 0.3)
-    body_clear(level.solid, 0.0, 0.0, 1.0, 0.0, 0.3)
+    old_clear(level.solid, 0.0, 0.0, 1.0, 0.0, 0.3)

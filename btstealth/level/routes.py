@@ -1,14 +1,8 @@
-"""What a search returns, and the working memory that it runs in."""
+"""What a search returns."""
 
-import threading
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from btstealth.level.grid.search import QUEUE
 from btstealth.level.tiles import Floats, Ints
-
-NOTHING_CLOSED = np.empty(0, np.int32)
 
 
 class Path(NamedTuple):
@@ -25,35 +19,3 @@ class Route(NamedTuple):
     links: Floats  # (n,): 0 where the leg into a point is walked, else the weight of the link it crosses
     tiles: Ints  # (m, 2): the tile path, with both ends
     cost: float
-
-
-class Workspace:
-    """Arrays that searches reuse. Their pages cost memory only once a search has touched them."""
-
-    def __init__(self, cells: int = 0, room: int = 0) -> None:
-        self.cells, self.room = cells, room
-        self.stamp = 0
-        self.notes = np.zeros((cells, QUEUE + 1), np.int32)
-        self.costs = np.empty(cells)
-        self.keys = np.empty(4 * room)
-        self.heap = np.empty(4 * room, np.int32)
-        self.trail = np.empty((room, 2), np.int32)
-        self.values = np.empty(room)
-        self.spots = np.empty((room, 3))
-        self.legs = np.empty((room, 3))
-
-
-class _Workspaces(threading.local):
-    current = Workspace()
-
-
-_workspaces = _Workspaces()
-
-
-def workspace(cells: int, room: int) -> Workspace:
-    """This thread's workspace with a fresh stamp. `room` is twice the nodes, plus the edited edges."""
-    space = _workspaces.current
-    if space.cells < cells or space.room < room or space.stamp > 2**30:
-        space = _workspaces.current = Workspace(max(cells, space.cells), max(room + room // 4, space.room))
-    space.stamp += 2
-    return space

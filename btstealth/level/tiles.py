@@ -21,6 +21,8 @@ Floats = NDArray[np.float64]
 
 MAX_SIDE = 4096
 MAX_WALKABLE = 1_000_000
+USUAL_RADIUS = 0.3  # among obstacles, a level's graph is where a body of this size can go
+MAX_RADIUS = 2.0
 
 
 class Position(Protocol):
@@ -46,6 +48,7 @@ class Tile(IntEnum):
     FOLIAGE = 4
     DARK = 5
     HIDING = 6
+    LOW = 7
 
 
 class Door(IntEnum):
@@ -59,6 +62,7 @@ class TileKind(NamedTuple):
     noun: str  # in a message
     stops_feet: bool = False
     stops_sight: bool = False
+    is_low: bool = False  # hides someone who crouches close behind it
     is_dark: bool = False  # needs a lamp or a flashlight
     conceals: bool = False  # a hiding place
     sound_loss: float = 6.0  # extra tiles of distance for a sound that crosses it while it is solid
@@ -74,6 +78,7 @@ TILE_KINDS = {
     Tile.FOLIAGE: TileKind("%", "foliage", stops_sight=True, cover=4.0),
     Tile.DARK: TileKind(",", "dark floor", is_dark=True, cover=2.5),
     Tile.HIDING: TileKind("H", "hiding place", conceals=True, cover=12.0),
+    Tile.LOW: TileKind("_", "low cover", stops_feet=True, is_low=True, sound_loss=0.0),
 }
 
 # The table's columns, indexed by tile value, for numpy and for kernels.
@@ -82,6 +87,7 @@ CHAR_OF_TILE = "".join(kind.char for kind in _KINDS)
 TILE_NOUNS = tuple(kind.noun for kind in _KINDS)
 STOPS_FEET = np.array([kind.stops_feet for kind in _KINDS])
 STOPS_SIGHT = np.array([kind.stops_sight for kind in _KINDS])
+IS_LOW = np.array([kind.is_low for kind in _KINDS])
 IS_DARK = np.array([kind.is_dark for kind in _KINDS])
 CONCEALS = np.array([kind.conceals for kind in _KINDS])
 SOUND_LOSS = np.array([kind.sound_loss for kind in _KINDS])

@@ -3,6 +3,7 @@
 from functools import partial
 
 from btstealth.level import Tile
+from btstealth.level.tiles import TILE_NOUNS
 
 from .. import actions
 from ..kit import theme
@@ -16,10 +17,7 @@ from ..scene.painter import Painter
 from ..scene.terrain import RIMS, TILE_COLOURS
 from ..state import DebuggerState
 
-TILE_NAMES = {tile: tile.name.lower() for tile in Tile} | {
-    Tile.DARK: "dark floor",
-    Tile.HIDING: "hiding place",
-}
+TILE_NAMES = {tile: TILE_NOUNS[tile] for tile in Tile} | {Tile.DOOR: "door"}
 _TREES = {
     "sequence": Symbol("sequence", theme.TEXT, "runs its children in turn until one fails"),
     "selector": Symbol("question", theme.TEXT, "tries its children in turn until one does not fail"),

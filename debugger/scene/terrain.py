@@ -21,9 +21,10 @@ TILE_COLOURS = {
     Tile.FOLIAGE: (38, 78, 58),
     Tile.DARK: (24, 25, 44),
     Tile.HIDING: (62, 52, 88),
+    Tile.LOW: (74, 62, 44),
 }
 RIMS = {Tile.WALL: (98, 110, 140), Tile.GLASS: (104, 186, 214), Tile.FOLIAGE: (72, 140, 100)}
-RIMS |= {Tile.HIDING: (138, 116, 196)}
+RIMS |= {Tile.HIDING: (138, 116, 196), Tile.LOW: (168, 138, 88)}
 _RIM, _GRID, _FAINT_RIM = len(Tile), 2 * len(Tile), 3 * len(Tile)
 _PALETTE = [
     *(TILE_COLOURS[tile] for tile in Tile),

@@ -14,7 +14,7 @@ from btstealth.level import Door, Level
 
 A, B = (0, 0), (3, 0)
 GOOD = {
-    "__call__": {"tiles": np.array([[1, 2]]), "doors": {}, "tile_size": 8, "origin": A},
+    "__call__": {"tiles": np.array([[1, 2]]), "doors": {}, "tile_size": 8, "origin": A, "obstacles": []},
     "from_array": {"rows": [[0, 1]], "wall": 1, "floor": 0, "legend": {}, "tile_size": 8},
     "restore": {"data": {}},
     "apply": {"change": {}},
@@ -23,6 +23,10 @@ GOOD = {
     "set_door": {"tile": (1, 0), "state": Door.OPEN},
     "set_tile": {"tile": A, "char": ","},
     "is_walkable": {"position": A},
+    "add_obstacle": {"points": [(2, -1), (2.2, 1)], "shape": "ellipse", "low": False},
+    "remove_obstacle": {"obstacle": 1},
+    "nearest_fit": {"position": A, "radius": 0.3},
+    "obstruction": {"eye": A, "target": B, "crouched": True},
     "nearest_walkable": {"position": A},
     "to_pixels": {"position": A},
     "from_pixels": {"pixel": A},
@@ -45,6 +49,7 @@ CHANGES = [
     {"tile": A, "char": "."},
     {"door": (1, 0), "state": 0},
     {"node": A, "present": True},
+    {"obstacle": 5, "points": [A, B], "shape": "line", "low": False},
     {"edge": [A, B], "weight": 1},
     {"attribute": "room", "of": [A], "value": 1},
     {"waypoints": [{"waypoint": A, "present": True, "pos": A}]},
@@ -53,9 +58,11 @@ CHANGES = [
 ]
 
 
-@pytest.fixture(params=["tiles", "waypoints"])
+@pytest.fixture(params=["tiles", "waypoints", "obstacles"])
 def level(request):
     level = parse_grid(".+..")
+    if request.param == "obstacles":
+        level.add_obstacle([(2, 0.4), (3, 0.4)])
     if request.param == "waypoints":
         level.use_waypoints(nx.path_graph([A, B]))
     return level
@@ -98,3 +105,11 @@ def test_bad_values(level, name):
             setattr(level, name, junk)
         level.set_tile(A, "," if level.to_text()[0] == "." else ".")
         assert all(map(math.isfinite, level.to_pixels(A))) and still_works(level)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("tilesize", "did you mean 'tile_size'"), ("graph", "cannot be set")]
+)
+def test_an_attribute_that_would_do_nothing_is_refused(level, name, cause):
+    with pytest.raises(InputError, match=cause):
+        setattr(level.copy(), name, 8)

@@ -8,13 +8,13 @@ import numpy as np
 
 from btstealth.errors import InputError
 from btstealth.level.graph import Change, LevelGraph, checked_weight
-from btstealth.level.grid.search import DIAGONAL
-from btstealth.level.tiles import Cell, Mask
+from btstealth.level.grid.search import DIAGONAL, DIRECTIONS
+from btstealth.level.tiles import Bytes, Cell, Mask
 from btstealth.level.watched import Owner
 
 Edge = tuple[Cell, Cell]
 
-DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+_WAY_OF = {step: way for way, step in enumerate(DIRECTIONS)}
 ABSENT = math.inf
 
 
@@ -37,6 +37,7 @@ class GridGraph(LevelGraph):
     def __init__(self, walkable: Mask) -> None:
         super().__init__()
         self.walkable = walkable
+        self.flips: Bytes = np.zeros((0, 0), np.uint8)  # as in ClearanceGrid, once there has been an obstacle
         self.weights: dict[Edge, float] = {}
         self.nodes: dict[Cell, bool] = {}
         self.edited_from: dict[Cell, set[Cell]] = {}  # the far ends of each tile's edges in `weights`
@@ -44,7 +45,7 @@ class GridGraph(LevelGraph):
 
     def copy(self, walkable: Mask) -> "GridGraph":
         twin = GridGraph(walkable)
-        twin.weights, twin.nodes = dict(self.weights), dict(self.nodes)
+        twin.flips, twin.weights, twin.nodes = self.flips.copy(), dict(self.weights), dict(self.nodes)
         twin.edited_from = {tile: set(ends) for tile, ends in self.edited_from.items()}
         twin.touched = set(self.touched)
         twin.copy_attributes(self)
@@ -67,11 +68,13 @@ class GridGraph(LevelGraph):
     def plain_weight(self, edge: Edge) -> float:
         (ax, ay), (bx, by) = edge
         floor = self._is_floor
-        if max(abs(ax - bx), abs(ay - by)) != 1 or not (floor(ax, ay) and floor(bx, by)):
+        way = _WAY_OF.get((bx - ax, by - ay))
+        if way is None or not (floor(ax, ay) and floor(bx, by)):
             return ABSENT
-        if ax == bx or ay == by:
-            return 1.0
-        return DIAGONAL if floor(ax, by) and floor(bx, ay) else ABSENT
+        is_step = way % 2 == 0 or (floor(ax, by) and floor(bx, ay))
+        if is_step == bool(self.flips.size and self.flips[ay, ax] >> way & 1):
+            return ABSENT
+        return DIAGONAL if way % 2 else 1.0
 
     def weight(self, edge: Edge) -> float:
         return self.weights[edge] if edge in self.weights else self.plain_weight(edge)
@@ -85,6 +88,9 @@ class GridGraph(LevelGraph):
     def _edited_at(self, tile: Cell) -> list[Edge]:
         return sorted(edge_between(tile, other) for other in self.edited_from.get(tile, ()))
 
+    def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
+        return [(a, b, weight) for (a, b), weight in sorted(self.weights.items())]
+
     def links_from(self, tile: Cell) -> list[Cell]:
         ends = sorted(self.edited_from.get(tile, ()), key=lambda end: end[::-1])
         return [end for end in ends if math.dist(tile, end) > 1.5]
@@ -96,11 +102,12 @@ class GridGraph(LevelGraph):
 
     def _edges(self) -> Iterator[tuple[Cell, Cell, float]]:
         edited, floor = self.weights, np.pad(self.walkable, 1)
-        for dx, dy in DIRECTIONS[:4]:
+        for way, (dx, dy) in enumerate(DIRECTIONS[:4]):
             beside = np.roll(floor, -dx, 1)
-            ys, xs = np.nonzero(floor & beside & np.roll(floor & beside, -dy, 0))
+            steps = (floor & beside & np.roll(floor & beside, -dy, 0))[1:-1, 1:-1]
+            ys, xs = np.nonzero(steps ^ (self.flips >> way & 1) if self.flips.size else steps)
             weight = DIAGONAL if dx and dy else 1.0
-            for x, y in zip((xs - 1).tolist(), (ys - 1).tolist(), strict=True):
+            for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
                 a, b = (x, y), (x + dx, y + dy)
                 if not edited or edge_between(a, b) not in edited:
                     yield a, b, weight
@@ -115,19 +122,33 @@ class GridGraph(LevelGraph):
         for a, b in {edge, edge[::-1]} if is_edited != was_edited else ():
             self.edited_from.setdefault(a, set()).symmetric_difference_update([b])
 
-    def set_walkable(self, tile: Cell, walkable: bool) -> None:
-        """Change a tile, and keep the edits that still make sense. A new wall takes its links with it."""
-        near, links = list(steps_near(tile)), self._edited_at(tile)
-        were_steps = [edge for edge in near if self.plain_weight(edge) != ABSENT]
-        self.walkable[tile[1], tile[0]] = walkable
-        self.nodes.pop(tile, None)
-        for edge in near if walkable else ():
-            joinable = edge in self.weights or (self.has_node(edge[0]) and self.has_node(edge[1]))
-            self._set_weight(edge, self.weight(edge) if joinable else ABSENT)
-        for edge in () if walkable else were_steps + links:
+    def reshape(self, left: int, top: int, walkable: Mask, flips: Bytes | None = None) -> None:
+        """Change a box of tiles, and keep the edits that still make sense. A new wall takes its links."""
+        box = np.s_[top : top + walkable.shape[0], left : left + walkable.shape[1]]
+        if flips is not None and not self.flips.size:
+            self.flips = np.zeros(self.walkable.shape, np.uint8)
+        turned = differs = self.walkable[box] != walkable
+        if flips is not None:
+            differs = turned | (self.flips[box] != flips)
+        is_edited = self.weights or self.nodes or self.attributes or self._networkx is not None
+        tiles = [(left + x, top + y) for y, x in np.argwhere(differs).tolist()] if is_edited else []
+        was_step = {edge: self.plain_weight(edge) != ABSENT for tile in tiles for edge in steps_near(tile)}
+        self.walkable[box] = walkable
+        if flips is not None:
+            self.flips[box] = flips
+        tiles = [(x, y) for x, y in tiles if turned[y - top, x - left]]
+        for tile in tiles:
+            self.nodes.pop(tile, None)
+        links = [edge for tile in tiles if not self.has_node(tile) for edge in self._edited_at(tile)]
+        for edge in links:
             self._set_weight(edge, ABSENT)
-        self._show_node(tile)
-        for edge in near + links:
+        for edge, was in was_step.items():
+            is_lost = was and self.plain_weight(edge) == ABSENT
+            joinable = edge in self.weights or (self.has_node(edge[0]) and self.has_node(edge[1]))
+            self._set_weight(edge, self.weight(edge) if joinable and not is_lost else ABSENT)
+        for tile in tiles:
+            self._show_node(tile)
+        for edge in [*was_step, *links]:
             self._show_edge(edge)
 
     def _show_node(self, tile: Cell) -> None:

@@ -1,19 +1,26 @@
 """Routing over a level's tiles."""
 
 import copy
+import math
 import sys
 from collections.abc import Collection
 
 import numpy as np
 
+from btstealth.level.barrier_map import BarrierMap, Box
+from btstealth.level.barriers import first_side
+from btstealth.level.grid.clearance import ClearanceGrid, scratch, tiles_under, weights_for_body
 from btstealth.level.grid.edge_table import EdgeTable, Keys
-from btstealth.level.grid.graph import DIRECTIONS, GridGraph
-from btstealth.level.grid.search import DOOR, EDITED, IRREGULAR, NO_GOAL, WALL, search
+from btstealth.level.grid.fitting import find_entry
+from btstealth.level.grid.graph import GridGraph
+from btstealth.level.grid.search import DIRECTIONS, DOOR, EDITED, IRREGULAR, NO_GOAL, WALL, search
 from btstealth.level.grid.smoothing import smooth
-from btstealth.level.routes import NOTHING_CLOSED, Path, Route, Workspace, workspace
+from btstealth.level.grid.workspace import Workspace, workspace
+from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import (
     MAX_WALKABLE,
-    Bits,
+    STOPS_FEET,
+    USUAL_RADIUS,
     Bytes,
     Cell,
     Floats,
@@ -21,35 +28,42 @@ from btstealth.level.tiles import (
     Mask,
     Point,
     Tile,
+    as_point,
     nearest_tile,
     tile_at,
 )
 
-NO_EDITED_TILES = np.zeros((0, 0), np.bool_)
+NO_EDITED_TILES = np.zeros((0, 0), np.uint8)
+NOTHING_CLOSED = np.empty(0, np.int32)
 NO_LIMIT = sys.float_info.max  # removed edges weigh infinity, which is over it
+LEAST_RADIUS = 0.01  # among obstacles; a point would slip between two that touch
+MOST_CELLS_KEPT = 2**26  # in the grids for bodies of other sizes than the usual one
+MOST_STALE = 256
 
 
 class Router:
-    """The level's graph in the form that the kernels search."""
+    """The level's graph in the form that the kernels search. It writes the level's `walkable` array."""
 
-    def __init__(self, tiles: Bytes, graph: GridGraph) -> None:
-        self.graph = graph
+    def __init__(self, tiles: Bytes, barrier_map: BarrierMap, walkable: Mask) -> None:
+        self.barrier_map, self.graph = barrier_map, GridGraph(walkable)
         self.height, self.width = tiles.shape
         self.stride: int = self.width + 2
         self.steps = np.array([dx + dy * self.stride for dx, dy in DIRECTIONS], np.int32)
-        walls, doors = ~graph.walkable, tiles == np.uint8(Tile.DOOR)
-        bits = walls * np.int8(WALL) | doors * np.int8(DOOR)
-        self.cells: Bits = np.pad(bits, 1, constant_values=WALL).ravel()
-        self.barred: Mask = walls | doors
+        bits = STOPS_FEET[tiles] * np.int8(WALL) | (tiles == np.uint8(Tile.DOOR)) * np.int8(DOOR)
+        self.usual = ClearanceGrid(np.pad(bits, 1, constant_values=WALL).ravel(), self.steps, USUAL_RADIUS)
+        self._by_radius: dict[float, ClearanceGrid] = {}
         self.table = EdgeTable.empty(self.stride)
-        self.edited: Mask = NO_EDITED_TILES
-        self.room = 2 * min(len(self.cells), MAX_WALKABLE) + 16
+        self.edited: Bytes = NO_EDITED_TILES
+        self.room = 2 * min(len(self.usual.cells), MAX_WALKABLE) + 1024
         self._locked: tuple[frozenset[Cell], Ints] = frozenset(), NOTHING_CLOSED
+        if barrier_map.obstacles:
+            self.refit([(0, 0, self.width, self.height)])
 
-    def copy(self, walkable: Mask) -> "Router":
+    def copy(self, barrier_map: BarrierMap, walkable: Mask) -> "Router":
         twin = copy.copy(self)
-        twin.graph, twin.cells, twin.barred = self.graph.copy(walkable), self.cells.copy(), self.barred.copy()
-        twin.edited = self.edited.copy()
+        twin.barrier_map, twin.graph, twin.edited = barrier_map, self.graph.copy(walkable), self.edited.copy()
+        twin.usual = self.usual.copy()
+        twin._by_radius = {radius: grid.copy() for radius, grid in self._by_radius.items()}
         return twin
 
     def node(self, tile: Cell) -> int:
@@ -63,13 +77,53 @@ class Router:
         inside = [(y + 1) * stride + x + 1 for x, y in tiles if 0 <= x < width and 0 <= y < height]
         return np.array(inside, np.int32)
 
-    def set_tile(self, tile: Cell, walkable: bool, door: bool) -> None:
-        """Follow a change of tile. This is what writes the level's `walkable` array."""
-        node, wall = self.node(tile), not walkable
-        self.cells[node] = self.cells[node] & (EDITED | IRREGULAR) | wall * WALL | door * DOOR
-        self.barred[tile[1], tile[0]] = wall or door
-        if self.graph.walkable[tile[1], tile[0]] != walkable:
-            self.graph.set_walkable(tile, walkable)
+    def set_tile(self, tile: Cell, kind: Tile) -> None:
+        (x, y), cells, node, wall = tile, self.usual.cells, self.node(tile), bool(STOPS_FEET[kind])
+        cells[node] = cells[node] & ~DOOR | (kind == Tile.DOOR) * DOOR
+        if self.barrier_map.obstacles:
+            self.refit([(x, y, x + 1, y + 1)])
+        elif self.graph.walkable[y, x] == wall:
+            cells[node] ^= WALL
+            self.graph.reshape(x, y, np.array([[not wall]]))
+            self._outdate([(x, y, x + 1, y + 1)])
+
+    def refit(self, boxes: list[Box]) -> None:
+        """Follow a change to the barriers within some boxes."""
+        grid = self.usual
+        blocks = list(grid.blocks_near(boxes))
+        for block in blocks:
+            grid.refit(self.barrier_map.barriers, block)
+        for left, top, right, bottom in blocks:
+            cells, flips = (grid.as_rows(array)[top:bottom, left:right] for array in (grid.cells, grid.flips))
+            self.graph.reshape(left, top, cells & WALL == 0, flips)
+        self._outdate(boxes)
+
+    def _outdate(self, boxes: list[Box]) -> None:
+        for grid in self._by_radius.values():
+            grid.stale += boxes
+            if len(grid.stale) > MOST_STALE:
+                grid.stale = [(0, 0, self.width, self.height)]
+
+    def _grid_for(self, radius: float) -> ClearanceGrid:
+        """The grid for a body of some size, which is worked out when first needed."""
+        usual, grids = self.usual, self._by_radius
+        if radius == usual.radius:
+            return usual
+        if radius not in grids:
+            if len(grids) >= min(MOST_CELLS_KEPT // len(usual.cells), 64):
+                del grids[next(iter(grids))]
+            grids[radius] = ClearanceGrid(usual.cells.copy(), self.steps, radius)
+            grids[radius].stale = [(0, 0, self.width, self.height)]
+        grid = grids[radius]
+        for block in grid.blocks_near(grid.stale) if grid.stale else ():
+            grid.refit(self.barrier_map.barriers, block)
+        if grid.stale or grid.weights is None:
+            grid.stale, grid.weights = [], self.table.weights.copy()
+            weights_for_body(
+                usual.cells, usual.flips, grid.cells, grid.flips, self.steps, self.table.ends, grid.weights,
+                radius > 0.5,
+            )  # fmt: skip
+        return grid
 
     def _catch_up(self) -> None:
         """Take in the edges edited since the last search. The order they come in makes no difference."""
@@ -84,42 +138,55 @@ class Router:
         self._mark_edited(np.unique(ends))
 
     def _mark_edited(self, nodes: Keys) -> None:
-        cells, (first, after) = self.cells, self.table.rows_from(nodes)
-        cells[nodes] = cells[nodes] & ~EDITED | (after > first) * EDITED
-        block = np.append(self.steps, 0)
+        (first, after), block = self.table.rows_from(nodes), np.append(self.steps, 0)
         near = np.unique(nodes[:, None] + block)
-        beside_edit = (cells.take(near[:, None] + block, mode="clip") & EDITED).any(1)
-        cells[near] = cells[near] & ~IRREGULAR | beside_edit * IRREGULAR
+        for grid in (self.usual, *self._by_radius.values()):
+            cells, grid.weights = grid.cells, None
+            cells[nodes] = cells[nodes] & ~EDITED | (after > first) * EDITED
+            beside_edit = (cells.take(near[:, None] + block, mode="clip") & EDITED).any(1)
+            cells[near] = cells[near] & ~IRREGULAR | beside_edit * IRREGULAR
         if not (len(self.table.weights) and self.edited.size):
             self.edited = (
-                np.zeros(self.barred.shape, np.bool_) if len(self.table.weights) else NO_EDITED_TILES
+                np.zeros((self.height, self.width), np.uint8) if len(self.table.weights) else NO_EDITED_TILES
             )
         if self.edited.size:
             self.edited[nodes // self.stride - 1, nodes % self.stride - 1] = after > first
 
     def _search(
-        self, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool
+        self, grid: ClearanceGrid, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool
     ) -> tuple[Workspace, tuple[int, float, int]]:
         self._catch_up()
         table = self.table
-        space = workspace(len(self.cells), self.room + 3 * len(table.weights) + len(closed))
+        space = workspace(len(grid.cells), self.room + 3 * len(table.weights) + len(closed))
         target, scale, beyond = NO_GOAL, 0.0, 0.0
         if goal is not None:
             target, scale = self.node(goal), table.scale
             beyond = table.beyond_portals(goal) if table.exits else 0.0
+        weights = table.weights if grid.weights is None else grid.weights
         return space, search(
-            self.cells, self.steps, table.ends, table.weights, table.portals, closed,
+            grid.cells, grid.flips, self.steps, table.ends, weights, table.portals, closed,
             self.node(start), target, scale, beyond, limit, body,
             space.stamp, space.notes, space.costs, space.keys, space.heap, space.trail, space.values,
         )  # fmt: skip
 
+    def tile_for(self, position: Point) -> Cell:
+        """The tile that holds a position, or one beside it if an obstacle cuts the position off."""
+        tile, barrier_map = tile_at(position), self.barrier_map
+        if barrier_map.obstacles and tile != as_point(position) and first_side(barrier_map.cells, *tile):
+            return self._entry(as_point(position), USUAL_RADIUS) or tile
+        return tile
+
+    def _entry(self, position: Point, radius: float) -> Cell | None:
+        x, y = find_entry(self.barrier_map.barriers, radius, *position, scratch())
+        return (x, y) if x >= 0 else None
+
     def path(self, start: Point, goal: Point, locked: frozenset[Cell]) -> Path | None:
-        first, last = tile_at(start), tile_at(goal)
+        first, last = self.tile_for(start), self.tile_for(goal)
         if not (self.graph.has_node(first) and self.graph.has_node(last)):
             return None
         if locked is not self._locked[0]:
             self._locked = locked, self.nodes(locked)
-        space, (row, cost, _) = self._search(first, last, self._locked[1], NO_LIMIT, False)
+        space, (row, cost, _) = self._search(self.usual, first, last, self._locked[1], NO_LIMIT, False)
         if row < 0:
             return None
         xs, ys = space.trail[row:].T.tolist()
@@ -127,26 +194,43 @@ class Router:
 
     def _way_in(self, start: Point) -> Cell | None:
         """The node that a body sets out from. One that is in a wall first steps out of it."""
-        graph, tile = self.graph, tile_at(start)
+        graph, tile = self.graph, self.tile_for(start)
         return tile if graph.has_node(tile) else nearest_tile(graph.walkable, start, graph.nodes)
 
     def route(self, start: Point, goal: Point, radius: float, closed: Collection[Cell]) -> Route | None:
-        first, last, shut = self._way_in(start), tile_at(goal), self.nodes(closed)
-        if first is None or not self.graph.has_node(last):
+        barriers, grid, shut = self.barrier_map.barriers, self.usual, self.nodes(closed)
+        if shaped := bool(radius > 0.5 or self.barrier_map.obstacles):
+            self._catch_up()
+            grid = self._grid_for(radius := max(radius, LEAST_RADIUS))
+            first, last = self._shaped_ends(start, goal, radius)
+            under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
+            shut = under[: tiles_under(barriers, radius, shut, under)] if len(shut) else shut
+        else:
+            first, last = self._way_in(start), tile_at(goal) if self.graph.has_node(tile_at(goal)) else None
+        if first is None or last is None:
             return None
-        space, (row, cost, _) = self._search(first, last, shut, NO_LIMIT, True)
+        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped)
         if row < 0:
             return None
         tiles, legs = space.trail[row:].copy(), space.legs
         count = smooth(
-            self.barred, self.edited, shut, tiles, space.values[row:], *start, *goal, radius,
-            space.spots, space.heap, legs,
+            barriers, self.edited, self.nodes(closed) if shaped else shut, tiles, space.values[row:],
+            *start, *goal, radius, shaped, space.spots, space.heap, legs,
         )  # fmt: skip
         return Route(legs[:count, :2].copy(), legs[:count, 2].copy(), tiles, cost)
+
+    def _shaped_ends(self, start: Point, goal: Point, radius: float) -> tuple[Cell | None, Cell | None]:
+        nodes, (x, y), walls = self.graph.nodes, tile_at(goal), self.barrier_map
+        first = tile_at(start) if nodes.get(tile_at(start)) else self._entry(start, radius)
+        if (first is None and walls.is_inside(start)) or not nodes.get(first or (-1, -1), True):
+            first = self._way_in(start)
+        if (x, y) in nodes or walls.is_wall((x, y)):
+            return first, (x, y) if nodes.get((x, y)) else None
+        return first, self._entry(goal, radius)
 
     def reachable(self, start: Point, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
         first, limit = self._way_in(start), min(max_cost + 1e-9, NO_LIMIT)
         if first is None:
             return np.empty((0, 2), np.int32), np.empty(0)
-        space, (_, _, count) = self._search(first, None, self.nodes(closed), limit, False)
+        space, (_, _, count) = self._search(self.usual, first, None, self.nodes(closed), limit, False)
         return space.trail[:count].copy(), space.values[:count].copy()

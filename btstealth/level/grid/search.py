@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from btstealth.level.heap import drop_least, push
 from btstealth.level.jit import kernel, subkernel
-from btstealth.level.tiles import Bits, Floats, Ints
+from btstealth.level.tiles import Bits, Bytes, Floats, Ints
 
 # Bits of a cell.
 WALL = 1
@@ -18,12 +18,15 @@ CLOSED = 2  # a wall for this search only
 DOOR = 4
 EDITED = 8  # has rows in the table of edited edges
 IRREGULAR = 16  # within a step of an edited edge, where the grid's symmetries do not hold
+SHAPED = 32  # within a step of a cell whose steps an obstacle, or a body's size, has changed
+UNEVEN = IRREGULAR | SHAPED
 BLOCKED = WALL | CLOSED
 
 # Columns of `notes`, which hold what a search knows of each node. Stamps save clearing them.
 STAMP, PARENT, ARRIVAL, FLOODED, QUEUE = range(5)
 # An arrival is a direction (0 east, clockwise to 7), or ANY_WAY plus a row of the edge table.
 ANY_WAY = 8
+DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 NO_GOAL = -1
 DIAGONAL = math.sqrt(2)
@@ -34,6 +37,7 @@ LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
 
 class _Graph(NamedTuple):
     cells: Bits
+    flips: Bytes  # for each cell, a bit for each step that it has and plain tiles would not, or the reverse
     steps: Ints  # what each direction adds to a node
     ends: Ints  # with `weights`, the table of edited edges
     weights: Floats
@@ -78,12 +82,16 @@ def _corners(cells: Bits, steps: Ints, node: int, way: int) -> int:
 
 
 @subkernel
-def _grid_way(cells: Bits, steps: Ints, node: int, other: int) -> int:
+def plain_step(cells: Bits, steps: Ints, node: int, way: int) -> bool:
+    return not (cells[node] | cells[node + steps[way]] | _corners(cells, steps, node, way)) & WALL
+
+
+@subkernel
+def way_between(cells: Bits, flips: Bytes, steps: Ints, node: int, other: int) -> int:
     """The direction of the walk between two nodes, or ANY_WAY if only a link could join them."""
     for way in range(8):
         if node + steps[way] == other:
-            walls = (cells[node] | cells[other] | _corners(cells, steps, node, way)) & WALL
-            return ANY_WAY if walls else way
+            return way if plain_step(cells, steps, node, way) != flips[node] >> way & 1 else ANY_WAY
     return ANY_WAY
 
 
@@ -104,7 +112,7 @@ def _ways_on(cells: Bits, steps: Ints, node: int, arrival: int) -> int:
     """A bit for each direction that no equally short path reaches without passing through `node`."""
     if cells[node] & WALL:
         return 0
-    if arrival >= ANY_WAY or cells[node] & IRREGULAR:
+    if arrival >= ANY_WAY or cells[node] & UNEVEN:
         return 255
     ways = 1 << arrival
     for turn in range(-1, 2, 2):
@@ -127,7 +135,7 @@ def _jump_straight(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> 
             return 0
         was_left, was_right = left, right
         left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
-        if node == goal or cells[node] & IRREGULAR or (was_left and not left) or (was_right and not right):
+        if node == goal or cells[node] & UNEVEN or (was_left and not left) or (was_right and not right):
             return count
     return LONGEST_JUMP - 1
 
@@ -141,7 +149,7 @@ def _jump(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
     while not (cells[node + steps[way]] | _corners(cells, steps, node, way)) & BLOCKED:
         node += steps[way]
         count += 1
-        if node == goal or goal == NO_GOAL or cells[node] & IRREGULAR:
+        if node == goal or goal == NO_GOAL or cells[node] & UNEVEN:
             return count
         if _jump_straight(cells, steps, node, way - 1, goal) or _jump_straight(
             cells, steps, node, (way + 1) & 7, goal
@@ -171,18 +179,23 @@ def _offer(
 @subkernel
 def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int) -> int:
     """Follow a node's edited edges, then the grid steps that they have not replaced."""
-    cells, steps, ends, weights = graph
+    cells, flips, steps, ends, weights = graph
     ways, stride = _ways_on(cells, steps, node, memory.notes[node, ARRIVAL] + 0), steps[2] + 0
     edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
     while edge < ends.shape[0] and ends[edge, 0] == node:
         other = ends[edge, 1] + 0
-        replaced = _grid_way(cells, steps, node, other)
+        replaced = way_between(cells, flips, steps, node, other)
         ways &= ~(1 << replaced)
         if not (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
             size = _offer(query, memory, stride, size, node, other, ANY_WAY + edge, float(weights[edge]))
         edge += 1
+    flipped = flips[node] & ways if cells[node] & SHAPED else 0
     for way in range(8):
-        count = _jump(cells, steps, node, way, query.goal) if ways >> way & 1 else 0
+        if flipped >> way & 1:
+            shut = (cells[node + steps[way]] | _corners(cells, steps, node, way)) & CLOSED
+            count = 0 if shut or plain_step(cells, steps, node, way) else 1
+        else:
+            count = _jump(cells, steps, node, way, query.goal) if ways >> way & 1 else 0
         if count:
             length = count * (DIAGONAL if way & 1 else 1.0)
             size = _offer(query, memory, stride, size, node, node + count * steps[way], way, length)
@@ -200,7 +213,7 @@ def _flood(cells: Bits, steps: Ints, ends: Ints, notes: Ints, stamp: int, head: 
     while way < 8 or (edge < ends.shape[0] and ends[edge, 0] == node):
         if way < 8:
             other, shut = node + steps[way], BLOCKED
-            way += 2
+            way += 1 if cells[node] & SHAPED else 2
         else:
             other, shut = ends[edge, 1] + 0, CLOSED
             edge += 1
@@ -219,14 +232,13 @@ def _record(trail: Ints, values: Floats, row: int, node: int, stride: int, value
 
 
 @subkernel
-def _trace(
-    cells: Bits, steps: Ints, weights: Floats, notes: Ints, node: int, body: bool, trail: Ints, links: Floats
-) -> int:
+def _trace(graph: _Graph, notes: Ints, node: int, body: bool, trail: Ints, links: Floats) -> int:
     """Write the path that ends at `node` into the end of `trail`, and return its first row."""
+    cells, flips, steps, _, weights = graph
     row, stride = len(trail) - 1, steps[2] + 0
     while notes[node, PARENT] != node:
         parent, arrival = notes[node, PARENT] + 0, notes[node, ARRIVAL] + 0
-        way = arrival if arrival < ANY_WAY else _grid_way(cells, steps, parent, node)
+        way = arrival if arrival < ANY_WAY else way_between(cells, flips, steps, parent, node)
         link = max(weights[arrival - ANY_WAY], LEAST_LINK) if way == ANY_WAY else 0.0
         while node != parent:
             _record(trail, links, row, node, stride, link)
@@ -244,6 +256,7 @@ def _trace(
 @kernel
 def search(
     cells: Bits,
+    flips: Bytes,
     steps: Ints,
     ends: Ints,
     weights: Floats,
@@ -270,7 +283,7 @@ def search(
     """
     for index in range(closed.shape[0]):
         cells[closed[index]] |= CLOSED if closed[index] != start else 0
-    graph, query = _Graph(cells, steps, ends, weights), _Query(goal, portals, scale, beyond, limit)
+    graph, query = _Graph(cells, flips, steps, ends, weights), _Query(goal, portals, scale, beyond, limit)
     memory = _Memory(stamp, notes, costs, keys, heap)
     notes[start, STAMP], notes[start, PARENT], notes[start, ARRIVAL] = stamp, start, ANY_WAY
     costs[start], keys[0], heap[0] = 0.0, 0.0, start
@@ -285,7 +298,7 @@ def search(
             continue
         notes[node, STAMP] = stamp + 1
         if node == goal:
-            row = _trace(cells, steps, weights, notes, node, body, trail, values)
+            row = _trace(graph, notes, node, body, trail, values)
             break
         if goal == NO_GOAL:
             _record(trail, values, expanded, node, steps[2] + 0, costs[node])

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from btstealth.errors import InputError
-from btstealth.level.geometry import sight_clear
+from btstealth.level.barrier_map import BarrierMap
+from btstealth.level.barriers import FIXED
 from btstealth.level.graph import Change, LevelGraph, checked_weight
-from btstealth.level.tiles import Mask, Point, as_point, tile_at
+from btstealth.level.sight import line_clear
+from btstealth.level.tiles import Cell, Point, as_point, tile_at
 from btstealth.level.watched import DELETED, Owner
 from btstealth.level.waypoints.stops import Line, Stops
 
@@ -20,15 +22,15 @@ def _own_place(node: Hashable) -> Any:
 
 
 class WaypointGraph(LevelGraph):
-    def __init__(self, walkable: Mask) -> None:
+    def __init__(self, barrier_map: BarrierMap) -> None:
         super().__init__()
-        self._walkable = walkable
+        self._barrier_map = barrier_map
         self.places: dict[Hashable, Point | None] = {}
         self.edges: dict[Owner, Line] = {}
         self._stops: Stops | None = None
 
-    def copy(self, walkable: Mask) -> "WaypointGraph":
-        twin = WaypointGraph(walkable)
+    def copy(self, barrier_map: BarrierMap) -> "WaypointGraph":
+        twin = WaypointGraph(barrier_map)
         twin.places, twin.edges, twin._stops = dict(self.places), dict(self.edges), self._stops
         twin.copy_attributes(self)
         return twin
@@ -42,9 +44,8 @@ class WaypointGraph(LevelGraph):
             raise InputError("the waypoint graph is empty")
         for node, position in graph.nodes(data="pos"):
             self._put(node, node if position is None and isinstance(node, tuple) else position)
-            x, y = tile_at(self.place(node))
-            if not self._walkable[y, x]:
-                raise InputError(f"waypoint {node!r} is in a wall, at {(x, y)}")
+            if self._barrier_map.is_inside(place := self.place(node)):
+                raise InputError(f"waypoint {node!r} is in a wall, at {tile_at(place)}")
         for a, b, weight in graph.edges(data="weight"):
             self.edge_weighing(a, b, weight)
         for *owner, data in [(graph.graph,), *graph.nodes(data=True), *graph.edges(data=True)]:
@@ -74,6 +75,10 @@ class WaypointGraph(LevelGraph):
             self._stops = Stops({node: place for node, place in self.places.items() if place}, self.edges)
         return self._stops
 
+    def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
+        links = ((ends, line.weight) for ends, line in self.edges.items() if line.is_link)
+        return sorted((tile_at(self.place(a)), tile_at(self.place(b)), weight) for (a, b), weight in links)
+
     def _note(self, change: Change) -> None:
         self._stops = None
         self._report(change)
@@ -90,7 +95,7 @@ class WaypointGraph(LevelGraph):
     def _put(self, node: Any, position: Any) -> None:
         node, place = self.as_node(node), None
         if position is not None:
-            (x, y), (height, width) = tile_at(position), self._walkable.shape
+            (x, y), (height, width) = tile_at(position), self._barrier_map.tiles.shape
             if not (0 <= x < width and 0 <= y < height):
                 raise InputError(f"waypoint {node!r} is off the map: positions are in tiles, not pixels")
             place = as_point(position)
@@ -119,9 +124,7 @@ class WaypointGraph(LevelGraph):
             self._apply_edge(ends, (weight, self._crosses_wall(here, there)))
 
     def _crosses_wall(self, a: Point, b: Point) -> bool:
-        (left, right), (top, bottom) = map(sorted, zip(tile_at(a), tile_at(b), strict=True))
-        walls = ~self._walkable[top : bottom + 1, left : right + 1]
-        return not sight_clear(walls, a[0] - left, a[1] - top, b[0] - left, b[1] - top)
+        return not line_clear(self._barrier_map.barriers, FIXED, *a, *b)
 
     def edge_weighing(self, a: Any, b: Any, weight: Any) -> float:
         ends = self.owner(a, b)

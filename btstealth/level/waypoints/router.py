@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from btstealth.errors import InputError
+from btstealth.level.barrier_map import BarrierMap
 from btstealth.level.grid.router import Router
 from btstealth.level.grid.search import LEAST_LINK
 from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import Cell, Floats, Ints, Mask, Point, as_point, tile_at
 from btstealth.level.waypoints.graph import WaypointGraph
+from btstealth.level.waypoints.stops import Stops
 
 ON_THE_LINE = 0.75  # a body this near an edge heads for its end, and not first for the edge itself
 
@@ -19,14 +21,17 @@ ON_THE_LINE = 0.75  # a body this near an edge heads for its end, and not first 
 class WaypointRouter:
     def __init__(self, graph: WaypointGraph, grid: Router) -> None:
         self.graph, self.grid, self._walkable = graph, grid, grid.graph.walkable
+        self._cut: tuple[Stops | None, int, frozenset[Cell]] = None, 0, frozenset()
 
-    def copy(self, walkable: Mask) -> "WaypointRouter":
-        return WaypointRouter(self.graph.copy(walkable), self.grid.copy(walkable))
+    def copy(self, barrier_map: BarrierMap, walkable: Mask) -> "WaypointRouter":
+        return WaypointRouter(self.graph.copy(barrier_map), self.grid.copy(barrier_map, walkable))
 
-    def _walls_and(self, closed: Collection[Cell]) -> list[Cell]:
-        """`closed`, and any walls that now stand on the graph."""
-        tiles = self.graph.stops.tiles
-        return [*closed, *map(tuple, tiles[~self._walkable[tiles[:, 1], tiles[:, 0]]].tolist())]
+    def _walls_and(self, closed: Collection[Cell]) -> frozenset[Cell]:
+        """The stops on `closed` tiles, and those that walls have since been built across."""
+        stops, barrier_map = self.graph.stops, self.grid.barrier_map
+        if self._cut[:2] != (stops, barrier_map.revision):
+            self._cut = stops, barrier_map.revision, stops.cut_by(barrier_map)
+        return self._cut[2] | stops.on_tiles(closed)
 
     def _waypoint(self, place: Any) -> int | None:
         """The stop of a node, or of the waypoint nearest a position."""

@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from btstealth.level.grid.graph import GridGraph, edge_between
+from btstealth.level.barrier_map import BarrierMap
+from btstealth.level.barriers import FIXED, TILES
+from btstealth.level.collision import body_clear
+from btstealth.level.grid.graph import edge_between
 from btstealth.level.grid.router import Router
-from btstealth.level.tiles import Cell, Floats, Ints, Point, tile_at
+from btstealth.level.sight import line_clear
+from btstealth.level.tiles import Cell, Floats, Ints, Point, Tile, tile_at
 
 STOPS_A_TILE = 2
 
@@ -32,6 +36,7 @@ class Stops:
         self.stop_of = {node: stop for stop, node in enumerate(self.waypoints)}
         self.points = [places[node] for node in self.waypoints]
         self.links: dict[tuple[int, int], float] = {}
+        self.walks: list[list[int]] = []  # the stops along each edge that is walked
         weights: dict[tuple[Cell, Cell], float] = {}
         numbered = (
             (sorted((self.stop_of[a], self.stop_of[b])), line) for (a, b), line in lines.items() if a != b
@@ -40,16 +45,18 @@ class Stops:
             if line.is_link:
                 self.links[a, b] = self.links[b, a] = line.weight
             stops = [a, *([] if line.is_link else self._add_stops(self.points[a], self.points[b])), b]
+            self.walks += [] if line.is_link else [stops]
             for here, there in itertools.pairwise(stops):
                 weights[edge_between((here, 0), (there, 0))] = line.weight / (len(stops) - 1)
         self.tiles: Ints = np.array([tile_at(point) for point in self.points], np.int32).reshape(-1, 2)
         self.stops_on: dict[Cell, list[int]] = {}
         for stop, (x, y) in enumerate(self.tiles.tolist()):
             self.stops_on.setdefault((x, y), []).append(stop)
-        row = GridGraph(np.zeros((1, len(self.points)), np.bool_))
-        row.nodes = {(stop, 0): True for stop in range(len(self.points))}
-        row.weights, row.touched = weights, set(weights)
-        self._router = Router(np.zeros(row.walkable.shape, np.uint8), row)
+        row = np.full((1, len(self.points)), Tile.WALL, np.uint8)
+        self._router = Router(row, BarrierMap(row), np.zeros(row.shape, np.bool_))
+        graph = self._router.graph
+        graph.nodes = {(stop, 0): True for stop in range(len(self.points))}
+        graph.weights, graph.touched = weights, set(weights)
 
     def _add_stops(self, a: Point, b: Point) -> range:
         parts, first = math.ceil(math.dist(a, b) * STOPS_A_TILE), len(self.points)
@@ -57,14 +64,30 @@ class Stops:
             self.points.append((a[0] + (b[0] - a[0]) * part / parts, a[1] + (b[1] - a[1]) * part / parts))
         return range(first, len(self.points))
 
-    def _closed(self, tiles: Collection[Cell]) -> frozenset[Cell]:
+    def on_tiles(self, tiles: Collection[Cell]) -> frozenset[Cell]:
+        """The stops on some tiles, as the tile router knows them."""
         return frozenset((stop, 0) for x, y in tiles for stop in self.stops_on.get((x, y), ()))
 
-    def between(self, first: int, last: int, closed: Collection[Cell]) -> tuple[list[int], float] | None:
-        path = self._router.path((first, 0), (last, 0), self._closed(closed))
+    def cut_by(self, barrier_map: BarrierMap) -> frozenset[Cell]:
+        """The stops that are in a wall, and one of each two that an obstacle has come between."""
+        barriers, points = barrier_map.barriers, self.points
+        cut = np.flatnonzero(barriers[TILES][self.tiles[:, 1], self.tiles[:, 0]] & FIXED).tolist()
+        for walk in self.walks if barrier_map.obstacles else ():
+            if not line_clear(barriers, FIXED, *points[walk[0]], *points[walk[-1]]):
+                # Waypoints have the lowest numbers, and are spared for the sake of their other edges.
+                pairs = itertools.pairwise(walk)
+                cut += [
+                    max(a, b)
+                    for a, b in pairs
+                    if not body_clear(barriers, FIXED, *points[a], *points[b], 0.0)
+                ]
+        return frozenset((stop, 0) for stop in cut)
+
+    def between(self, first: int, last: int, closed: frozenset[Cell]) -> tuple[list[int], float] | None:
+        path = self._router.path((first, 0), (last, 0), closed)
         return path and ([stop for stop, _ in path.nodes], path.cost)
 
-    def around(self, first: int, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
+    def around(self, first: int, max_cost: float, closed: frozenset[Cell]) -> tuple[Ints, Floats]:
         """The tile of each stop within `max_cost`, nearest first, with repeats."""
-        stops, costs = self._router.reachable((first, 0), max_cost, self._closed(closed))
+        stops, costs = self._router.reachable((first, 0), max_cost, closed)
         return self.tiles[stops[:, 0]], costs
