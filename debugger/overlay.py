@@ -8,6 +8,7 @@ import pygame
 from btstealth.errors import InputError, did_you_mean
 from btstealth.geometry import as_point
 from btstealth.perception.hearing import Sound
+from btstealth.storage.frames import Eye
 from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
@@ -50,6 +51,7 @@ class Overlay:
         for name, guard in frame.guards.items():
             guard.pos = world.guards[name].drawn_at(world.blend)
             guard.facing = world.guards[name].drawn_facing(world.blend)
+            guard.eye = Eye(guard.pos, guard.facing, guard.eye.reach)
         ages = ((world.time - made, sound) for made, sound in self._sounds)
         sounds = [(age, sound) for age, sound in ages if age < SOUND_SECONDS]
         if "graph" in self.layers:

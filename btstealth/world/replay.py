@@ -4,6 +4,7 @@ import contextlib
 import copy
 import itertools
 import os
+import time
 from collections.abc import Iterable, Iterator
 from numbers import Integral
 from pathlib import Path
@@ -29,6 +30,9 @@ from btstealth.validation import amount, as_path, expect
 from btstealth.world.decision_log import actor, describe
 from btstealth.world.showing import show_world
 from btstealth.world.world import World, rebuild
+
+# Real seconds without a sign of life after which a recording's game has gone.
+SILENT_SECONDS = 3.0
 
 
 class DivergenceError(InputError):
@@ -80,6 +84,13 @@ class Recording:
     def finished(self) -> bool:
         """Whether its recorder was closed."""
         return bool(self._blocks.of_kind[BlockKind.END])
+
+    @property
+    def being_written(self) -> bool:
+        """Whether its game is still there, ticking or not. A recorder touches its file to say so."""
+        with contextlib.suppress(OSError):
+            return not self.finished and time.time() - self.path.stat().st_mtime < SILENT_SECONDS
+        return False
 
     @property
     def notice(self) -> str | None:

@@ -10,12 +10,11 @@ from btstealth.errors import InputError
 from btstealth.perception.hearing import Sound
 from btstealth.storage.saves import encode_state
 from btstealth.tree import Library
-from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from .checkpoints import Checkpoints
 from .outline import TreePass
-from .run import Crash, Run, TickContents, outlines_in
+from .run import Crash, Run, TickContents
 from .story import EDIT, LogEntry, Story
 
 # Something done between two ticks: an input for `World.apply`, or a move to other trees.
@@ -65,10 +64,7 @@ class LiveRun(Run):
     def look(self, tick: int, guard: str | None) -> TickContents:
         if self.parent and tick < self.origin:
             return self.parent.look(tick, guard)
-        world = self._reach(tick)
-        return TickContents(
-            take_frame(world.simulation, [guard] if guard else []), world.level, outlines_in(world), world
-        )
+        return TickContents.of(self._reach(tick), guard)
 
     def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         own = super().passes(guards, max(first, self.origin + 1), last)

@@ -3,7 +3,6 @@
 import math
 from functools import cached_property
 
-from btstealth.geometry import Point
 from btstealth.level import Cell
 from btstealth.storage.frames import Frame, GuardFrame
 
@@ -12,7 +11,7 @@ from .facts import BlackboardTable, boards_of
 from .outline import TreePass
 from .run import Run
 from .sections import Section, section_alone, sections_of
-from .sightline import Sightline, sightline
+from .sight import SightAtTick
 
 # How far back older results and node timings go.
 RECENT_TICKS = 90
@@ -35,9 +34,10 @@ class Moment:
         sounds = run.sounds(tick - math.ceil(SOUND_SECONDS * rate) + 1, tick)
         # Recent sounds, each with its age in seconds.
         self.sounds = [((tick - made) / rate, sound) for made, sound in sounds]
-        self._sight = sight = run.look(tick, guard)
+        self._contents = contents = run.look(tick, guard)
         self._run, self._steps = run, steps
-        self.frame, self.level, self.world = sight.frame, sight.level, sight.world
+        self.frame, self.level, self.world = contents.frame, contents.level, contents.world
+        self.sight = SightAtTick(self.frame, self.level)
         self.previous = previous or self.frame
         self.name = guard or ""
         self.guard: GuardFrame | None = self.frame.guards.get(self.name)
@@ -46,8 +46,8 @@ class Moment:
     @cached_property
     def sections(self) -> list[Section]:
         if isinstance(self._run, HistoryRun):
-            return [section_alone(self._sight, self.name, self.passes, self._steps)]
-        return sections_of(self._sight, self.name, self.passes, self._steps) if self.guard else []
+            return [section_alone(self._contents, self.name, self.passes, self._steps)]
+        return sections_of(self._contents, self.name, self.passes, self._steps) if self.guard else []
 
     def boards(self, frame: Frame) -> list[BlackboardTable]:
         """In this moment's frame, or the previous one."""
@@ -66,9 +66,3 @@ class Moment:
         )
         found = {name: float(weights[(tiles == tile).all(1)].sum()) for name, tiles, weights in chances}
         return dict(sorted(found.items(), key=lambda it: -it[1]))
-
-    def sightline(self, spot: Point) -> Sightline:
-        """Whether and why the selected guard sees a spot."""
-        assert self.guard
-        clarity = self.world.guards[self.name].clarity(spot) if self.world else None
-        return sightline(self.level, self.guard, spot, clarity)

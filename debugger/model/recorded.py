@@ -10,19 +10,19 @@ from btstealth.world.replay import Recording
 from btstealth.world.world import World
 
 from .outline import TreeOutline, TreePass
-from .run import Run, TickContents, outlines_in
+from .run import Run, TickContents
 from .story import LogEntry, Story
 
 _TICKS_READ_AT_ONCE = 3000
 
 
 class RecordedRun(Run):
-    """The picture is what was recorded. Node results come from simulating it again, where that works."""
+    """It is simulated again, for node results. Where that fails, the recorded frames are shown."""
 
     def __init__(self, recording: Recording, follow: bool = False) -> None:
         super().__init__("Recording", recording.settings, None, Story())
         self.recording = recording
-        self.follow = follow
+        self.follow, self.game_is_alive = follow, follow and recording.being_written
         self._rows: object = None
         self._start_reading()
         self.warning = "" if follow else recording.notice or ""
@@ -32,9 +32,11 @@ class RecordedRun(Run):
         return False
 
     def refresh(self) -> bool:
-        """Take in what has been written since. True if there was any."""
-        if not self.recording.refresh():
-            return False
+        """Take in what has been written since. True if there was any, or the game has come or gone."""
+        was_alive, has_more = self.game_is_alive, self.recording.refresh()
+        self.game_is_alive = self.recording.being_written
+        if not has_more:
+            return self.game_is_alive != was_alive
         if self.recording.settings is self.settings:
             self._read_story(self.last + 1)
         else:
@@ -42,12 +44,13 @@ class RecordedRun(Run):
         return True
 
     def look(self, tick: int, guard: str | None) -> TickContents:
-        frame, world = self.recording.frame(tick), self._try_to_reach(tick)
-        if world:
-            return TickContents(frame, world.level, outlines_in(world), world)
+        if world := self._try_to_reach(tick):
+            return TickContents.of(world, guard)
         if (rows := self.recording.outlines(tick)) is not self._rows:
             self._rows, self._outlines = rows, {name: TreeOutline(it, {}) for name, it in rows.items()}
-        return TickContents(frame, self.recording.level_at(tick), self._outlines.__getitem__, None)
+        return TickContents(
+            self.recording.frame(tick), self.recording.level_at(tick), self._outlines.__getitem__, None
+        )
 
     def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         if self.repeatable:

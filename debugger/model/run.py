@@ -18,6 +18,7 @@ from btstealth.perception.hearing import Sound
 from btstealth.storage.frames import Frame
 from btstealth.storage.settings import Settings
 from btstealth.tree import NodeError
+from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from .outline import TreeOutline, TreePass, outline_of
@@ -39,6 +40,11 @@ class TickContents(NamedTuple):
     outline: Callable[[str], TreeOutline]
     # None for a recording that cannot be simulated again.
     world: World | None
+
+    @classmethod
+    def of(cls, world: World, guard: str | None) -> "TickContents":
+        frame, library = take_frame(world.simulation, [guard] if guard else []), world.library
+        return cls(frame, world.level, lambda name: outline_of(library.tree(name), library), world)
 
 
 @dataclass
@@ -172,8 +178,3 @@ class Run(ABC):
         for guard in guards:
             if guard not in self._watched:
                 guard.root.watch(self._watched.setdefault(guard, []))
-
-
-def outlines_in(world: World) -> Callable[[str], TreeOutline]:
-    library = world.library
-    return lambda name: outline_of(library.tree(name), library)

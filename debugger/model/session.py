@@ -84,7 +84,7 @@ class Session:
     @property
     def following(self) -> bool:
         run = self.run
-        return isinstance(run, RecordedRun) and run.follow and not run.recording.finished
+        return isinstance(run, RecordedRun) and run.game_is_alive
 
     def go_to(self, tick: int) -> None:
         self.tick, self.steps, self.hit = self.run.extend_to(tick), None, None

@@ -8,7 +8,7 @@ from btstealth.geometry import label
 from .moment import Moment
 from .outline import OutlineNode
 from .sections import RESULTS, VERBS, Section
-from .wording import show, show_fields
+from .wording import grounds, show, show_fields
 
 MOST_CAUSES = 8
 
@@ -129,7 +129,7 @@ class _Why:
         ]
         for name in dict.fromkeys(value for value in values if guard and value in frame.intruders):
             assert guard
-            view = self.moment.sightline(frame.intruders[name].pos)
+            view = self.moment.sight.of_target(self.moment.name, name)
             state = (
                 "in sight"
                 if name in guard.sees
@@ -137,7 +137,7 @@ class _Why:
                 if view.seen
                 else "out of sight"
             )
-            text = f"{name} is {state}: {'; '.join(view.reasons)}."
+            text = f"{name} is {state}: {grounds(view)}."
             if (seen := guard.memory.get(name)) and name not in guard.sees:
                 text += f" Last seen {frame.time - seen.time:.1f} s ago at {label(seen.pos)}."
             yield Sentence(text)

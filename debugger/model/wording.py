@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from btstealth.errors import InputError
+from btstealth.perception.visibility import Verdict
+
+_CLARITIES = ((1.2, "very clearly"), (0.7, "clearly"), (0.3, "dimly"), (0, "barely"))
 
 
 def show(value: Any) -> str:
@@ -66,3 +69,9 @@ def counted(count: int, noun: str) -> str:
 def percent(share: float) -> str:
     """To two figures, so that a small chance does not read as none."""
     return f"{float(f'{100 * share:.2g}'):g}%" if share >= 1e-5 else "0%"
+
+
+def grounds(verdict: Verdict) -> str:
+    """Why someone is seen, and how well; or why not."""
+    how = next(words for least, words in _CLARITIES if verdict.clarity >= least)
+    return f"{how}, {verdict.cause}" if verdict.seen and verdict.clarity else verdict.cause

@@ -4,16 +4,16 @@ from functools import partial
 
 import pygame
 
-from btstealth.level import Door, tile_at
+from btstealth.level import Door, Tile, tile_at
+from btstealth.perception.visibility import Verdict
 
 from .. import actions, what_ifs
 from ..kit import theme
 from ..kit.box import Box, Point
 from ..kit.pointer import Drag
 from ..kit.ui import Ui
-from ..model.sightline import tile_kind
 from ..model.story import between
-from ..model.wording import percent
+from ..model.wording import grounds, percent
 from ..scene.camera import Camera
 from ..scene.painter import Painter, body_radius
 from ..scene.scene import LevelScene
@@ -78,7 +78,14 @@ def _scene(state: DebuggerState) -> LevelScene:
         it.actor: it.text.removeprefix('says "').removesuffix('"') for it in recent if it.kind == "said"
     }
     return LevelScene(
-        moment.frame, moment.level, moment.world, session.guard, moment.sounds, speech, ghosts=session.ghosts
+        moment.frame,
+        moment.level,
+        moment.world,
+        session.guard,
+        moment.sounds,
+        speech,
+        moment.sight.level,
+        ghosts=session.ghosts,
     )
 
 
@@ -158,15 +165,26 @@ def _spot_in_question(ui: Ui, state: DebuggerState, camera: Camera, on_floor: bo
     return (x, y) if on_floor and on_map and not ui.pointer.dragging else None
 
 
+def _verdict(ui: Ui, state: DebuggerState, spot: Point) -> Verdict:
+    moment, name = state.session.moment, (ui.hot or "").removeprefix("character/")
+    is_on_intruder = name in moment.frame.intruders and not state.view.carrying
+    return (
+        moment.sight.of_target(moment.name, name)
+        if is_on_intruder
+        else moment.sight.of_spot(moment.name, spot)
+    )
+
+
 def _mark_spot(ui: Ui, state: DebuggerState, camera: Camera, spot: Point) -> None:
     moment = state.session.moment
     ui.plate(camera.box(spot), None, theme.TEXT, 2)
     if state.view.making_noise:
         ui.ring(camera.box(spot, 2 * what_ifs.NOISE_RADIUS, 2 * what_ifs.NOISE_RADIUS), theme.AMBER)
     elif moment.guard:
-        sight = moment.sightline(spot)
+        sight = _verdict(ui, state, spot)
         ui.line(
-            [camera.point(moment.guard.pos), camera.point(spot)], theme.GREEN if sight.seen else theme.FAINT
+            [camera.point(moment.guard.eye.pos), camera.point(spot)],
+            theme.GREEN if sight.seen else theme.FAINT,
         )
         if sight.blocker:
             ui.plate(camera.box(sight.blocker), None, theme.RED, 2)
@@ -185,15 +203,19 @@ def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, painter:
     else:
         tile = tile_at(spot)
         door = moment.frame.doors.get(tile)
-        kind = TILE_NAMES[tile_kind(moment.level, tile)] if door is None else f"{Door(door).name} door"
+        kinds = moment.level.tiles
+        under = (
+            kinds[tile[::-1]]
+            if 0 <= tile[1] < kinds.shape[0] and 0 <= tile[0] < kinds.shape[1]
+            else Tile.WALL
+        )
+        kind = TILE_NAMES[under] if door is None else f"{Door(door).name} door"
         box = box.cut_left(ui.text(f"{tile} {kind.lower()}", box, bold=True).w, 14)[1]
         for name, chance in list(moment.beliefs_at(tile).items())[:2] if "belief" in painter.drawn else ():
             box = box.cut_left(ui.text(f"{name}'s belief {percent(chance)}", box, theme.INTRUDER).w, 14)[1]
         if moment.guard:
-            sight = moment.sightline(spot)
+            sight = _verdict(ui, state, spot)
             icon, colour = theme.STATUSES["success" if sight.seen else "failure"]
             ui.icon(icon, (box.x + 6, box.centre[1]), colour, 12, 2.2)
-            verdict = (
-                f"{session.guard} {'sees' if sight.seen else 'does not see'} it: {'; '.join(sight.reasons)}"
-            )
+            verdict = f"{session.guard} {'sees' if sight.seen else 'does not see'} it: {grounds(sight)}"
             ui.text(verdict, box.cut_left(18)[1])

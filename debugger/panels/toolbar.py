@@ -9,6 +9,7 @@ from ..kit.box import Box
 from ..kit.controls import MenuItem
 from ..kit.ui import Ui
 from ..model.live import LiveRun
+from ..model.recorded import RecordedRun
 from ..model.session import SPEEDS
 from ..state import DebuggerState
 from .parts import Strip
@@ -73,6 +74,9 @@ def _clock(ui: Ui, state: DebuggerState, strip: Strip) -> None:
         ui.chip(f"Node {session.steps} of {session.moment.visit_count}", strip.room, theme.BLUE, "dots")
     elif session.following:
         ui.chip("Following a live game", strip.room, theme.GREEN, "disc")
+    elif isinstance(session.run, RecordedRun) and session.run.follow:
+        words = "The game has ended" if session.run.recording.finished else "The game has gone"
+        ui.chip(words, strip.room, theme.AMBER, "stop")
 
 
 def _runs(state: DebuggerState) -> list[MenuItem]:

@@ -59,7 +59,7 @@ class TreeGraph:
         needed = {1, *section.lit, *(node.index for node in (self.asked.lineage()[1:] if self.asked else ()))}
         if session.steps is not None:
             needed.update(*(each.latest for each in section.passes if each.tick == session.tick))
-        fitted_to = (section.outline, view.unfold_all, self.ui.whole, *view.splits.values())
+        fitted_to = (section.outline, session.guard, view.unfold_all, self.ui.whole, *view.splits.values())
         folded, tick, was_fitted_to = self.shown.fitted
         if session.playing or abs(session.tick - tick) > 1 or fitted_to != was_fitted_to:
             for folded in foldings(section, needed, view.unfold_all):

@@ -28,6 +28,7 @@ SYMBOLS = {
     "noise": Symbol("sound", theme.AMBER, "the ring is how far it carries over open floor"),
     "evidence": Symbol("warning", theme.ORANGE, "that nobody has dealt with"),
     "sight": Symbol("cone", theme.BLUE, "where a guard can make someone out"),
+    "far sight": Symbol("cone", theme.EDGE, "where it keeps hold of a target, but notices nobody new"),
     "route": Symbol("route", theme.BLUE, "the way ahead"),
     "waypoint": Symbol("ring", theme.BLUE, "numbered, in the colour of its order"),
     "order's place": Symbol("target", theme.BLUE, "a position among an order's arguments"),

@@ -14,6 +14,7 @@ from ..kit.theme import Colour
 from ..model.moment import SOUND_SECONDS
 from ..model.wording import is_position
 from . import glow
+from .beams import Beams
 from .camera import Camera
 from .labels import Caption, draw_captions
 from .legend import DOOR, LAMPLIGHT
@@ -52,6 +53,7 @@ class Painter:
         # The legend's symbols that have been drawn, and the chance that the brightest tile stands for.
         self.drawn: set[str] = set()
         self.greatest_belief = 0.0
+        self._beams = Beams(canvas, camera, scene.sensed_level or scene.level, scene.frame.lamps)
         self._captions: list[Caption] = []
         self._bodies: list[Box] = []
 
@@ -81,28 +83,12 @@ class Painter:
     def _is_of_note(self, guard: str) -> bool:
         return guard == self.scene.selected or len(self.frame.guards) <= _CROWD
 
-    def _beam(
-        self,
-        at: Point,
-        facing: float,
-        angle: float,
-        reach: float,
-        colour: Colour,
-        opacity: float,
-        edge: float,
-    ) -> None:
-        points = self.camera.points(self.level.view_polygon(at, facing, angle, reach))
-        reach *= self.camera.zoom * max(1, self.camera.aspect)
-        glow.beam(self.canvas, points, self.camera.point(at), reach, colour, opacity)
-        if edge:
-            glow.outline(self.canvas, points, theme.mix(_FLOOR, colour, edge))
-
     def _light(self) -> None:
         for lamp in self.frame.lamps:
             if self._shows(lamp.at, lamp.radius + 1):
                 self.drawn.add("lamp" if lamp.on else "lamp off")
                 if lamp.on:
-                    self._beam(lamp.at, 0, 360, lamp.radius, LAMPLIGHT, 0.24, 0)
+                    self._beams.draw(lamp.at, 0, 360, lamp.radius, LAMPLIGHT, 0.24)
                 colour = LAMPLIGHT if lamp.on else theme.FAINT
                 self.canvas.icon(
                     "lamp" if lamp.on else "barred", self.camera.point(lamp.at), colour, self.icon_size
@@ -123,14 +109,14 @@ class Painter:
 
     def _sight(self) -> None:
         for name, guard in self.frame.guards.items():
-            if guard.down or not self._shows(guard.pos, max(guard.reach, guard.near_range)):
+            if guard.down or not self._shows(guard.pos, max(guard.eye.reach, guard.near_range) + 1):
                 continue
             self.drawn.add("sight")
             colour, chosen = colour_of(guard), name == self.scene.selected
             opacity, edge = (0.5, 0.8) if chosen else (0.36, 0.4 * (self.camera.zoom > 6))
-            self._beam(guard.pos, guard.facing, guard.view_angle, guard.reach, colour, opacity, edge)
-            if guard.near_range * self.camera.zoom > body_radius(self.camera, guard.radius) + 2:
-                self._beam(guard.pos, 0, 360, guard.near_range, colour, opacity / 2, edge / 2)
+            self._beams.draw_sight(guard, colour, opacity, edge)
+            if guard.eye.reach > guard.view_range:
+                self.drawn.add("far sight")
 
     def _doors(self) -> None:
         camera, clip = self.camera, self.canvas.clip

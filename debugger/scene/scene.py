@@ -22,7 +22,7 @@ class SceneLayer(NamedTuple):
 
 LAYERS = {
     "art": SceneLayer("Map art", "layers", WALL_OUTLINE, "with what was taken for walls outlined"),
-    "sight": SceneLayer("Sight", "cone", theme.BLUE, "circle and cone, in the order's colour"),
+    "sight": SceneLayer("Sight", "cone", theme.BLUE, "where a guard can make someone out"),
     "routes": SceneLayer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
     "memory": SceneLayer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
     "awareness": SceneLayer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
@@ -48,6 +48,8 @@ class LevelScene:
     # Recent sounds, each with its age in seconds.
     sounds: list[tuple[float, Sound]] = field(default_factory=list)
     speech: dict[str, str] = field(default_factory=dict)
+    # The level as guards saw it, if they have changed it since.
+    sensed_level: Level | None = None
     # Whether each guard's name is followed by its active node, where no panel shows that.
     names_say_more: bool = False
     # The same tick in another run.

@@ -1,9 +1,13 @@
+import os
+import shutil
+import time
 from pathlib import Path
 
 import pytest
 from btstealth.debugger import opening
 
 import btstealth
+from btstealth.world.recording import recorder
 
 PRIVATE = """
 import btstealth
@@ -79,13 +83,13 @@ def test_a_recording_opens_without_its_python_nodes_and_says_what_is_missing(deb
 
 def test_following_keeps_up_with_a_game_and_with_its_restart(debug):
     world = btstealth.load("corridor.toml")
-    with world.record("run.rec") as recorder:
-        recorder.flush()
+    with world.record("run.rec") as recording:
+        recording.flush()
         user = debug("run.rec", follow=True)
         user.press("Space")
         for _ in range(3):
             world.step(30)
-            recorder.flush()
+            recording.flush()
             user.wait(1.2)
             assert (user.session.tick, user.session.playing) == (world.tick, True)
         assert "Following a live game" in user.text()
@@ -114,3 +118,28 @@ def test_a_game_that_builds_its_own_world_can_be_saved_as_a_test(debug):
     twin.step(90)
     assert twin.state() == world.state()
     assert twin.guards["hall"].memory
+
+
+def test_following_shows_the_last_ticks_of_a_game_that_stops_and_says_when_it_has_gone(debug, monkeypatch):
+    monkeypatch.setattr(recorder, "HEARTBEAT_SECONDS", 0.01)
+    world = btstealth.load("corridor.toml")
+    with world.record("run.rec") as recording:
+        user = debug("run.rec", follow=True)
+        user.press("Space")
+        while not world.intruders["thief"].caught:
+            world.step()
+        deadline = time.monotonic() + 20
+        while user.session.tick < world.tick and time.monotonic() < deadline:
+            user.wait(0.1)
+        assert user.session.moment.frame.intruders["thief"].caught
+        assert "Following a live game" in user.text()
+        # What a killed game leaves: no last block, and a file that nobody touches.
+        shutil.copy(recording.path, "killed.rec")
+    user.wait(0.1)
+    assert "The game has ended" in user.text()
+    user = debug("killed.rec", follow=True)
+    assert "Following a live game" in user.text()
+    os.utime("killed.rec", (time.time() - 4,) * 2)
+    assert user.debugger.update(1 / 30)
+    user.look()
+    assert "The game has gone" in user.text()

@@ -1,4 +1,3 @@
-import random
 from pathlib import Path
 
 import pytest
@@ -79,33 +78,6 @@ def test_every_node_of_every_bundled_tree_has_an_answer(debug):
                 answer = explain(session.moment, section, node)[0].text
                 assert answer.startswith("In this tick") == (node.index in section.now)
     assert roles == {"brain", "running", "suspended", "ended"}
-
-
-@pytest.mark.parametrize(
-    ("tile", "answer"),
-    [
-        ((12, 5), "hall sees it: in the cone, 4.0 tiles away and 0° off centre"),
-        ((4, 5), "hall does not see it: 4.0 tiles beyond its range of 8"),
-        ((16, 2), "hall does not see it: wall at (16, 4); 45° outside the cone"),
-    ],
-)
-def test_pointing_at_a_tile_says_why_it_is_seen_or_not(user, tile, answer):
-    user.point_at(tile)
-    assert answer in user.text()
-
-
-def test_what_the_pointer_says_of_sight_is_what_the_guard_senses(debug):
-    session, rng, seen = debug("museum").session, random.Random(3), 0
-    for tick in range(0, 1500, 100):
-        session.select(rng.choice(list(session.run.story.lanes)))
-        session.seek(tick)
-        guard = session.moment.world.guards[session.guard]
-        for _ in range(150):
-            spot = tuple(axis + rng.uniform(-7, 7) for axis in guard.position)
-            sight = session.moment.sightline(spot)
-            assert sight.seen == (guard.can_see(spot) and guard.clarity(spot) > 0), (tick, spot, sight)
-            seen += sight.seen
-    assert seen > 100
 
 
 def test_memory_marks_what_has_just_changed(user):

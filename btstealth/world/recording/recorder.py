@@ -5,6 +5,7 @@ import contextlib
 import math
 import os
 import sys
+import threading
 import warnings
 from pathlib import Path
 from typing import Any, Self
@@ -23,10 +24,14 @@ from btstealth.world.simulation import Simulation
 
 # A seek to a frame applies no more patches than this.
 TICKS_BETWEEN_WHOLE_FRAMES = 450
+# Real seconds between signs of life, and the most of them for which a tick waits to be written.
+HEARTBEAT_SECONDS, MOST_BEATS_UNWRITTEN = 0.25, 6
 
 
 class Recorder:
     """Appends to the file once in each second of game time, until it is closed or the program ends.
+
+    A thread writes what is left when the game stops ticking, and touches the file to show that it lives.
 
     A file that was there already is kept as NAME.previous, and removed only when this one ends well.
     """
@@ -34,6 +39,7 @@ class Recorder:
     def __init__(self, world: Simulation, path: Path) -> None:
         self._world, self.path = world, path
         self.closed = False
+        self._lock, self._detached = threading.RLock(), threading.Event()
         self._trees: object = None
         self._stacks: dict[str, list[str]] = {}
         self._log = Log()
@@ -57,6 +63,9 @@ class Recorder:
         world.after_tick.append(self._after_tick)
         atexit.register(self._close_at_exit)
         self._process = os.getpid()
+        threading.Thread(
+            target=self._beat, args=[path.resolve()], name="btstealth recorder", daemon=True
+        ).start()
 
     def __enter__(self) -> Self:
         return self
@@ -68,18 +77,30 @@ class Recorder:
         self._finish(ended_well=True)
 
     def flush(self) -> None:
-        """Write the ticks so far without waiting for the second to end, as when the game pauses."""
-        if self.closed:
-            return
-        self._pack_ticks()
-        data, self._blocks = memoryview(b"".join(self._blocks)), []
+        """Write the ticks so far, without waiting for the second to end."""
         try:
-            while data:
-                data = data[self._file.write(data) :]
+            self._write()
         except OSError as error:
             self._detach()
             cause = f"cannot be written: {error.strerror}; the recording stops here"
             raise InputError(Fault(cause, self.path)) from None
+
+    def _write(self) -> None:
+        with self._lock:
+            self._pack_ticks()
+            while not self.closed and (data := b"".join(self._blocks)):
+                self._blocks = [data[self._file.write(data) :]]
+
+    def _beat(self, path: Path) -> None:
+        seen, waited = (self._first_tick, 0), 0
+        while not self._detached.wait(HEARTBEAT_SECONDS):
+            before, seen = seen, (self._first_tick, len(self._flats))
+            waited = waited + 1 if seen[0] == before[0] else 0
+            # The game's own thread meets any such failure again, and reports it.
+            with contextlib.suppress(OSError):
+                if seen == before or waited >= MOST_BEATS_UNWRITTEN:
+                    self._write()
+                os.utime(path)
 
     def _start(self) -> Start:
         world = self._world
@@ -88,6 +109,10 @@ class Recorder:
         )
 
     def _after_tick(self) -> None:
+        with self._lock:
+            self._note_tick()
+
+    def _note_tick(self) -> None:
         world = self._world
         if self.closed:
             return
@@ -152,11 +177,12 @@ class Recorder:
     def _finish(self, ended_well: bool) -> None:
         if self.closed:
             return
-        self._pack_ticks()
-        tick = self._first_tick
-        if inputs := [(tick, change) for change in self._input_log.take_inputs()]:
-            self._blocks.append(pack(BlockKind.INPUTS, tick, tick, inputs))
-        self._blocks.append(pack(BlockKind.END, tick - 1, tick - 1, None))
+        with self._lock:
+            self._pack_ticks()
+            tick = self._first_tick
+            if inputs := [(tick, change) for change in self._input_log.take_inputs()]:
+                self._blocks.append(pack(BlockKind.INPUTS, tick, tick, inputs))
+            self._blocks.append(pack(BlockKind.END, tick - 1, tick - 1, None))
         self.flush()
         with contextlib.suppress(OSError):
             os.fsync(self._file.fileno())
@@ -165,7 +191,9 @@ class Recorder:
         self._detach()
 
     def _detach(self) -> None:
-        self.closed = True
+        with self._lock:
+            self.closed = True
+        self._detached.set()
         atexit.unregister(self._close_at_exit)
         self._world.after_tick.remove(self._after_tick)
         self._input_log.close()

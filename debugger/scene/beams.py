@@ -1,0 +1,120 @@
+"""Translucent beams on the floor: lamplight, and where guards can make someone out."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from btstealth.level import Level, Tile
+from btstealth.level.tiles import CONCEALS, IS_DARK
+from btstealth.perception.lamps import Lamp
+from btstealth.perception.visibility import viewpoint
+from btstealth.storage.frames import GuardFrame
+
+from ..kit import sprites, theme
+from ..kit.box import Point
+from ..kit.canvas import Canvas
+from ..kit.theme import Colour
+from .camera import Camera
+from .terrain import TILE_COLOURS
+
+_KEEP, _ERASE = (255, 255, 255, 255), (0, 0, 0, 0)
+# Between these radii in pixels a beam fades with distance. Smaller it would not show; larger, cost too much.
+_FADES_FROM, _FADES_TO = 40, 1100
+
+
+@lru_cache(maxsize=8)
+def _falloff(radius: int) -> pygame.Surface:
+    across = np.linspace(-1, 1, 128)
+    alpha = 255 * (1 - 0.72 * np.minimum(np.hypot(across, across[:, None]), 1))
+    small = sprites.tinted(alpha.astype(np.uint8), theme.WHITE)
+    return pygame.transform.smoothscale(small, (2 * radius + 8, 2 * radius + 8))
+
+
+class Beams:
+    def __init__(self, canvas: Canvas, camera: Camera, level: Level, lamps: list[Lamp]) -> None:
+        self.canvas, self.camera, self.level, self.lamps = canvas, camera, level, lamps
+
+    def draw_sight(self, guard: GuardFrame, colour: Colour, opacity: float, edge: float) -> None:
+        """From the pose in which it sensed. Hiding places and unlit dark floor are left out."""
+        facing, reach = guard.eye.facing, guard.eye.reach
+        at = viewpoint(self.level.solid, *guard.eye.pos, facing)
+        if reach > guard.view_range:
+            self.draw(at, facing, guard.view_angle, reach, colour, opacity / 3, 0, guard.flashlight)
+        self.draw(
+            at,
+            facing,
+            guard.view_angle,
+            min(reach, guard.view_range),
+            colour,
+            opacity,
+            edge,
+            guard.flashlight,
+        )
+        if guard.near_range * self.camera.zoom > 6:
+            self.draw(at, 0, 360, guard.near_range, colour, opacity / 2, edge / 2, math.inf)
+
+    def draw(
+        self, at: Point, facing: float, angle: float, reach: float, colour: Colour, opacity: float,
+        edge: float = 0, in_the_dark: float | None = None,
+    ) -> None:  # fmt: skip
+        """Brightest at its source. For a beam of sight, `in_the_dark` is how far it goes over unlit floor."""
+        canvas, camera = self.canvas, self.camera
+        corners = self._pixels(at, facing, angle, reach)
+        (left, top), (right, bottom) = corners.min(0).tolist(), corners.max(0).tolist()
+        area = pygame.Rect(left - 1, top - 1, right - left + 4, bottom - top + 4).clip(
+            canvas.surface.get_clip()
+        )
+        if len(corners) < 3 or not (area.w and area.h):
+            return
+        radius = round(reach * camera.zoom * max(1, camera.aspect) * canvas.scale)
+        fades, rim = _FADES_FROM <= radius <= _FADES_TO, theme.mix(TILE_COLOURS[Tile.FLOOR], colour, edge)
+        film, outline = pygame.Surface(area.size, pygame.SRCALPHA), (corners - area.topleft).tolist()
+        pygame.draw.polygon(film, (*colour, round(255 * opacity * (1 if fades else 0.6))), outline)
+        if fades:
+            centre = np.multiply(camera.point(at), canvas.scale) - area.topleft
+            falloff = _falloff(radius)
+            film.blit(falloff, falloff.get_rect(center=centre.tolist()), special_flags=pygame.BLEND_RGBA_MULT)
+        if stencil := in_the_dark is not None and self._stencil(area, at, reach, in_the_dark):
+            if edge:
+                pygame.draw.lines(film, rim, True, outline)
+            film.blit(stencil, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+        canvas.surface.blit(film, area)
+        if edge and not stencil:
+            pygame.draw.aalines(canvas.surface, rim, True, corners.tolist())
+
+    def _pixels(self, at: Point, facing: float, angle: float, reach: float) -> NDArray[np.float64]:
+        return self.camera.points(self.level.view_polygon(at, facing, angle, reach)) * self.canvas.scale
+
+    def _stencil(
+        self, area: pygame.Rect, at: Point, reach: float, in_the_dark: float
+    ) -> pygame.Surface | None:
+        """Clear wherever someone would go unnoticed. None if that is nowhere within reach."""
+        left, top = (max(0, math.floor(axis - reach)) for axis in at)
+        kinds = self.level.tiles[
+            top : max(0, math.ceil(at[1] + reach) + 1), left : max(0, math.ceil(at[0] + reach) + 1)
+        ]
+        dark, hiding = IS_DARK[kinds] & (in_the_dark < reach), CONCEALS[kinds]
+        if not (dark.any() or hiding.any()):
+            return None
+        stencil = pygame.Surface(area.size, pygame.SRCALPHA)
+        stencil.fill(_KEEP)
+
+        def erase(tiles: NDArray[np.bool_]) -> None:
+            turns = np.argwhere(np.diff(tiles, axis=1, prepend=False, append=False))
+            for (y, first), (_, end) in turns.reshape(-1, 2, 2).tolist():
+                box = self.camera.box((left + (first + end - 1) / 2, top + y), end - first)
+                stencil.fill(_ERASE, self.canvas.pixels(box).move(-area.x, -area.y).clip(stencil.get_rect()))
+
+        erase(dark)
+        lights = [
+            (it.at, it.radius) for it in self.lamps if it.on and math.dist(it.at, at) < reach + it.radius
+        ]
+        for source, radius in [*lights, (at, in_the_dark)] if dark.any() else ():
+            pygame.draw.polygon(
+                stencil, _KEEP, (self._pixels(source, 0, 360, radius) - area.topleft).tolist()
+            )
+        erase(hiding)
+        return stencil
