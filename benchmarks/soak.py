@@ -109,14 +109,14 @@ def swap_a_guard(game: Game) -> None:
     if len(world.guards) >= GUARDS:
         world.remove(game.guard().name)
     at, *route = game.spots(4)
+    stops = [{"at": route[0], "wait": 3, "facing": 90}, *route[1:]]
+    patrol = {"type": "patrol", "route": stops, "mode": rng.choice(["loop", "ping_pong"])}
     if all(guard.distance_to(at) > 1 for guard in world.guards.values()):
         world.add_guard(
             f"guard{next(game.names)}",
             at,
-            brain=rng.choice(["simple", "classic", "hunter", "hunter"]),
-            order=rng.choice(
-                [None, {"type": "walk", "to": route[0]}, *[{"type": "patrol", "route": route}] * 3]
-            ),
+            brain=rng.choice(["simple", "classic", "hunter", "hunter", "gunman"]),
+            order=rng.choice([None, {"type": "walk", "to": route[0]}, *[patrol] * 3]),
             radio=rng.random() < 0.3,
             squad=rng.choice(["day", "night"]),
             keys=[door for door in world.level.doors if rng.random() < 0.3],

@@ -135,6 +135,13 @@ class Said(Event, kw_only=True):
     text: str
 
 
+class Emitted(Event, kw_only=True):
+    """An `emit` node ran, for the game to act on."""
+
+    name: str
+    data: dict[str, Any]
+
+
 class Logged(Event, kw_only=True):
     """A `log` node ran; the reason is its text."""
 

@@ -63,6 +63,9 @@ def deal_with_evidence(at: Position, patience: float = 3.0, *, name: str | None 
 def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Waits for `seconds`, then runs its child."""
 
+def emit(event: str, data: builtins.dict[str, Any] | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Send the game an `emitted` event, whose `name` is `event`, with `data` as JSON would give it."""
+
 def end_order(outcome: Literal['success', 'failure'] = 'success', reason: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """End the top order, so that the one below carries on. Nothing after it in that order runs."""
 
@@ -72,19 +75,29 @@ def face(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
 def fail(*, name: str | None = None, comment: str = ...) -> Spec:
     """Fails at once."""
 
+def find_cover(threat: Position, into: str, within: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Choose a near place that is out of a threat's sight, and not reached by passing it. Fails if none."""
+
 def find_exit(into: str, seconds_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Find a choke point that the guard can reach before the target can, and how long to hold it."""
+
+def find_line_of_sight(to: Position, into: str, nearest: float = 0, farthest: float | None = None, within: float = 15, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Choose a near place that overlooks a position, from `nearest` to `farthest` (default: `view_range`)."""
 
 def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
 
+def flee(threat: Position, distance: float = 12, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Run from a threat, out of its sight if possible, until `distance` away. Fails when cornered."""
+
 def follow_heading(*, name: str | None = None, comment: str = ...) -> Spec:
     """Run on the way the target was going, round bends, as far as the next junction. Fails at a dead end."""
 
-def for_each(child: Spec | Leaf, *, items: builtins.list[Any], as_: str = 'item', name: str | None = None, comment: str = ...) -> Spec:
+def for_each(child: Spec | Leaf, *, items: builtins.list[Any], as_: str = 'item', mode: Literal['loop', 'ping_pong'] = 'loop', name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child for each of `items`, with the item in the key `as`. Fails when the child fails.
 
-    It moves on to the next item in the same tick. An empty list runs nothing and succeeds."""
+    It moves on to the next item in the same tick. An empty list runs nothing and succeeds. With `ping_pong`,
+    it then comes back through the items between the last and the first."""
 
 def force(child: Spec | Leaf, *, result: Literal['success', 'failure'] = 'success', name: str | None = None, comment: str = ...) -> Spec:
     """Gives `result` when its child finishes, however that went."""
@@ -137,6 +150,11 @@ def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
 def keep_belief(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
 
+def keep_distance(to: Position, nearest: float = 0, farthest: float | None = None, run: bool = False, within: float = 15, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Close in or back off until in sight of a position, and `nearest` to `farthest` away from it.
+
+    `farthest` is `view_range` by default. Fails if there is no such place."""
+
 def keep_eyes_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Face where a target was last seen for this tick, even while walking another way."""
 
@@ -152,8 +170,8 @@ def last_seen(target: str, into: str, *, name: str | None = None, comment: str =
 def log(message: Any, *, name: str | None = None, comment: str = ...) -> Spec:
     """Writes `message` to the decision log, and succeeds."""
 
-def look_around(seconds: float = 2.0, looks: int = 3, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Stand and look in several directions, preferring open floor to walls."""
+def look_around(seconds: float = 2.0, looks: int = 3, facing: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Stand and look in several directions, preferring open floor to walls; or only towards `facing`."""
 
 def look_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
     """Turn towards a position."""
@@ -225,6 +243,9 @@ def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None
 
 def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down one of the guard's profile values."""
+
+def read_waypoint(waypoint: Position | Any, into: str, wait_into: str, facing_into: str, pause: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Write down a waypoint's position, its wait (or else `pause`) and its facing (or else null)."""
 
 def repeat(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child again each time it succeeds, `times` in all or for ever. Fails when it fails."""

@@ -192,7 +192,8 @@ def _share(belief: Belief, other: Belief) -> None:
 
 def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:
     beliefs = (
-        mate.memory.belief for mate in guard.perception.squads.fellow_hunters(guard.perceiver, belief.target)
+        mate.memory.belief
+        for mate in guard.perception.squads.mates_in_contact(guard.perceiver, belief.target)
     )
     return [other for other in beliefs if other is not None]
 

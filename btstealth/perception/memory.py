@@ -20,6 +20,13 @@ class Clue(Struct):
     is_noise: bool
 
 
+class Claim(Struct):
+    """A place that a guard has chosen, which its mates leave to it for a while."""
+
+    at: Point
+    until: float
+
+
 class Trail(Struct):
     """How far a chase has got since its target vanished."""
 
@@ -49,6 +56,7 @@ class Memory(Stateful, Mapping[str, Sighting]):
     locked_doors: Saved[dict[Cell, float]]
     # Lines that it has said lately, and when it may repeat them.
     not_again_until: Saved[dict[str, float]]
+    claim: Saved[Claim | None] = None
     trail: Saved[Trail | None] = None
     # Where the target being hunted may be.
     belief: Saved[Belief | None] = None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 import numpy as np
 
-from btstealth.actors.bodies import GUARD, Bodies, Table
+from btstealth.actors.bodies import GUARD, Bodies, Table, is_up
 from btstealth.geometry import length
 from btstealth.level import Level, kernel, sight_clear
 from btstealth.level.tiles import Mask
@@ -21,12 +21,12 @@ MOST_MATES = 4
 
 
 @kernel
-def in_contact(bodies: Table, row: int, solid: Mask) -> list[tuple[float, int]]:
-    """The distance and row of each hunting guard within a shout, which walls halve, or a radio call."""
+def in_contact(bodies: Table, row: int, solid: Mask, hunting: bool) -> list[tuple[float, int]]:
+    """The distance and row of each (`hunting`) guard within a shout, which walls halve, or a radio call."""
     me, found = bodies[row], []
     for other_row in range(len(bodies)):
         other = bodies[other_row]
-        if other.kind != GUARD or not other.hunting or other_row == row:
+        if other.kind != GUARD or not is_up(other) or (hunting and not other.hunting) or other_row == row:
             continue
         distance, carries = length(other.x - me.x, other.y - me.y), min(me.shout_range, other.shout_range)
         in_earshot = distance <= carries / 2 or (
@@ -47,13 +47,13 @@ class Squads(Stateful):
     def board(self, squad: str) -> Blackboard:
         return self.boards.setdefault(squad, Blackboard())
 
-    def fellow_hunters(self, me: Perceiver, target: str) -> list[Perceiver]:
-        """The nearest squad-mates in contact who are hunting the same target."""
+    def mates_in_contact(self, me: Perceiver, hunting: str | None = None) -> list[Perceiver]:
+        """The nearest squad-mates in contact; or the nearest of those who are hunting this target."""
         mates = []
-        for _, row in sorted(in_contact(self._bodies.table, me.actor.row, self._level.solid)):
+        for _, row in sorted(in_contact(self._bodies.table, me.actor.row, self._level.solid, bool(hunting))):
             mate = self._perceivers[row]
             belief = mate.memory.belief
-            if mate.squad == me.squad and belief is not None and belief.target == target:
+            if mate.squad == me.squad and (not hunting or (belief is not None and belief.target == hunting)):
                 mates.append(mate)
                 if len(mates) == MOST_MATES:
                     break

@@ -5,7 +5,7 @@ from .status import FAILURE, INVALID, RUNNING, SUCCESS, Status
 # isort: split
 from .define import define_tree, param
 from .definition.definition import Definition
-from .definition.fields import Count, Key, Position, Seconds, TreeName
+from .definition.fields import Count, Key, Position, Seconds, TreeName, Waypoint
 from .definition.references import ref
 from .definition.spec import Spec
 from .document import TREE, DocumentNode, NodeFault, TreeDocument
@@ -52,6 +52,7 @@ __all__ = [
     "TreeName",
     "UnsaveableError",
     "Visit",
+    "Waypoint",
     "action",
     "as_sources",
     "behaviour",

@@ -36,7 +36,8 @@ def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Itera
         yield Fault("needs at least one waypoint", place=f"order.{key}")
     spots = {f"[{index}]": spot for index, spot in enumerate(value)} if key == "route" else {"": value}
     for index, spot in spots.items():
-        yield from _route_faults(level, spec.at, spot, f"order.{key}{index}")
+        at = spot["at"] if isinstance(spot, dict) else spot
+        yield from _route_faults(level, spec.at, at, f"order.{key}{index}")
 
 
 def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:

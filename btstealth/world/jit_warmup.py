@@ -45,7 +45,7 @@ def warm_up() -> None:
         visibility.viewpoint(level.solid, 0.0, 0.0, 0.0)
         visibility.is_lit(optics, 0.0, 0.0)
         evidence.onlookers(table, optics, np.empty(0), np.empty(0))
-        squads.in_contact(table, 0, level.solid)
+        squads.in_contact(table, 0, level.solid, True)
         openings.Survey(level, (0, 0), 1).openings()
         hearing.warm_up(bodies)
         tiles, costs, ways, *flow = ground.chart(level, (0, 0), None, ())[:6]

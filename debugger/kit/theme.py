@@ -40,6 +40,7 @@ STATUSES = {
 }
 ORDERS = {
     "patrol": BLUE,
+    "gunfight": RED,
     "stand": SLATE,
     "walk": TEAL,
     "return": GREEN,

@@ -160,8 +160,10 @@ class Painter:
         if is_position(value):
             self.drawn.add("order's place")
             self.canvas.icon("target", self.camera.point((value[0], value[1])), colour, 16)
-        elif all(map(is_position, value)):
-            for number, spot in enumerate(value, 1):
+        elif all(
+            map(is_position, spots := [it.get("at", ()) if isinstance(it, dict) else it for it in value])
+        ):
+            for number, spot in enumerate(spots, 1):
                 box = Box.around(self.camera.point(spot), 16, 16)
                 if box.overlaps(self.canvas.clip):
                     self.drawn.add("waypoint")

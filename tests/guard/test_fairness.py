@@ -7,7 +7,7 @@ from playing import floor_of, patrol, rooms_and_doors, vanish_along, world_of
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("brain", ["simple", "classic", "hunter"])
+@pytest.mark.parametrize("brain", ["simple", "classic", "hunter", "gunman"])
 def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed):
     def play(shuffle):
         rng = random.Random(seed)
@@ -27,5 +27,5 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
         return lines
 
     first = play(random.Random(1))
-    assert any("chase" in line["guards"]["hall"]["orders"] for line in first)
+    assert any({"chase", "gunfight"} & {*line["guards"]["hall"]["orders"]} for line in first)
     assert first == play(random.Random(2))

@@ -51,7 +51,7 @@ def has_company(guard: Guard, target: str) -> bool:
     mine = guard.distance_to(sighting.pos)
     return sighting.hops > 0 or any(
         math.dist(mate.actor.where, sighting.pos) < mine
-        for mate in guard.perception.squads.fellow_hunters(guard.perceiver, target)
+        for mate in guard.perception.squads.mates_in_contact(guard.perceiver, target)
     )
 
 

@@ -101,13 +101,17 @@ def look_at(guard: Guard, at: Position) -> Status:
 
 
 class LookAround(Leaf):
-    """Stand and look in several directions, preferring open floor to walls."""
+    """Stand and look in several directions, preferring open floor to walls; or only towards `facing`."""
 
     seconds: Seconds = 2.0
     looks: int = 3
+    facing: float | None = None
 
     def enter(self, guard: Guard) -> None:
         self.began = self.now - guard.locomotion.take_lag()
+        if self.facing is not None:
+            self.angles = [self.facing % 360]
+            return
         here, facing, opaque = guard.position, guard.facing, guard.level.opaque
         angles = [(facing + turn) % 360 for turn in GLANCES]
         open_angles = (it for it in angles if sight_clear(opaque, *here, *ahead(here, it, WORTH_A_LOOK)))

@@ -22,7 +22,16 @@ Count = Annotated[int, Meta(ge=1)]
 Key = Annotated[str, Meta(description="A blackboard key to write: name, guard.name or squad.name")]
 TreeName = Annotated[str, Meta(description="The name of a tree")]
 
-_POSITIONS = list[Position]
+
+class Waypoint(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A stop on a route. A node is given it as a dict, with only the keys that were set."""
+
+    at: Position
+    wait: Seconds | None = None
+    facing: float | None = None
+
+
+_POSITIONS, _WAYPOINTS = list[Position], list[Position | Waypoint]
 REQUIRED: Any = inspect.Parameter.empty
 
 PARAM_TYPES: dict[str, Any] = {
@@ -33,6 +42,7 @@ PARAM_TYPES: dict[str, Any] = {
     "boolean": bool,
     "position": Position,
     "positions": _POSITIONS,
+    "waypoints": _WAYPOINTS,
     "list": list[Any],
     "object": dict[str, Any],
     "any": Any,
@@ -43,6 +53,7 @@ _TYPE_NAMES = {
     list: "list",
     dict: "object",
     type(None): "null",
+    Waypoint: "{at, wait, facing}",
     Key: "key",
     TreeName: "tree name",
 }
@@ -54,6 +65,7 @@ _SHAPES = {
     list: "list",
     tuple: "list",
     dict: "map",
+    Waypoint: "map",
 }
 IMMUTABLE = frozenset({str, int, float, bool, tuple, type(None)})
 _CONTAINERS = (tuple, list, dict)
@@ -89,10 +101,14 @@ class Field:
             return value
         try:
             converted = self._convert(value)
-        except (msgspec.ValidationError, TypeError, OverflowError):
+        except (msgspec.ValidationError, TypeError, OverflowError) as error:
             shown = reprlib.repr(value)
             hint = did_you_mean(value, self._words()) if isinstance(value, str) else ""
+            if self._has_waypoints and "- at `$" in str(error):
+                hint = f": {error}".replace("`$", "`")
             raise ValueError(f"expected {describe(self.annotation)}, got {shown}{hint}") from None
+        if self._has_waypoints:
+            converted = msgspec.to_builtins(converted)
         if not _is_finite(converted):
             raise ValueError(f"numbers must be finite, got {reprlib.repr(value)}")
         return converted
@@ -100,9 +116,12 @@ class Field:
     def convert_copy(self, value: Any) -> Any:
         """As `convert`, sharing nothing with `value`."""
         converted = self.convert(value)
-        return (
-            converted if self.annotation is _POSITIONS or self.annotation is Position else copied(converted)
-        )
+        is_new = self.annotation is _POSITIONS or self.annotation is Position or self._has_waypoints
+        return converted if is_new else copied(converted)
+
+    @cached_property
+    def _has_waypoints(self) -> bool:
+        return Waypoint in self.options or _WAYPOINTS in self.options
 
     @cached_property
     def _taken_as_is(self) -> set[type]:

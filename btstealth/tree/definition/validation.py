@@ -8,7 +8,7 @@ import reprlib
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from types import GenericAlias
-from typing import Any
+from typing import Any, Literal
 
 from ...errors import Fault, InputError, did_you_mean
 from ...files import read_text
@@ -27,7 +27,7 @@ HEADER = (
     Field("cooldown", Seconds, 0.0),
 )
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
-_PARAM_KEYS = ("type", "items", "default", "description")
+_PARAM_KEYS = ("type", "items", "choices", "default", "description")
 _MAX_FAULTS = 200
 
 
@@ -95,6 +95,12 @@ class Validator:
             annotation = GenericAlias(list, self._param_type(written, "items", place))
         elif "items" in written:
             self.fault((*place, "items"), 'only the type "list" has items')
+        if "choices" in written:
+            words = self._convert(Field("choices", list[str]), written["choices"], (*place, "choices"))
+            if annotation is not str or not words:
+                self.fault((*place, "choices"), 'choices are one or more words, for the type "string"')
+            elif words is not REQUIRED:
+                annotation = Literal[tuple(words)]
         if default is None and annotation is not Any:
             annotation = annotation | None
         elif default is not REQUIRED:

@@ -98,7 +98,8 @@ def tree_schema(library: Library) -> Schema:
     param_type = {"enum": list(PARAM_TYPES)}
     param = {
         "type": "object",
-        "properties": {"type": param_type, "items": param_type, "default": {}, "description": _TEXT},
+        "properties": {"type": param_type, "items": param_type, "default": {}, "description": _TEXT}
+        | {"choices": {"type": "array", "items": _TEXT, "minItems": 1}},
         "additionalProperties": False,
     }
     properties = {field.name: field_schema(field, library, definitions, references=False) for field in HEADER}

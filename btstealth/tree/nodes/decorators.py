@@ -110,21 +110,25 @@ class Until(_Decorator):
 class ForEach(_Decorator):
     """Runs its child for each of `items`, with the item in the key `as`. Fails when the child fails.
 
-    It moves on to the next item in the same tick. An empty list runs nothing and succeeds.
+    It moves on to the next item in the same tick. An empty list runs nothing and succeeds. With `ping_pong`,
+    it then comes back through the items between the last and the first.
     """
 
     items: list[Any]
     as_: Key = "item"
+    mode: Literal["loop", "ping_pong"] = "loop"
     saved = {"position": 0}
     why_skipped = "has no item for it"
     logic = """
         if $status is not RUNNING:
             $position = 0
-        if $position >= len($items):
+        $count = len($items)
+        $stops = 2 * $count - 2 if $mode == "ping_pong" and $count > 1 else $count
+        if $position >= $stops:
             $stop_children
             result = SUCCESS
-        while $position < len($items):
-            $item = $items[$position]
+        while $position < $stops:
+            $item = $items[$position if $position < $count else $stops - $position]
             if $is_shared or $board.get($as_, $node) is not $item:
                 $node.offer(tree, $item)
             $child

@@ -1,0 +1,130 @@
+"""Leaves that choose where to stand. They take positions, so they serve for a threat or a colleague."""
+
+import math
+from typing import Annotated, Any
+
+import msgspec
+
+from btstealth.events import Emitted
+from btstealth.geometry import Point
+from btstealth.guard import tactics
+from btstealth.guard.guard import Guard
+from btstealth.guard.tactics import Query
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Status, action
+from btstealth.tree.definition.references import as_text
+from btstealth.validation import Amount
+
+Reach = Annotated[float, msgspec.Meta(ge=0, le=60)]
+# A guard on its way chooses again once the position that it chose by has moved this far.
+MOVED = 1.5
+
+
+def _write_best(leaf: Leaf, key: str, guard: Guard, query: Query) -> Status:
+    if not guard.locomotion.queue.afford(tactics.QUERY_WORK):
+        return RUNNING
+    if (spot := tactics.choose(guard, query)) is None:
+        return FAILURE
+    leaf.write(key, spot)
+    return SUCCESS
+
+
+# The position that a place was chosen by, and the place.
+Plan = tuple[Point, Point]
+
+
+def _go_to_best(guard: Guard, plan: Plan | None, query: Query, run: bool) -> tuple[Plan | None, Status]:
+    """Follow a plan, and make another when it is carried out or out of date. Fails if nowhere is better."""
+    legs = guard.locomotion
+    is_stale = plan is None or math.dist(plan[0], query.focus) > MOVED or legs.is_at(plan[1])
+    if is_stale and legs.queue.afford(tactics.QUERY_WORK):
+        if (spot := tactics.choose(guard, query)) is None or legs.is_at(spot):
+            return None, FAILURE
+        plan = query.focus, spot
+    return plan, FAILURE if plan and legs.move_to(plan[1], run) is FAILURE else RUNNING
+
+
+def _line_of_sight(guard: Guard, to: Point, nearest: float, farthest: float | None, within: float) -> Query:
+    farthest = guard.profile.view_range if farthest is None else farthest
+    return Query("where to see it from", to, within, nearest, farthest, in_sight=True, berth=nearest)
+
+
+class FindCover(Leaf):
+    """Choose a near place that is out of a threat's sight, and not reached by passing it. Fails if none."""
+
+    threat: Position
+    into: Key
+    within: Reach = 10
+
+    def step(self, guard: Guard) -> Status:
+        query = Query("where to take cover", self.threat, self.within, nearest=2, in_sight=False)
+        return _write_best(self, self.into, guard, query)
+
+
+class FindLineOfSight(Leaf):
+    """Choose a near place that overlooks a position, from `nearest` to `farthest` (default: `view_range`)."""
+
+    to: Position
+    into: Key
+    nearest: Amount = 0
+    farthest: Amount | None = None
+    within: Reach = 15
+
+    def step(self, guard: Guard) -> Status:
+        query = _line_of_sight(guard, self.to, self.nearest, self.farthest, self.within)
+        return _write_best(self, self.into, guard, query)
+
+
+class KeepDistance(Leaf):
+    """Close in or back off until in sight of a position, and `nearest` to `farthest` away from it.
+
+    `farthest` is `view_range` by default. Fails if there is no such place.
+    """
+
+    to: Position
+    nearest: Amount = 0
+    farthest: Amount | None = None
+    run: bool = False
+    within: Reach = 15
+
+    def enter(self, guard: Guard) -> None:
+        self.plan: Plan | None = None
+
+    def step(self, guard: Guard) -> Status:
+        query = _line_of_sight(guard, self.to, self.nearest, self.farthest, self.within)
+        gap = guard.distance_to(self.to)
+        is_in_range = query.nearest <= gap <= query.farthest
+        if self.plan is None or guard.locomotion.is_at(self.plan[1]):
+            if is_in_range and guard.level.line_of_sight(guard.position, self.to):
+                return SUCCESS
+            if gap > query.farthest + self.within / 2:
+                status = guard.locomotion.move_to(guard.level.nearest_walkable(self.to), self.run)
+                return RUNNING if status is RUNNING else FAILURE
+        self.plan, status = _go_to_best(guard, self.plan, query, self.run)
+        return status
+
+
+class Flee(Leaf):
+    """Run from a threat, out of its sight if possible, until `distance` away. Fails when cornered."""
+
+    threat: Position
+    distance: Amount = 12
+
+    def enter(self, guard: Guard) -> None:
+        self.plan: Plan | None = None
+
+    def step(self, guard: Guard) -> Status:
+        if guard.distance_to(self.threat) >= self.distance:
+            return SUCCESS
+        query = Query("where to flee", self.threat, within=15, distance_weight=2, exposure_cost=4)
+        self.plan, status = _go_to_best(guard, self.plan, query, run=True)
+        return status
+
+
+@action
+def emit(guard: Guard, event: str, data: dict[str, Any] | None = None) -> Status:
+    """Send the game an `emitted` event, whose `name` is `event`, with `data` as JSON would give it."""
+    # In that form already, so that the event is the same in a replay or after a restore.
+    plain = msgspec.json.decode(msgspec.json.encode(data or {}))
+    details = ", ".join(f"{key} {as_text(value)}" for key, value in plain.items())
+    guard.emit(Emitted, f"{event}: {details}" if details else event, name=event, data=plain)
+    return SUCCESS
