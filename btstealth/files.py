@@ -12,7 +12,8 @@ import secrets
 import shutil
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
@@ -20,6 +21,7 @@ from btstealth.errors import Fault, InputError
 # Saves and recordings start with this, a word for their kind and a line break.
 _SIGNATURE = b"btstealth "
 _MOVE_TRIES, _SECONDS_BETWEEN_TRIES = 20, 0.05
+_unsaved: ContextVar[dict[Path, str] | None] = ContextVar("unsaved", default=None)
 
 
 def _png_comment(text: bytes) -> bytes:
@@ -36,8 +38,26 @@ _COMMENTS: dict[str, tuple[Callable[[bytes], bytes], int]] = {
 }
 
 
+@contextlib.contextmanager
+def reading_unsaved(texts: Mapping[Path, str]) -> Iterator[None]:
+    """Inside, these files read as an editor has them, whether or not they are on disk."""
+    token = _unsaved.set({path.resolve(): text for path, text in texts.items()})
+    try:
+        yield
+    finally:
+        _unsaved.reset(token)
+
+
+def unsaved_text(path: Path) -> str | None:
+    texts = _unsaved.get()
+    text = texts.get(path.resolve()) if texts and "\0" not in str(path) else None
+    return text and text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
 def read_text(path: Path) -> str:
     """The text of a user's file, with any failure as an `InputError` that names it."""
+    if (text := unsaved_text(path)) is not None:
+        return text
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:

@@ -36,7 +36,6 @@ class Debugger:
         had_any = False
         while (event := pygame.event.poll()).type != pygame.NOEVENT:
             had_any = True
-            self.is_open &= event.type != pygame.QUIT
             self.handle(event)
             if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP):
                 break  # what follows is aimed at the picture that this brings
@@ -44,9 +43,11 @@ class Debugger:
 
     def handle(self, event: pygame.event.Event) -> None:
         view = self.state.view
-        if event.type == pygame.MOUSEBUTTONDOWN and not view.form:
+        if event.type == pygame.QUIT:
+            self.close()
+        if event.type == pygame.MOUSEBUTTONDOWN and not (view.form or self.pointer.under("keeps_focus")):
             view.focus = None
-        with self._reporting():
+        with self.reporting():
             self.pointer.handle(event, self.scale)
             self.keyboard.handle(event)
 
@@ -56,7 +57,7 @@ class Debugger:
         before = (session.tick, session.playing, session.hit, view.toast, self.pointer.rested > TIP_DELAY)
         self.pointer.rested += dt
         changed = False
-        with self._reporting():
+        with self.reporting():
             changed = self._poll_files(dt)
             session.advance(dt)
             changed |= bool(spare or session.pending) and session.look_ahead(spare)
@@ -74,18 +75,27 @@ class Debugger:
     def draw(self, surface: pygame.Surface) -> Ui:
         self.scale = scale_for(surface.get_size(), self.state.view.magnification)
         ui = Ui(surface, self.scale, self.pointer)
-        draw_window(ui, self.state)
+        self.draw_panels(ui)
         self.pointer.regions.clear()  # they refer back to their picture, and cycles are slow to collect
         self.pointer.regions = ui.regions
         return ui
+
+    def draw_panels(self, ui: Ui) -> None:
+        draw_window(ui, self.state)
+
+    def follow_files(self) -> None:
+        if self.state.session.files_changed():
+            actions.reload(self.state)
+
+    def close(self) -> None:
+        self.is_open = False
 
     def _poll_files(self, dt: float) -> bool:
         self._until_poll -= dt
         changed = self.state.session.follow()
         if self._until_poll <= 0:
             self._until_poll = _FILE_POLL_SECONDS
-            if self.state.session.files_changed():
-                actions.reload(self.state)
+            self.follow_files()
         return changed
 
     def _show_hit(self) -> None:
@@ -95,7 +105,7 @@ class Debugger:
                 view.node, view.open_section = (section.key, hit.node[1]), None
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def reporting(self) -> Iterator[None]:
         """Bad input is shown, and the window stays."""
         try:
             yield

@@ -28,9 +28,9 @@ class Keyboard:
             is_repeat, self._typing = event.key in self._held, focus is not None
             self._held.add(event.key)
             if focus and event.key != pygame.K_ESCAPE:
-                self._edit(event)
+                self.edit_text(event)
             elif not (self.state.session.driver and event.key in _DIRECTIONS):
-                self._command(event, is_repeat)
+                self.run_command(event, is_repeat)
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
             self._typing = True
@@ -46,7 +46,7 @@ class Keyboard:
             driver.direction = sum(dx for dx, _ in ways), sum(dy for _, dy in ways)
             driver.running = bool(self._held & _SHIFTS)
 
-    def _edit(self, event: pygame.event.Event) -> None:
+    def edit_text(self, event: pygame.event.Event) -> None:
         view = self.state.view
         assert view.focus
         if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
@@ -59,8 +59,8 @@ class Keyboard:
         else:
             view.focus.press(event.key, event.mod)
 
-    def _command(self, event: pygame.event.Event, is_repeat: bool) -> None:
-        view, name = self.state.view, BY_KEY.get(_spelling(event))
+    def run_command(self, event: pygame.event.Event, is_repeat: bool) -> None:
+        view, name = self.state.view, BY_KEY.get(spelling(event))
         if view.form and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
             submit_form(self.state)
         elif name and (name in REPEATING or not is_repeat) and (name == "cancel" or not view.form):
@@ -69,11 +69,12 @@ class Keyboard:
             COMMANDS[name].run(self.state)
 
 
-def _spelling(event: pygame.event.Event) -> str:
+def spelling(event: pygame.event.Event) -> str:
     """Signs and digits go by the character typed, so that they work on any layout."""
     typed, name = event.unicode, pygame.key.name(event.key)
     control = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) else ""
     if typed.strip() and typed.isprintable() and not typed.isalpha():
         return f"{control}{typed}"
-    shift = "shift+" if event.mod & pygame.KMOD_SHIFT and len(name) > 1 else ""
-    return f"{control}{shift}{name}"
+    alt = "alt+" if event.mod & pygame.KMOD_LALT else ""
+    shift = "shift+" if event.mod & pygame.KMOD_SHIFT and (control or len(name) > 1) else ""
+    return f"{control}{alt}{shift}{name}"

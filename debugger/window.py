@@ -33,11 +33,11 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in _BLIND_DRIVERS
 
 
-def show(state: DebuggerState) -> None:
+def show(shown: DebuggerState | Debugger) -> None:
     """Open the window, and return when it is closed."""
     pygame.display.init()
     with _lent_by_game():
-        _open(state)
+        _open(shown if isinstance(shown, Debugger) else Debugger(shown))
 
 
 @contextmanager
@@ -60,18 +60,18 @@ def _lent_by_game() -> Iterator[None]:
         pygame.mouse.set_visible(bool(was_visible))
 
 
-def _open(state: DebuggerState) -> None:
+def _open(debugger: Debugger) -> None:
     screen = pygame.display.get_desktop_sizes()[0]
     size = [
         min(side, max(least, round(side * 0.85))) for side, least in zip(screen, _LEAST_SIZE, strict=True)
     ]
-    pygame.display.set_caption(f"{state.title} - btstealth")
+    pygame.display.set_caption(f"{debugger.state.title} - btstealth")
     pygame.display.set_icon(sprites.icon("eye", 64, theme.ACCENT))
     pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.key.set_repeat(350, 40)
     gc.freeze()  # or each full collection walks all that numba has loaded, and drops several frames
     try:
-        _loop(Debugger(state))
+        _loop(debugger)
     finally:
         gc.unfreeze()
 

@@ -16,7 +16,7 @@ import msgspec
 from btstealth import validation
 from btstealth.actors.profile import Difficulty
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
-from btstealth.files import read_text
+from btstealth.files import read_text, unsaved_text
 from btstealth.formats.levels import read_map
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_places import line_of
@@ -70,7 +70,7 @@ def bundled_scenarios() -> list[str]:
 def find_scenario(scenario: str | os.PathLike[str]) -> Path:
     """The file that a bundled name or a path stands for."""
     path, name = as_path(scenario), os.fspath(scenario)
-    if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if os.path.isfile(path) or unsaved_text(path) is not None:  # noqa: PTH113 (unlike Path.is_file, it never raises)
         return path
     if name in bundled_scenarios():
         return BUNDLED / f"{name}.toml"

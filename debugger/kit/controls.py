@@ -1,48 +1,68 @@
 """The state of the controls that have any: text fields, scrolled lists, menus and forms."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import pygame
 
-from . import theme
-from .box import Point, clamp
+from . import clipboard, theme
+from .box import Point
 from .pointer import Action
 from .theme import Colour
 
+CONTROL = pygame.KMOD_CTRL | pygame.KMOD_META
+
 
 class TextField:
-    """One line of editable text. It starts selected, so that typing replaces it."""
+    """One line of editable text, selected from `anchor` to `caret`. At first typing replaces it all."""
 
-    def __init__(self, text: str = "", hint: str = "") -> None:
-        self.text = text
-        self.hint = hint
-        self.caret = len(text)
-        self.selected = bool(text)
+    def __init__(self, text: str = "", hint: str = "", on_change: Action | None = None) -> None:
+        self.text, self.hint, self.on_change = text, hint, on_change
+        self.anchor, self.caret = 0, len(text)
+        # The first character that is in sight.
+        self.scrolled = 0
+
+    @property
+    def selection(self) -> slice:
+        return slice(*sorted((self.anchor, self.caret)))
 
     def type(self, typed: str) -> None:
-        self._replace(self.caret, self.caret, typed)
+        start, end = self.selection.start, self.selection.stop
+        before, self.text = self.text, self.text[:start] + typed + self.text[end:]
+        self.anchor = self.caret = start + len(typed)
+        if self.on_change and self.text != before:
+            self.on_change()
 
     def press(self, key: int, mods: int) -> None:
-        moves = {pygame.K_LEFT: self.caret - 1, pygame.K_RIGHT: self.caret + 1}
-        moves |= {pygame.K_HOME: 0, pygame.K_END: len(self.text)}
-        if key in moves:
-            self.caret, self.selected = int(clamp(moves[key], 0, len(self.text))), False
-        elif key == pygame.K_BACKSPACE:
-            self._replace(max(0, self.caret - 1), self.caret, "")
-        elif key == pygame.K_DELETE:
-            self._replace(self.caret, self.caret + 1, "")
-        elif key == pygame.K_a and mods & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            self.selected = True
+        by_word, selected = bool(mods & CONTROL), self.text[self.selection]
+        back, on = self._step(-1, by_word), self._step(1, by_word)
+        moves = {pygame.K_LEFT: back, pygame.K_RIGHT: on, pygame.K_HOME: 0, pygame.K_END: len(self.text)}
+        if key in moves and mods & pygame.KMOD_SHIFT:
+            self.caret = moves[key]
+        elif key in moves:
+            ends = {pygame.K_LEFT: self.selection.start, pygame.K_RIGHT: self.selection.stop}
+            self.anchor = self.caret = (moves | ends if selected else moves)[key]
+        elif key in (pygame.K_BACKSPACE, pygame.K_DELETE):
+            self.caret = self.caret if selected else back if key == pygame.K_BACKSPACE else on
+            self.type("")
+        elif mods & CONTROL and key == pygame.K_a:
+            self.anchor, self.caret = 0, len(self.text)
+        elif mods & CONTROL and key in (pygame.K_c, pygame.K_x) and selected:
+            clipboard.copy(selected)
+            if key == pygame.K_x:
+                self.type("")
+        elif mods & CONTROL and key == pygame.K_v:
+            self.type(" ".join(clipboard.paste().splitlines()))
 
     def clear(self) -> None:
-        self._replace(0, len(self.text), "")
+        self.anchor, self.caret = 0, len(self.text)
+        self.type("")
 
-    def _replace(self, start: int, end: int, typed: str) -> None:
-        if self.selected:
-            start, end = 0, len(self.text)
-        self.text = self.text[:start] + typed + self.text[end:]
-        self.caret, self.selected = start + len(typed), False
+    def _step(self, way: int, by_word: bool) -> int:
+        passed = self.text[self.caret :] if way > 0 else self.text[: self.caret][::-1]
+        found = re.match(r"\W*\w*" if by_word else ".", passed)
+        return self.caret + way * (found.end() if found else 0)
 
 
 @dataclass
@@ -82,3 +102,5 @@ class Form:
     verb: str
     submit: Callable[[dict[str, str]], object]
     error: str = ""
+    # A second way out, beside Cancel: its label and what it does.
+    other: tuple[str, Action] | None = None

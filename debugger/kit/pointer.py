@@ -33,6 +33,8 @@ class Region:
     scroll: Callable[[float, float], object] | None = None
     cursor: int | None = None
     solid: bool = False
+    # Whether pressing it leaves the keyboard in the text field that has it.
+    keeps_focus: bool = False
 
 
 class Pointer:
@@ -42,6 +44,7 @@ class Pointer:
         self.dragging: Region | None = None
         # Seconds since it last moved, for tooltips.
         self.rested = 0.0
+        self.button = pygame.BUTTON_LEFT
         self._pressed: tuple[Point, Region | None, Region | None] | None = None
 
     def under(self, *abilities: str) -> Region | None:
@@ -64,6 +67,7 @@ class Pointer:
             if (region := self.under("menu")) and region.menu:
                 region.menu()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_MIDDLE:
+            self.button = event.button
             clicked = self.under("click") if event.button == pygame.BUTTON_LEFT else None
             self._pressed = self.at, clicked, self.under("drag")
         elif event.type == pygame.MOUSEBUTTONUP and event.button <= pygame.BUTTON_MIDDLE:

@@ -1,5 +1,6 @@
 """Widgets: a canvas that also notes which regions answer to the mouse."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +11,7 @@ from . import sprites, theme
 from .box import Box, clamp
 from .canvas import Canvas
 from .controls import Scroll, TextField
-from .pointer import Action, Pointer, Region
+from .pointer import Action, Drag, Pointer, Region
 from .theme import Colour
 
 BUTTON = 26
@@ -102,21 +103,42 @@ class Ui(Canvas):
         self.text(label, Box(taken.x + indent, taken.y, w - indent - 6, taken.h), colour, 11, True)
         return taken
 
-    def field(self, key: str, box: Box, field: TextField, focused: bool, focus: Action) -> None:
-        self.region(key, box, click=focus, cursor=pygame.SYSTEM_CURSOR_IBEAM)
-        self.plate(box, theme.VOID, theme.ACCENT if focused else theme.LINE)
-        inner, start = box.inset(8, 4), 0
-        while start < field.caret and self.width(field.text[start : field.caret]) > inner.w - 12:
-            start += 1
-        shown = field.text[start:]
-        if focused and field.selected:
-            self.fill(
-                inner._replace(w=min(inner.w, self.width(shown))), theme.mix(theme.VOID, theme.ACCENT, 0.4)
+    def field(
+        self, key: str, box: Box, field: TextField, focused: bool, focus: Action, border: Colour | None = None
+    ) -> None:
+        inner, text = box.inset(8, 4), field.text
+        first = min(field.scrolled, field.caret) if focused else 0
+
+        def x_of(index: int) -> float:
+            return inner.x + self.width(text[first : max(first, index)])
+
+        def index_at(x: float) -> int:
+            return bisect_left(range(len(text)), x, key=lambda it: (x_of(it) + x_of(it + 1)) / 2)
+
+        def put_caret() -> None:
+            field.anchor = field.caret = index_at(self.pointer.at[0])
+
+        def select(drag: Drag) -> None:
+            field.anchor, field.caret = index_at(drag.start[0]), index_at(drag.at[0])
+
+        if focused:
+            first += bisect_left(
+                range(first, field.caret), True, key=lambda it: self.width(text[it : field.caret]) < inner.w
             )
-        self.text(shown or field.hint, inner, theme.TEXT if shown else theme.FAINT)
-        if focused and not field.selected:
-            x = inner.x + self.width(field.text[start : field.caret])
-            self.rule((x, inner.y + 1), (x, inner.bottom - 2), theme.TEXT)
+        field.scrolled = first
+        self.plate(box, theme.VOID, border or (theme.ACCENT if focused else theme.LINE))
+        if focused:
+            left, right = x_of(field.selection.start), min(x_of(field.selection.stop), inner.right)
+            self.fill(Box(left, inner.y, right - left, inner.h), theme.mix(theme.VOID, theme.ACCENT, 0.4))
+            with self.within(box.inset(4)):
+                self.text(
+                    text[first:] or field.hint, inner._replace(w=1e5), theme.TEXT if text else theme.FAINT
+                )
+            self.rule((x_of(field.caret), inner.y + 1), (x_of(field.caret), inner.bottom - 2), theme.TEXT)
+        else:
+            self.text(text or field.hint, inner, theme.TEXT if text else theme.FAINT)
+        click, drag = (put_caret, select) if focused else (focus, None)
+        self.region(key, box, click=click, drag=drag, cursor=pygame.SYSTEM_CURSOR_IBEAM, keeps_focus=focused)
 
     @contextmanager
     def scrolled(self, key: str, box: Box, scroll: Scroll, ground: Colour = theme.PANEL) -> Iterator[float]:

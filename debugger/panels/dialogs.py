@@ -118,6 +118,11 @@ def _form(ui: Ui, state: DebuggerState, form: Form) -> None:
         label="Cancel",
         fill=theme.RAISED,
     )
+    if form.other:
+        label, action = form.other
+        ui.button(
+            "form/other", others.cut_left(ui.button_width(label))[0], action, label=label, fill=theme.RAISED
+        )
 
 
 def _keys(ui: Ui, state: DebuggerState) -> None:

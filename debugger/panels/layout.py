@@ -1,5 +1,7 @@
 """Divides the window among the panels."""
 
+from collections.abc import Callable
+
 import pygame
 
 from ..kit import theme
@@ -16,22 +18,31 @@ from .orders import draw_orders
 from .timeline import draw_timeline
 from .toolbar import draw_toolbar
 
+Panel = Callable[[Ui, DebuggerState, Box], None]
 
-def draw_window(ui: Ui, state: DebuggerState) -> None:
+
+def draw_window(
+    ui: Ui,
+    state: DebuggerState,
+    stage: Panel | None = None,
+    take_side: Callable[[Box], Box | None] = lambda box: box,
+) -> None:
+    """An editor draws its own `stage` in the level's place, and leaves what it likes of the side."""
     toolbar, body = ui.whole.cut_top(46)
-    splits = _Splits(state)
-    side, left = splits.cut("side", body, least=(420, 640), upright=True)
+    splits, is_alone = _Splits(state), state.session.is_tree_alone
+    whole_side, left = splits.cut("side", body, least=(420, 640), upright=True)
     dock, level = splits.cut("dock", left, least=(130, 200))
     log, timeline = splits.cut("log", dock, least=(300, 300), upright=True)
-    panels = [(draw_toolbar, toolbar), (draw_timeline, timeline), (draw_log, log)]
-    if state.session.is_tree_alone:
-        panels += [(draw_lone_tree, level), (draw_inspector, side)]
-    else:
+    panels: list[tuple[Panel, Box]] = [(draw_toolbar, toolbar), (draw_timeline, timeline), (draw_log, log)]
+    panels += [(stage or (draw_lone_tree if is_alone else draw_level), level)]
+    if (side := take_side(whole_side)) and is_alone:
+        panels += [(draw_inspector, side)]
+    elif side:
         inspector, orders = splits.cut("inspector", side, least=(100, 300))
-        panels += [(draw_level, level), (draw_orders, orders), (draw_inspector, inspector)]
+        panels += [(draw_orders, orders), (draw_inspector, inspector)]
     for draw, box in panels:
         with ui.within(box):
-            if draw is not draw_level:
+            if box is not level or is_alone:
                 ui.fill(box, theme.PANEL)
             draw(ui, state, box)
     ui.rule((0, body.y), (body.right, body.y))

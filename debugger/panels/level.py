@@ -1,5 +1,6 @@
 """The level panel: the picture, its tools, and what the mouse does to it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -25,13 +26,15 @@ from .parts import Strip, header, menu_at_pointer
 _SPEECH_SECONDS = 1.5
 
 
-def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
+def draw_level(ui: Ui, state: DebuggerState, box: Box, tools: Callable[[Strip], None] | None = None) -> None:
+    """An editor puts its `tools` in the place of those for what-ifs."""
     strip, rest = header(ui, state, box)
     footer, area = rest.cut_bottom(26)
     view, level = state.view, state.session.moment.level
     view.level_box = area
     camera = state.camera
-    _tools(state, strip)
+    _view_tools(state, strip)
+    (tools or partial(_what_if_tools, state))(strip)
     with ui.within(area):
         state.terrain.draw_tiles(ui, camera, level, view.layers)
         is_pointed_at = _floor(ui, state, camera, area)
@@ -46,7 +49,7 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box) -> None:
     _footer(ui, state, footer.inset(12), spot, painter)
 
 
-def _tools(state: DebuggerState, strip: Strip) -> None:
+def _what_if_tools(state: DebuggerState, strip: Strip) -> None:
     session, view = state.session, state.view
     strip.title("Level")
     strip.command("noise", "Noise", on=view.making_noise)
@@ -56,6 +59,10 @@ def _tools(state: DebuggerState, strip: Strip) -> None:
     if source := session.moment.level.source:
         notes = "\n".join(source.notes)
         strip.button("walls", partial(state.tell, notes, "layers", 60), "", "Walls", notes)
+
+
+def _view_tools(state: DebuggerState, strip: Strip) -> None:
+    view = state.view
     for name in ("fit", "zoom_in", "zoom_out"):
         strip.command(name, right=True)
     strip.divider(right=True)
