@@ -14,6 +14,7 @@ BENCHMARKS = (
     "recording",
     "debugger_frames",
     "search_quality",
+    "solver",
     "soak",
 )
 

@@ -7,7 +7,7 @@ import traceback
 import typer
 
 import btstealth
-from btstealth.cli import authoring, debugging, running, testing
+from btstealth.cli import authoring, debugging, running, solving, testing
 from btstealth.errors import InputError
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app.callback()(lambda: None)
 for command in (
     *(debugging.demo, running.run, debugging.debug, debugging.render),
     *(authoring.check, authoring.show, authoring.nodes, authoring.schema),
-    *(testing.new, testing.diff, testing.sweep),
+    *(testing.new, testing.diff, testing.sweep, solving.solve),
 ):
     app.command()(command)
 

@@ -1,7 +1,5 @@
 """`btstealth diff`, `new` and `sweep`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from btstealth.cli.options import LevelName, Scenario, Seconds, Trees, Walls
+from btstealth.cli.progress import progress_bar
 from btstealth.files import read_text
 
 Detail = StrEnum("Detail", ["orders", "nodes", "positions"])
@@ -64,7 +63,7 @@ def sweep(
     """Play a scenario over many seeds and made-up intruders. The exit status is 1 if a guard misbehaves."""
     from btstealth.testing.sweeps import sweeping
 
-    with _progress_bar() as show:
+    with progress_bar() as show:
         report = sweeping.sweep(
             scenario,
             runs,
@@ -86,15 +85,3 @@ def sweep(
     else:
         print(f"{report.text()}\n\nThe heat maps and report.json are in {folder}")
     raise typer.Exit(1 if report.findings else 0)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """Gives a function that takes what is being done and the share of it that is done."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True)
-    task = bar.add_task("Starting", total=1)
-    with bar if bar.console.is_terminal else nullcontext():
-        yield lambda what, share: bar.update(task, description=what, completed=share)

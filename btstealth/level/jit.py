@@ -80,3 +80,19 @@ def light_kernel(function: Function) -> Function:
 def subkernel(function: Function) -> Function:
     """Mark a piece of a kernel, which is compiled into it. It cannot allocate."""
     return register_jitable(forceinline=True, **_NO_ALLOCATION)(function)
+
+
+def with_fixed_types(function: Function) -> Function:
+    """A kernel for a caller whose arguments always have the types of its first call's.
+
+    Working out the types of nested tuples and records takes numba longer than many kernels run.
+    """
+    entry: Any = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call) if hasattr(function, "compile") else function

@@ -140,16 +140,22 @@ class Hearing(Stateful):
         if hearers := self._hearers(at, radius) + [(row, 1.0) for row in radios]:
             self.noises.append(Noise(at, "a shout", hearers, call))
 
-    def distances(self, at: Point, reach: float, spots: Sequence[Point]) -> list[float]:
-        """How far a sound has in effect gone on reaching each spot; past `reach`, that may be infinity."""
+    def earshot(self, at: Point, reach: float) -> tuple[tuple[slice, slice], NDArray[np.float64]]:
+        """A window on the level, and how far a sound has in effect gone on reaching each of its tiles."""
         level, (x, y), margin = self._level, tile_at(at), math.ceil(reach)
         if not (0 <= x < level.width and 0 <= y < level.height):
-            return [math.inf] * len(spots)
+            return np.s_[0:0, 0:0], np.zeros((0, 0))
         left, top = max(x - margin, 0), max(y - margin, 0)
         window = np.s_[top : y + margin + 1, left : x + margin + 1]
-        gone = _distances(level.tiles[window].copy(), level.solid[window].copy(), x - left, y - top, reach)
+        return window, _distances(
+            level.tiles[window].copy(), level.solid[window].copy(), x - left, y - top, reach
+        )
+
+    def distances(self, at: Point, reach: float, spots: Sequence[Point]) -> list[float]:
+        """How far a sound has in effect gone on reaching each spot; past `reach`, that may be infinity."""
+        (rows, columns), gone = self.earshot(at, reach)
         height, width = gone.shape
-        cells = ((row - top, column - left) for column, row in map(tile_at, spots))
+        cells = ((row - rows.start, column - columns.start) for column, row in map(tile_at, spots))
         return [
             gone.item(cell) if 0 <= cell[0] < height and 0 <= cell[1] < width else math.inf for cell in cells
         ]

@@ -4,5 +4,14 @@ from .alone import tick_alone as tick_alone
 from .coverage import TreeCoverage as TreeCoverage
 from .decisions import Decision as Decision
 from .play import Play as Play
+from .solver.coins import Coins as Coins
+from .solver.crossing import Crossing as Crossing
+from .solver.crossing import assert_crossable as assert_crossable
+from .solver.crossing import assert_not_crossable as assert_not_crossable
+from .solver.crossing import find_crossing as find_crossing
+from .solver.crossing import player_reach as player_reach
+from .solver.crossing import solve as solve
+from .solver.difficulty import assess as assess
+from .solver.solution import Solution as Solution
 from .sweeps.sweeping import sweep as sweep
 from .writing import write_snapshot_test as write_snapshot_test

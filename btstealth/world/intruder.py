@@ -5,7 +5,7 @@ import math
 from btstealth.commands import CharacterCommand, Dispatcher
 from btstealth.errors import Strict, read_only_fields
 from btstealth.geometry import Point, as_point
-from btstealth.level import Position
+from btstealth.level import Position, tile_at
 from btstealth.movement.script import IntruderSpec, ScriptFollower
 from btstealth.perception.hearing import Hearing
 from btstealth.state import Document, Saved, Stateful
@@ -67,7 +67,8 @@ class Intruder(Strict, Stateful):
         body, clock, spec = self.actor.body, self.actor.clock, self.spec
         if body.caught:
             return
-        length = self._stride_length + math.hypot(body.vx, body.vy) * clock.dt
+        moved = math.hypot(body.vx, body.vy) * clock.dt
+        length = self._stride_length + (0.0 if moved > 1 and self._took_a_link() else moved)
         if (seconds := clock.now - self._stride_began) >= STRIDE_SECONDS - 1e-9:
             # Faster than anyone runs is the game placing its player, which makes no sound.
             if (spec.walk_speed + spec.run_speed) / 2 < length / seconds < 2 * spec.run_speed:
@@ -75,6 +76,11 @@ class Intruder(Strict, Stateful):
             self._stride_began, length = clock.now, 0.0
         if length != self._stride_length:
             self._stride_length = length
+
+    def _took_a_link(self) -> bool:
+        body, dt = self.actor.body, self.actor.clock.dt
+        ends = {tile_at(self.position), tile_at((body.x - body.vx * dt, body.y - body.vy * dt))}
+        return any({a, b} == ends and math.dist(a, b) > 1.5 for a, b, _ in self.actor.level.edited_edges())
 
     def capture(self) -> Document:
         return {"name": self.name, "row": self.actor.row, "spec": self.spec} | super().capture()

@@ -14,6 +14,10 @@ def play():
     return testing.Play("post").run(0.1)
 
 
+def solve(via=(), keys=(), player=None, coins=0, run=True, progress=print, **arguments):
+    testing.solve(via=via, keys=keys, player=player, coins=coins, run=run, progress=progress, **arguments)
+
+
 # Each call, with arguments that work.
 CALLS = {
     "Play": (lambda: testing.Play, {"scenario": "post"}),
@@ -28,6 +32,7 @@ CALLS = {
     "percent": (lambda: testing.TreeCoverage().percent, {}),
     "never_loaded": (lambda: testing.TreeCoverage().never_loaded, {"paths": []}),
     "sweep": (lambda: testing.sweep, {"scenario": "post", "runs": 1, "seconds": 0.1, "jobs": 1}),
+    "solve": (lambda: solve, {"scenario_or_world": "post", "start": (1, 1), "goal": (2, 1), "seconds": 0.1}),
     "write_snapshot_test": (lambda: testing.write_snapshot_test, {"scenario": "level.toml"}),
 }
 
