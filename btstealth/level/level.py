@@ -414,15 +414,6 @@ class Level(Strict):
             raise InputError(f"a cost is a number that is not negative, not {max_cost!r}")
         return self._router.reachable(as_point(start), float(min(max_cost, 1e300)), _as_tiles(closed))
 
-    def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
-        """Links, reweighted steps, and removed steps, which weigh infinity. Of waypoints, only links."""
-        if not isinstance(graph := self._router.graph, WaypointGraph):
-            return [(a, b, weight) for (a, b), weight in sorted(graph.weights.items())]
-        tiles = {node: self.nearest_walkable(graph.place(node)) for ends in graph.edges for node in ends}
-        return sorted(
-            (tiles[ends[0]], tiles[ends[1]], it.weight) for ends, it in graph.edges.items() if it.is_link
-        )
-
     def links_from(self, tile: Position) -> list[Cell]:
         """The far ends of the stairs, vents and other links that start on a tile."""
         return self._grid.graph.links_from(tile_at(tile)) if self.is_walkable(tile) else []
