@@ -22,6 +22,7 @@ from btstealth.testing.sweeps.watchdog import Watchdog, destinations
 
 Cell = tuple[int, int]
 GUARDS = 12
+CHORE = "chore.json"
 # The standing order, an order from the game and one alert.
 DEEPEST_STACK = 3
 # A guard avoids a door that it found locked for a minute, and waits a while before it tries again.
@@ -30,22 +31,16 @@ TICKS_A_LEVEL, TICKS_A_DEED, TICKS_A_LOOK = 25_000, 30, 8
 
 
 class Game:
-    """A world, and a game that does things to it at random between ticks."""
+    """Does things to a world at random between ticks. With no folder, it leaves out those that need files."""
 
-    def __init__(self, seed: int, folder: Path) -> None:
-        self.rng, self.folder, self.names = random.Random(seed), folder, itertools.count()
-        self.tree_file = folder / "chore.json"
-        write_chore(self.tree_file, 1)
-        level = LEVELS[seed % len(LEVELS)](seed)
-        self.floor = main_floor(level)
-        self.world = World(level, seed=seed, trees=[self.tree_file])
+    def __init__(self, world: World, seed: int, folder: Path | None = None) -> None:
+        self.world, self.rng, self.folder, self.names = world, random.Random(seed), folder, itertools.count()
+        self.floor = main_floor(world.level)
         self.built: list[Cell] = []
         self.links: list[tuple[Cell, Cell]] = []
         self.recorder: btstealth.Recorder | None = None
         # Each deed comes once in every round.
         self.deeds = (it for _ in itertools.count() for it in self.rng.sample(DEEDS, len(DEEDS)))
-        if LEVELS[seed % len(LEVELS)] is offices:
-            level.use_waypoints(waypoints_through(level, self.spots(30)))
         for _ in range(GUARDS):
             swap_a_guard(self)
 
@@ -58,9 +53,12 @@ class Game:
     def guard(self) -> Guard:
         return self.rng.choice(list(self.world.guards.values()))
 
+    def meddle(self) -> None:
+        next(self.deeds)(self)
+
     def play_a_tick(self) -> None:
         if self.world.tick % TICKS_A_DEED == 0:
-            next(self.deeds)(self)
+            self.meddle()
         for guard in self.world.guards.values():
             if guard.driven and not guard.knocked_out:
                 (x, y), (vx, vy), rate = guard.position, guard.intent, self.world.settings.tick_rate
@@ -82,11 +80,12 @@ def two_floors(seed: int) -> Level:
     return level
 
 
-def waypoints_through(level: Level, spots: list[Cell]) -> nx.Graph:
-    graph = nx.Graph()
-    for start, end in itertools.pairwise(spots):
+def with_waypoints(seed: int) -> Level:
+    level, graph = offices(seed), nx.Graph()
+    for start, end in itertools.pairwise(random.Random(seed).sample(main_floor(level), 30)):
         nx.add_path(graph, level.path(start, end).nodes)
-    return graph
+    level.use_waypoints(graph)
+    return level
 
 
 def write_chore(file: Path, seconds: int) -> None:
@@ -94,7 +93,7 @@ def write_chore(file: Path, seconds: int) -> None:
     file.write_text(json.dumps(chore), encoding="utf-8")
 
 
-LEVELS = [two_floors, caves, offices, lambda seed: with_darkness(offices(seed))]
+LEVELS = [two_floors, caves, with_waypoints, lambda seed: with_darkness(offices(seed))]
 DEEDS: list[Callable[[Game], None]] = []
 
 
@@ -224,9 +223,11 @@ def drive_a_guard(game: Game) -> None:
 
 @deed
 def reload_a_tree(game: Game) -> None:
+    if not game.folder:
+        return
     if len((guard := game.guard()).orders) == 1:
         guard.orders.push("chore", expires_in=3)
-    write_chore(game.tree_file, 1 + game.world.tick % 2)
+    write_chore(game.folder / CHORE, 1 + game.world.tick % 2)
     game.world.reload()
 
 
@@ -237,8 +238,8 @@ def save_or_record(game: Game) -> None:
         game.recorder.close()
         recording, game.recorder = btstealth.Recording(game.folder / "soak.rec"), None
         assert recording.world_at(game.world.tick).state() == game.world.state()
-    elif game.rng.random() < 0.3:
-        before, game.world = game.world, btstealth.restore(game.world.to_bytes(), trees=[game.tree_file])
+    elif game.folder and game.rng.random() < 0.3:
+        before, game.world = game.world, btstealth.restore(game.world.to_bytes(), trees=[game.folder / CHORE])
         assert game.world.fork().step(TICKS_A_DEED) == before.step(TICKS_A_DEED)
         game.recorder = game.world.record(game.folder / "soak.rec")
 
@@ -279,7 +280,9 @@ def stuck_guards(watchdog: Watchdog, excused_until: dict[str, float]) -> Iterato
 def soak(seed: int, ticks: int) -> tuple[list[str], list[int]]:
     """What went wrong first, if anything, and the size of the world's state at ten points in the run."""
     with tempfile.TemporaryDirectory() as folder:
-        game, excused_until, sizes, broken = Game(seed, Path(folder)), {}, [], []
+        write_chore(Path(folder, CHORE), 1)
+        world = World(LEVELS[seed % len(LEVELS)](seed), seed=seed, trees=[Path(folder, CHORE)])
+        game, excused_until, sizes, broken = Game(world, seed, Path(folder)), {}, [], []
         watchdog = Watchdog(game.world)
         while game.world.tick < ticks and not broken:
             game.play_a_tick()

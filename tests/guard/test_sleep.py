@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 from generated_levels import caves, offices
 from playing import patrol, room, world_of
-from soak import Meddler
+from soak import Game
 
 import btstealth
 from btstealth.guard.nodes.moving import MoveTo
@@ -40,7 +40,7 @@ def test_a_run_is_the_same_as_if_every_guard_were_ticked_in_full(seed):
     level, twins = (offices, caves)[seed % 2](seed, 24, 24), []
     for _ in range(2):
         world = btstealth.World(level.copy(), seed=seed, tick_rate=(30, 10, 60)[seed % 3])
-        twins.append((world, Meddler(world, seed), random.Random(seed)))
+        twins.append((world, Game(world, seed), random.Random(seed)))
     (quick, *_), (watched, *_) = twins
     rests = 0
     for tick in range(1500):
@@ -64,7 +64,7 @@ def test_a_snapshot_is_the_same_as_if_every_guard_were_ticked_in_full(detail):
     texts, rests = [], []
     for lets_rest in (True, False):
         world = btstealth.World(offices(3, 24, 24))
-        meddler, play = Meddler(world, 3), Play(world, detail=detail)
+        meddler, play = Game(world, 3), Play(world, detail=detail)
         for tick in range(900):
             if tick % 100 == 99:
                 meddler.meddle()

@@ -55,7 +55,7 @@ def ground_of(level: Level, problem: Problem) -> Bytes:
 @kernel
 def _steps(barriers: Barriers, radius: float) -> Bytes:
     """Doors are gone through squarely, and never brushed past."""
-    steps = np.zeros(barriers[0].shape, np.uint8)
+    steps: Bytes = np.zeros(barriers[0].shape, np.uint8)
     for y in range(steps.shape[0]):
         for x in range(steps.shape[1]):
             for way in range(0, len(DIRECTIONS), 2):
