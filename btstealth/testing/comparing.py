@@ -12,7 +12,7 @@ LINES_BEFORE, LINES_AFTER = 3, 3
 _TIME = re.compile(r" *(\d+\.\d\d)  ")
 
 
-class Difference(NamedTuple):
+class LineDifference(NamedTuple):
     """The last lines that agree, and the first few of each side from where they do not."""
 
     before: list[str]
@@ -57,7 +57,7 @@ def compared_lines(text: str) -> list[str]:
     return [line for line in lines if line and not line.startswith(SKETCH_MARK.rstrip())]
 
 
-def first_difference(old: Iterable[str], new: Iterable[str]) -> Difference | None:
+def first_difference(old: Iterable[str], new: Iterable[str]) -> LineDifference | None:
     """Reads no further than it has to."""
     olds, news = iter(old), iter(new)
     before: collections.deque[str] = collections.deque(maxlen=LINES_BEFORE)
@@ -67,7 +67,7 @@ def first_difference(old: Iterable[str], new: Iterable[str]) -> Difference | Non
                 [] if first is None else [first, *itertools.islice(rest, 20)]
                 for first, rest in ((was, olds), (now, news))
             )
-            return Difference(list(before), old_lines, new_lines)
+            return LineDifference(list(before), old_lines, new_lines)
         before.append(was)
     return None
 

@@ -14,7 +14,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 from btstealth.errors import InputError
 from btstealth.testing.alone import TreeTicks
 from btstealth.testing.commands import short_path
-from btstealth.testing.comparing import Difference, compared_lines, first_difference
+from btstealth.testing.comparing import LineDifference, compared_lines, first_difference
 from btstealth.testing.play import Play
 from btstealth.tree import as_sources
 
@@ -70,7 +70,7 @@ def _beside(test_file: Path, source: Any, exists: Callable[[Path], bool] = Path.
     return test_file.parent / source if is_there else source
 
 
-def _explain(difference: Difference, play: Play, request: pytest.FixtureRequest) -> list[str]:
+def _explain(difference: LineDifference, play: Play, request: pytest.FixtureRequest) -> list[str]:
     if difference.time is None:
         return ["The snapshot has another heading, as it does at another detail.", *difference.lines(), ""]
     rate = play.world.settings.tick_rate
@@ -84,7 +84,7 @@ def _explain(difference: Difference, play: Play, request: pytest.FixtureRequest)
     return [*lines, f"See it: {command}" if command else "This run cannot be saved for the debugger."]
 
 
-def _explain_alone(difference: Difference) -> list[str]:
+def _explain_alone(difference: LineDifference) -> list[str]:
     return ["The tree's outputs differ from the snapshot here:", *difference.lines(), ""]
 
 

@@ -44,6 +44,11 @@ DITHER = {
 }
 NODES = """
 import btstealth
+import py_trees
+
+@btstealth.behaviour
+def hurry(child):
+    return py_trees.decorators.Timeout("hurry", child, duration=2)
 
 @btstealth.condition
 def is_fine(guard) -> bool:
@@ -165,9 +170,11 @@ def files_of(folder):
 
 def test_processes_and_a_cluster_give_the_same_files_and_a_node_s_error_is_a_finding(scenario):
     Path("nodes.py").write_text(NODES)
-    file = scenario(
-        GOOD + '\n[[guards]]\nat = [7, 3]\nbrain = "nervous"', nervous={"root": {"type": "is_fine"}}
+    rush = {"root": {"type": "hurry", "child": {"type": "move_to", "to": [12, 1]}}}
+    guards = (
+        "\n[[guards]]\nat = [7, 3]\nbrain = 'nervous'\n[[guards]]\nat = [1, 1]\norder = { type = 'rush' }"
     )
+    file = scenario(GOOD + guards, nervous={"root": {"type": "is_fine"}}, rush=rush)
     options = {"trees": ["nodes.py"], "out": "out", "seconds": 20}
     (finding,) = sweep(file, 5, jobs=1, **options).findings
     assert (finding.kind, finding.what) == ("error", "nervous/is_fine: ValueError: startled")

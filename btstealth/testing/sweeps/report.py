@@ -41,7 +41,7 @@ class Finding(Struct):
     debug: str
 
 
-class Area(Struct):
+class UnseenArea(Struct):
     """Floor that is joined together. `at` is a tile near its middle."""
 
     tiles: int
@@ -51,7 +51,7 @@ class Area(Struct):
 class Unseen(Struct):
     tiles: int
     of: int
-    areas: list[Area]
+    areas: list[UnseenArea]
     debug: str
 
 
@@ -146,7 +146,7 @@ def unreached(library: Library, reached: set[NodeKey]) -> tuple[list[str], list[
     return nodes, trees
 
 
-def areas_of(mask: Mask) -> list[Area]:
+def areas_of(mask: Mask) -> list[UnseenArea]:
     """The largest first."""
     tiles = {(x, y) for y, x in np.argwhere(mask).tolist()}
     joined = nx.utils.UnionFind(tiles)
@@ -155,5 +155,5 @@ def areas_of(mask: Mask) -> list[Area]:
     areas = []
     for group in map(sorted, joined.to_sets()):
         gaps = np.square(np.array(group) - np.mean(group, axis=0)).sum(axis=1)
-        areas.append(Area(len(group), group[int(gaps.argmin())]))
+        areas.append(UnseenArea(len(group), group[int(gaps.argmin())]))
     return sorted(areas, key=lambda area: (-area.tiles, area.at))
