@@ -246,7 +246,8 @@ class Guard(Strict, Stateful):
         """An intent from outside the guard's own trees lasts for a tick, so sleep must not hold it."""
         self._act()
         if not self.root.is_running:
-            self.root.brain.disturb()
+            self.root.was_nudged = True
+            self.wake()
 
     def _act(self) -> None:
         if not self._dispatcher.depth:

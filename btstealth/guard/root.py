@@ -21,6 +21,8 @@ class GuardRoot(Composite):
         self.orders = self.current_child = orders
         self.status = RUNNING
         self.is_running = False
+        self.was_nudged = False
+        """Whether an intent has come from outside its trees since it last tried to sleep."""
         self._observer: Observer | None = None
         self._seat(brain)
 

@@ -34,8 +34,10 @@ def decide(guards: Iterable[Guard], tick: int, now: float, held: HeldErrors) -> 
 def _fall_asleep(guard: Guard, tick: int, now: float) -> None:
     legs, body = guard.locomotion, guard.locomotion.body
     moves = legs.trip is not None and legs.trip.asked == tick
+    nudged, guard.root.was_nudged = guard.root.was_nudged, False
+    walks_unasked = not moves and (legs.travelling or legs.aside is not None)
     # A driven guard would be woken by the game's next move of it.
-    if guard.perceiver.has_stimulus or body.driven or legs.aside is not None or legs.travelling != moves:
+    if guard.perceiver.has_stimulus or body.driven or nudged or walks_unasked:
         guard.context.wake()
     else:
         legs.hold(moves, body.look_until == tick)

@@ -133,6 +133,8 @@ class Locomotion(PathFollower):
     def face(self, angle: float) -> None:
         if self._stares_until < self.clock.tick and (self.aside is None or not self.course.points):
             self.body.look, self.body.look_until = angle, self.clock.tick
+        else:
+            self._wake()  # so that it is asked again
 
     def stare(self, angle: float) -> None:
         """Face this way, and ignore whatever else is asked for in this tick."""

@@ -125,7 +125,7 @@ class NodeView(LightBehaviour):
 
     def stop(self, new_status: Status = INVALID) -> None:
         """Abort whatever is running from here down."""
-        self._tree.disturb()
+        self._tree.context.wake()
         with_originals(self._node.layout.stop, self._tree, self._node.row, self._node.end)
         self.status = new_status
         if self.parent is None or isinstance(self.parent, LightBehaviour):

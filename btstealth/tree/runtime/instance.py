@@ -103,7 +103,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         self.agent, self.context, self.clock = context.agent, context, context.clock
         self.name, self.tree, self.args = tree.name, tree, args
         self._node, self._tick = program.top, tree.tick_function
-        self.settled = self.deferred = None
+        self.deferred = None
 
     @property
     def _tree(self) -> TreeState:  # type: ignore[override]
@@ -210,7 +210,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         self.stop(INVALID)
 
     def stop(self, new_status: Status = INVALID) -> None:
-        self.disturb()
+        self.context.wake()
         self._node.layout.stop(self, 0, self._node.end)
         self.status = new_status
         self.raise_deferred()
@@ -228,7 +228,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
             self._pause_running(False)
 
     def _pause_running(self, paused: bool) -> None:
-        self.disturb()
+        self.context.wake()
         for node, status in zip(self._node.layout.nodes, self.slots, strict=False):
             if status is RUNNING:
                 node.pause(self, paused)
@@ -259,7 +259,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on the state that `capture` gave. No hook is called."""
-        self.disturb()
+        self.context.wake()
         with one_graph():
             saving.restore(self, self.tree.program, data, self.set_state)
         self.raise_deferred()
@@ -268,7 +268,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         """Take over from a running instance of an earlier version of this tree, and dispose of that."""
         if not isinstance(old, TreeInstance) or old.disposed or old is self:
             raise InputError(f"a tree takes over from another that is running, not {old!r}")
-        self.disturb()
+        self.context.wake()
         self.set_state(hot_reload.top_state(old, old.get_state(), old.args, self.args))
         hot_reload.take_over(self, self._node, old, old._node)
         old.deferred, self.deferred = self.deferred, None

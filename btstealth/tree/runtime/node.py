@@ -65,7 +65,7 @@ class Layout:
 
     def recover(self, tree: TreeState) -> None:
         """After a tick that raised, abort the nodes that it started and their parents know nothing of."""
-        tree.disturb()
+        tree.context.wake()
         slots = tree.slots
         for parent in self.nodes:
             status, current = slots[parent.row], parent.current_child(tree)

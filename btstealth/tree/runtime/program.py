@@ -34,10 +34,13 @@ class _Top(CompiledNode):
                     return tree.run()
                 """,
             )
-        super().emit_function(code)
-        if code.variant is not Variant.ALONE:
-            settle = "if context.rests_until:\n    tree.settle($rows)\nelse:\n    tree.settled = None"
-            self.write(code, settle, rows=self.layout.rows)
+            super().emit_function(code)
+        else:
+            # Sleep is allowed only if this tick leaves every status as it found it: then the next would too.
+            statuses = f"slots[:{self.layout.rows}]"
+            self.write(code, f"before = context.rests_until and {statuses}")
+            super().emit_function(code)
+            self.write(code, f"if context.rests_until and before != {statuses}:\n    $restless")
         if self.layout.abortable:
             self.write(code, "if tree.deferred:\n    tree.raise_deferred()")
         self.write(code, "return result")

@@ -49,8 +49,6 @@ class TreeState:
     variant = Variant.PLAIN
     tracer: Tracer | None = None
     tallies: Sequence[Any] = ()
-    settled: list[Any] | None = None
-    """The statuses after the last tick, if nothing in that tick ruled out sleep."""
     deferred: NodeError | None = None
     """The first error of the work in hand, which is raised once that work is finished."""
     view: Callable[[int], Any]
@@ -91,17 +89,6 @@ class TreeState:
         """A loop starts its next pass a tick late, which its timers make up for."""
         if self.timer_tick == self.context.clock.tick:
             self.timer_tick += 1
-
-    def settle(self, rows: int) -> None:
-        """Allow sleep only if this tick left every status as it found it: then the next would too."""
-        if self.settled != (statuses := self.slots[:rows]):
-            self.settled = statuses
-            self.context.wake()
-
-    def disturb(self) -> None:
-        """Something other than a tick has changed the tree."""
-        self.settled = None
-        self.context.rests_until = 0.0
 
     def raise_deferred(self) -> None:
         if (error := self.deferred) is not None:
