@@ -9,7 +9,7 @@ from btstealth.commands import Command
 from btstealth.events import Event
 from btstealth.guard.nodes import hunting, moving, noticing, ordering, patrolling, sensing, tactics, trailing
 from btstealth.perception.stimuli import SenseFunction
-from btstealth.tree import Library, Source, as_sources
+from btstealth.tree import Bundled, Library, Source, Spare, Stored, as_sources
 
 
 def bundled_sources() -> list[Source]:
@@ -17,15 +17,20 @@ def bundled_sources() -> list[Source]:
     return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
 
 
-def guard_library(trees: Source | Iterable[Source] = ()) -> Library:
-    """The guard nodes and bundled trees, with the user's laid over them."""
-    return Library([*bundled_sources(), *as_sources(trees)], extension_types=(Event, Command, SenseFunction))
+def guard_library(
+    trees: Source | Iterable[Source] = (), spare: Iterable[Source] = (), outdated: bool = False
+) -> Library:
+    """The guard nodes and bundled trees, with the user's laid over them and a save's `spare` ones under."""
+    sources = [Spare(spare), Bundled(bundled_sources()), *as_sources(trees)]
+    return Library(sources, extension_types=(Event, Command, SenseFunction), outdated=outdated)
 
 
-class SavedTrees(list[Source]):
+class SavedTrees(Stored):
     """Trees that came with a save. They stand in front of the files until one of those is edited."""
 
 
-def library_with(saved: list[dict[str, Any]], trees: Source | Iterable[Source]) -> Library:
+def library_with(
+    saved: list[dict[str, Any]], trees: Source | Iterable[Source], outdated: bool = False
+) -> Library:
     """Saved trees go over the game's, so that the run is the same, and under them, for after a reload."""
-    return guard_library([saved[:], *as_sources(trees), SavedTrees(saved)])
+    return guard_library([Stored(saved), *as_sources(trees), SavedTrees(saved)], outdated=outdated)

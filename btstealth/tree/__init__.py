@@ -18,7 +18,7 @@ from .runtime.instance import Tree, TreeInstance
 from .runtime.plain import UnsaveableError, from_plain, one_graph, to_plain
 from .runtime.state import NodeError
 from .runtime.tracing import Visit
-from .sources import DataOnly, Source, as_sources
+from .sources import Bundled, DataOnly, Source, Spare, Stored, as_sources
 
 __all__ = [
     "FAILURE",
@@ -27,6 +27,7 @@ __all__ = [
     "SUCCESS",
     "TREE",
     "Blackboard",
+    "Bundled",
     "Clock",
     "Composite",
     "Context",
@@ -44,8 +45,10 @@ __all__ = [
     "Random",
     "Seconds",
     "Source",
+    "Spare",
     "Spec",
     "Status",
+    "Stored",
     "Tree",
     "TreeDocument",
     "TreeInstance",

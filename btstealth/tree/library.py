@@ -11,9 +11,10 @@ from .definition.definition import Definition
 from .definition.structure import Structure
 from .definition.validation import Validator
 from .nodes import basics, composites, decorators
+from .overrides import keep_what_fits
 from .runtime.instance import Tree
 from .runtime.node import CompiledNode
-from .sources import Findings, Source, anchored, as_sources, stamp
+from .sources import Bundled, Findings, Source, anchored, as_sources, stamp
 
 _BUILT_IN = [
     value.as_node_type()
@@ -31,7 +32,7 @@ def rules_of(type_name: str) -> type[NodeRules]:
 
 
 def _validate(definitions: dict[str, Definition], found: Findings) -> tuple[dict[str, Tree], list[Fault]]:
-    trees = {name: Tree(it) for name, it in definitions.items()}
+    trees = {name: Tree(it, outdated=found.placeholder is not None) for name, it in definitions.items()}
     validators = [Validator(it, found, trees) for it in definitions.values()]
     for validator in validators:
         validator.read_header()
@@ -48,6 +49,9 @@ class Library:
     earlier one of the same name. Any fault is an `InputError` that lists them all.
 
     The subclasses and instances of `extension_types` among the sources are listed in `extensions`.
+
+    The trees of an `outdated` library are only for restoring old state into, so that others can `adopt` it.
+    They take whatever state they can, and have placeholders for nodes that no longer fit.
     """
 
     def __init__(
@@ -55,7 +59,9 @@ class Library:
         sources: Iterable[Source] = (),
         allow_python: bool = True,
         extension_types: tuple[type, ...] = (),
+        outdated: bool = False,
     ) -> None:
+        self.outdated = outdated
         self.extension_types = extension_types
         self.extensions: list[Any] = []
         self.sources = as_sources(sources)
@@ -69,8 +75,13 @@ class Library:
 
     def _load(self) -> None:
         found = Findings(self.allow_python, self.extension_types)
-        found.add([*_BUILT_IN, basics, *self.sources])
+        found.placeholder = CompiledNode if self.outdated else None
+        found.add([Bundled([*_BUILT_IN, basics]), *self.sources])
         trees, faults = _validate(found.definitions, found)
+        if not all(fault.warning for fault in faults):
+            warnings = keep_what_fits(found)
+            trees, faults = _validate(found.definitions, found)
+            faults += warnings
         faults = [*found.faults, *faults]
         faults.sort(key=lambda fault: (str(fault.file or ""), fault.line or 0))
         if not all(fault.warning for fault in faults):

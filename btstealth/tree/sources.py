@@ -43,6 +43,18 @@ class DataOnly:
     path: str | Path
 
 
+class Bundled(list[Source]):
+    """Sources whose nodes and trees remain at hand for each other when later ones replace them."""
+
+
+class Stored(list[Source]):
+    """Trees that came with a save. Like bundled ones, they are no one's to correct."""
+
+
+class Spare(Stored):
+    """Saved trees that are left out if they have a fault."""
+
+
 class Findings(Registry):
     """Everything found in some sources. Later finds replace earlier ones of the same name."""
 
@@ -53,6 +65,9 @@ class Findings(Registry):
         self.extensions: dict[int, Any] = {}
         self.definitions: dict[str, Definition] = {}
         self.faults: list[Fault] = []
+        self.bundled_trees: dict[str, Definition] = {}
+        self.adaptable: set[Definition] = set()
+        self.spare: set[Definition] = set()
 
     def add(self, source: Source) -> None:
         try:
@@ -65,6 +80,8 @@ class Findings(Registry):
             self._add_path(Path(source.path), allow_python=False)
         elif isinstance(source, str | os.PathLike):
             self._add_path(Path(source), self.allow_python)
+        elif isinstance(source, Bundled | Stored):
+            self._add_group(source)
         elif isinstance(source, list | tuple):
             for item in source:
                 self.add(item)
@@ -81,6 +98,19 @@ class Findings(Registry):
             raise InputError(
                 f"{source!r} is not a path, module, tree or node; a function needs @condition or @action"
             )
+
+    def _add_group(self, group: Bundled | Stored) -> None:
+        before = dict(self.definitions)
+        self.add(list(group))
+        added = {name: it for name, it in self.definitions.items() if it is not before.get(name)}
+        self.adaptable.update(it for it in added.values() if isinstance(it.document, dict))
+        if isinstance(group, Bundled):
+            self.bundled_trees |= added
+            self.bundled_nodes |= self.node_types
+            return
+        self.spare.update(added.values() if isinstance(group, Spare) else ())
+        for name in added.keys() & before.keys():
+            added[name].own_types = {it.name: it for it in before[name].node_types_used()}
 
     def _is_extension(self, value: Any) -> bool:
         if isinstance(value, type):
@@ -269,7 +299,7 @@ def anchored(source: Source, folder: Path) -> Source:
     if isinstance(source, DataOnly):
         return DataOnly(folder / source.path)
     if isinstance(source, list | tuple) and not all(isinstance(item, dict) for item in source):
-        return [anchored(item, folder) for item in source]
+        return type(source)([anchored(item, folder) for item in source])
     return folder / source if isinstance(source, str | os.PathLike) else source
 
 

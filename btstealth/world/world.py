@@ -22,7 +22,7 @@ from btstealth.perception.evidence import Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
 from btstealth.storage import saves
 from btstealth.storage.settings import Settings
-from btstealth.tree import Library, Source
+from btstealth.tree import Library, Source, as_sources
 from btstealth.validation import amount, as_flag, as_path, as_text, convert, expect
 from btstealth.world import commands, showing
 from btstealth.world.game_senses import GameSenses
@@ -339,16 +339,35 @@ class World(Strict):
             raise InputError(*(replace(it, file=self.source, place=place) for it in error.faults)) from None
 
 
-def restore(save: str | os.PathLike[str] | bytes, trees: Source | Iterable[Source] = ()) -> World:
-    """The world in a save file, or in the bytes of one. `trees` supplies any Python that it uses."""
+def restore(
+    save: str | os.PathLike[str] | bytes, trees: Source | Iterable[Source] = (), update_trees: bool = False
+) -> World:
+    """The world in a save file, or in the bytes of one. `trees` supplies any Python that it uses.
+
+    With `update_trees` it carries on with today's trees, the bundled ones too, as after a hot reload.
+    """
+    trees, update_trees = as_sources(trees), as_flag(update_trees, "update_trees")
     path = None if isinstance(save, bytes | bytearray | memoryview) else as_path(save)
     try:
         content = saves.unpack(path.read_bytes() if path else bytes(save))  # type: ignore[arg-type]
-        return rebuild(content.state, Level.restore(content.level), library_with(content.trees, trees))
+        saved = library_with(content.trees, trees, outdated=update_trees)
+        world = rebuild(content.state, Level.restore(content.level), saved)
+        if update_trees:
+            _update_trees(world, guard_library(trees, spare=content.trees))
+        return world
     except OSError as error:
         raise InputError(Fault(f"cannot be read: {error.strerror}", path)) from None
     except InputError as error:
         raise error.in_file(path) from None
+
+
+def _update_trees(world: World, library: Library) -> None:
+    try:
+        for guard in world.guards.values():
+            guard.root.check_reload(library)
+    except InputError as error:
+        raise InputError(*error.faults, *library.warnings) from None
+    world.simulation.move_to(library)
 
 
 def rebuild(state: bytes, level: Level, library: Library) -> World:

@@ -31,6 +31,8 @@ class Definition:
         self.text = text
         self.line = line
         self.has_duplicate_keys = False
+        self.own_types: dict[str, NodeType] = {}
+        """For the saved JSON form of a Python tree: the nodes that were called to write that."""
 
     @classmethod
     def read(cls, path: Path) -> "Definition":

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from ...errors import Fault, InputError, did_you_mean
 from ...files import read_text
-from .blueprint import COMMON_KEYS, Blueprint, NodeType, Place, TreeBlueprint
+from .blueprint import COMMON_KEYS, Blueprint, NodeRules, NodeType, Place, TreeBlueprint
 from .definition import MAX_DEPTH, MAX_NODES, TOO_DEEP, Definition
 from .fields import PARAM_TYPES, REQUIRED, Field, Key, Seconds, TreeName, describe
 from .json_text import SLOTS
@@ -29,6 +29,8 @@ HEADER = (
 _TREE_KEYS = (*(field.name for field in HEADER), "params", "root", "comment", "$schema")
 _PARAM_KEYS = ("type", "items", "choices", "default", "description")
 _MAX_FAULTS = 200
+# Before a name, it means the bundled node or tree, whatever has replaced that.
+BUNDLED = "btstealth."
 
 
 class Registry:
@@ -39,6 +41,15 @@ class Registry:
         self.unreadable: set[str] = set()
         """The names of files that have a fault of their own."""
         self.displaced: set[NodeType | None] = set()
+        self.bundled_nodes: dict[str, NodeType] = {}
+        self.placeholder: type[NodeRules] | None = None
+        """What to put in the place of a faulty node, if trees are only to hold old state and never to run."""
+
+    def named(self, name: str, definition: Definition) -> NodeType | None:
+        if name.startswith(BUNDLED):
+            return self.bundled_nodes.get(name.removeprefix(BUNDLED))
+        own = definition.own_types.get(name)
+        return own if own and own not in self.displaced else self.node_types.get(name)
 
     def node_type_for(self, spec: Spec) -> NodeType:
         """The node that was called in Python, unless a later source has replaced it."""
@@ -123,7 +134,7 @@ class Validator:
             self.fault((), cause)
             return
         self.tree.root = self._node(document["root"], ("root",))  # type: ignore[assignment]
-        for place, field, written in self._reads:
+        for place, field, written in () if self.found.placeholder else self._reads:
             self._check_references(place, field, written)
 
     def _node(self, written: Any, place: Place) -> Blueprint | None:
@@ -133,9 +144,16 @@ class Validator:
             self.fault(place, _not_a_node(written))
             return None
         if self._is_disabled(written):
-            written = {"type": "fail", "name": written.get("name", "disabled")}
+            written = {"type": f"{BUNDLED}fail", "name": written.get("name", "disabled")}
+        faults = len(self.faults)
         node_type = self._node_type(written, place)
         node = self._blueprint(node_type, written, place) if node_type else None
+        if (placeholder := self.found.placeholder) and len(self.faults) > faults:
+            del self.faults[faults:]
+            name = str(written.get("type")).removeprefix(BUNDLED)
+            slots = tuple(it for it in SLOTS if isinstance(written.get(it), dict | list))
+            node_type = NodeType(name, object, placeholder, {}, slots)
+            node = Blueprint(node_type, name, False, place)
         for slot in node_type.slots if node_type else SLOTS:
             for child_place, child in self._slot(written, slot, place, node_type):
                 if node_type and node_type.rules.drops_disabled and self._is_disabled(child):
@@ -152,8 +170,8 @@ class Validator:
             return self.found.node_type_for(written)
         if not isinstance(name, str):
             self.fault(place, 'a node needs a "type", such as "sequence"')
-        elif name in self.node_types:
-            return self.node_types[name]
+        elif node_type := self.found.named(name, self.definition):
+            return node_type
         elif name in self.trees:
             self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
         else:

@@ -3,7 +3,9 @@
 import contextlib
 import copy
 import dataclasses
+import dis
 import inspect
+import itertools
 import math
 import reprlib
 from collections.abc import Callable
@@ -290,6 +292,26 @@ class _ClassNode(_LeafNode):
             for name, value in vars(leaf).items()
             if name not in constants or not is_same(value, constants[name])
         }
+
+    def needed_state(self) -> set[str]:
+        """The attributes without a default that `enter` sets, itself or through other methods."""
+        source, stored = self.blueprint.node_type.source, set()
+        members = [it for owner in source.__mro__ for it in vars(owner).items()]
+        waiting, seen = ["enter"], set()
+        while waiting:
+            seen.add(called := waiting.pop())
+            for method in (it for name, it in members if name == called and isinstance(it, FunctionType)):
+                code = inspect.unwrap(method).__code__
+                waiting += set(code.co_names) - seen
+                for before, step in itertools.pairwise(dis.get_instructions(code)):
+                    loaded = (
+                        before.argval[-1]
+                        if isinstance(before.argval, tuple) and before.argval
+                        else before.argval
+                    )
+                    if step.opname == "STORE_ATTR" and (loaded,) == code.co_varnames[:1]:
+                        stored.add(step.argval)
+        return stored - set(dir(source)) - self.blueprint.constants.keys()
 
     def set_state(self, tree: TreeState, state: dict[str, Any]) -> None:
         self.take(tree, state)

@@ -29,9 +29,9 @@ from .tracing import Tracer, Visit
 class Tree(TreeBlueprint):
     """A tree that is ready to run, as an order, as a brain or alone. It is compiled when it first runs."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, outdated: bool = False) -> None:
         super().__init__(definition.name, file=str(definition.file) if definition.file else None)
-        self.definition = definition
+        self.definition, self.outdated = definition, outdated
 
     @cached_property
     def program(self) -> Program:
@@ -261,7 +261,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         """Take on the state that `capture` gave. No hook is called."""
         self.context.wake()
         with one_graph():
-            saving.restore(self, self.tree.program, data, self.set_state)
+            saving.restore(self, self.tree.program, data, self.set_state, self.tree.outdated)
         self.raise_deferred()
 
     def adopt(self, old: "TreeInstance") -> None:

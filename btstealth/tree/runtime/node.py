@@ -184,6 +184,10 @@ class CompiledNode(NodeRules):
                 state[name] = value
         return state
 
+    def needed_state(self) -> set[str]:
+        """What saved state must hold if it is to carry on running from that."""
+        return set()
+
     def set_state(self, tree: TreeState, state: dict[str, Any]) -> None:
         for name, start in self.saved.items():
             tree.slots[self.slot[name]] = state.get(name, start)

@@ -8,8 +8,9 @@ from ..status import INVALID, RUNNING, Status
 from .node import CompiledNode
 from .plain import UnsaveableError, from_plain, to_plain
 from .program import Program
-from .state import TreeState
+from .state import NodeError, TreeState
 
+_DAMAGED = (KeyError, IndexError, TypeError, ValueError, AttributeError)
 _STATUSES = {status.value: status for status in Status}
 
 
@@ -44,23 +45,48 @@ def _plain(tree: TreeState, node: CompiledNode, attribute: str, value: Any) -> A
 
 
 def restore(
-    tree: TreeState, program: Program, data: dict[str, Any], set_top_state: Callable[[dict[str, Any]], None]
+    tree: TreeState,
+    program: Program,
+    data: dict[str, Any],
+    set_top_state: Callable[[dict[str, Any]], None],
+    outdated: bool,
 ) -> None:
+    """If the state may be `outdated`, each node that cannot carry on from it is left to start afresh."""
     try:
+        rows = data["nodes"]
         if data["shape"] != program.shape:
-            raise InputError(f"the tree {tree.name!r} has changed since its state was saved")
+            if not outdated:
+                raise InputError(f"the tree {tree.name!r} has changed since its state was saved")
+            rows = [[0, INVALID.value, None, "", rows[0][-1]]]
         for node in program.disposable:
             node.release(tree)
         tree.slots = slots = program.new_slots()
-        for row, status, current, feedback, plain in data["nodes"]:
+        unfit = []
+        for row, status, current, feedback, plain in rows:
             node = program.nodes[row]
             slots[node.row], slots[program.rows + node.row] = _STATUSES[status], feedback
             if current is not None:
                 node.set_current_child(tree, node.children[current])
-            if plain or (slots[node.row] is RUNNING and program.keeps_state[row]):
+            if outdated and row:
+                unfit += [] if _take_if_fit(tree, node, plain) else [node]
+            elif plain or (slots[node.row] is RUNNING and program.keeps_state[row]):
                 state = {name: from_plain(value) for name, value in plain.items()}
                 node.set_state(tree, state) if row else set_top_state(state)
+        for node in unfit:
+            for slot in node.slot.values():
+                slots[slot] = program.blank[slot]
     except InputError:
         raise
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+    except _DAMAGED as error:
         raise InputError(f"the saved state of the tree {tree.name!r} is damaged: {error!r}") from None
+
+
+def _take_if_fit(tree: TreeState, node: CompiledNode, plain: dict[str, Any]) -> bool:
+    if tree.slots[node.row] is RUNNING and not node.needed_state() <= plain.keys():
+        return False
+    try:
+        if plain or tree.slots[node.row] is RUNNING:
+            node.set_state(tree, {name: from_plain(value) for name, value in plain.items()})
+    except (*_DAMAGED, NodeError):
+        return False
+    return True
