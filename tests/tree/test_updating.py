@@ -113,7 +113,9 @@ def test_bundled_trees_use_the_games_version_of_a_name_only_where_it_fits():
     unrelated = {"name": "chase", "priority": 50, "root": node("say", volume=3)}
     guard = orders_on_sight(say, unrelated)
     assert guard.active == "btstealth.chase/pursue/move_to"
-    assert any("keeps the bundled tree 'chase'" in it.cause for it in guard_library([say, unrelated]).warnings)
+    assert any(
+        "keeps the bundled tree 'chase'" in it.cause for it in guard_library([say, unrelated]).warnings
+    )
     # It suits the classic brain, though not the others, which also say what to do when the target is lost.
     meant = unrelated | {"params": {"target": {"type": "string"}}}
     assert orders_on_sight(say, meant).blackboard == {"volume": 3}
