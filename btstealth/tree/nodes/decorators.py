@@ -118,37 +118,48 @@ class ForEach(_Decorator):
     as_: Key = "item"
     mode: Literal["loop", "ping_pong"] = "loop"
     saved = {"position": 0}
+    # Whether the key may have come to hold something other than the item.
+    scratch = {"due": True}
     why_skipped = "has no item for it"
     logic = """
         if $status is not RUNNING:
-            $position = 0
-        $count = len($items)
-        $stops = 2 * $count - 2 if $mode == "ping_pong" and $count > 1 else $count
-        if $position >= $stops:
-            $stop_children
-            result = SUCCESS
-        while $position < $stops:
-            $item = $items[$position if $position < $count else $stops - $position]
-            if $is_shared or $board.get($as_, $node) is not $item:
-                $node.offer(tree, $item)
+            $position, $due = 0, True
+        while not $due or $node.offer_item(tree):
             $child
             if result is not SUCCESS:
                 break
             $restless
-            $position += 1
+            $position, $due = $position + 1, True
+        else:
+            result = SUCCESS
     """
 
-    def emit(self, code: Code) -> None:
-        shared = is_shared(self.blueprint.constants["as_"])
-        self.write(code, self.logic, is_shared=shared, board=code.slot(self.scope.slot))
+    def __init__(self, layout: Layout, blueprint: Blueprint, parent: CompiledNode | None) -> None:
+        super().__init__(layout, blueprint, parent)
+        self.key = blueprint.constants["as_"]
+        self.scope.readers.setdefault(self.key, []).append(self.slot["due"])
 
-    def offer(self, tree: TreeState, item: Any) -> None:
-        key = self.blueprint.constants["as_"]
+    def refresh(self, tree: TreeState) -> None:
+        super().refresh(tree)
+        tree.slots[self.slot["due"]] = True
+
+    def offer_item(self, tree: TreeState) -> bool:
+        """Put the current item in its key. False if there is none left."""
+        items, position = self.field(tree, "items"), tree.slots[self.slot["position"]]
+        turns_back = self.field(tree, "mode") == "ping_pong" and len(items) > 1
+        stops = 2 * len(items) - 2 if turns_back else len(items)
+        if position >= stops:
+            if not stops or tree.slots[self.children[0].row] is RUNNING:
+                self.stop_children(tree)
+            return False
+        item = items[position if position < len(items) else stops - position]
         # Writing a list is always a change, so one that is there already is left alone.
-        if type(item) in IMMUTABLE or not is_same(self.scope.read(tree, key), item):
-            self.scope.write(tree, key, item)
-        elif is_shared(key):
+        if type(item) in IMMUTABLE or not is_same(self.scope.read(tree, self.key), item):
+            self.scope.write(tree, self.key, item)
+        elif is_shared(self.key):
             tree.context.wake()
+        tree.slots[self.slot["due"]] = is_shared(self.key)
+        return True
 
 
 class Timeout(_Decorator):
