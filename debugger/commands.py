@@ -103,6 +103,7 @@ REPEATING = {*GROUPS["Time"], "zoom_in", "zoom_out", "next_guard", "previous_gua
 MOUSE = (
     ("Point at a tile", "why the guard does or does not see it"),
     ("Click a node", "why it did or did not run"),
+    ("Click a noise", "why it was or was not heard"),
     ("Right-click a node", "breakpoints"),
     ("Drag a character", "what if it were there?"),
     ("Click a door or lamp", "open, shut or switch it"),

@@ -19,6 +19,8 @@ from .scene.painter import Painter
 from .scene.scene import LAYERS, USUAL_LAYERS, LevelScene
 from .scene.terrain import Terrain
 
+_CHOICE_SECONDS = 3
+
 
 class Overlay:
     """Make one for a world, and call `draw` after the game has drawn. It only reads the world.
@@ -57,6 +59,10 @@ class Overlay:
         if "graph" in self.layers:
             self._terrain.draw_graph(canvas, view, level)
         scene = LevelScene(frame, level, world, self.selected, sounds, names_say_more=True)
+        scene.choice = frame.guards[self.selected].choice if self.selected in frame.guards else None
+        scene.choice = (
+            scene.choice if scene.choice and world.time - scene.choice.time < _CHOICE_SECONDS else None
+        )
         Painter(canvas, view, scene).paint(self.layers)
 
     def _check_layers(self) -> None:

@@ -12,7 +12,7 @@ from .model.story import LogFilter
 from .scene.camera import Camera
 from .scene.scene import USUAL_LAYERS
 
-Tab = Literal["Why", "Memory", "Blackboard", "Timing", "Breakpoints"]
+Tab = Literal["Why", "Senses", "Memory", "Blackboard", "Timing", "Breakpoints"]
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""`btstealth demo`, `debug` and `render`."""
+"""`btstealth demo`, `debug`, `attach` and `render`."""
 
 import re
 import sys
@@ -60,9 +60,22 @@ def debug(
     opening.go_to(state, time, guard)
     launching.require(window=True)
     if follow and time is None:
-        state.session.go_to(state.session.run.last)
-        state.session.playing = True
+        state.session.keep_up()
     window.show(state)
+
+
+def attach(
+    command: Annotated[list[str], typer.Argument(help="What starts the game, after `--`.")],
+    trees: Trees = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Keep the recording here.")] = None,
+) -> None:
+    """Run a game, unchanged, and follow its world in the debugger."""
+    from btstealth.debugger import launching
+
+    launching.require(window=True)
+    from btstealth.debugger.attaching import attach_to
+
+    raise typer.Exit(attach_to(command, trees or (), output))
 
 
 def render(

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
 from btstealth.geometry import Point, ahead
 from btstealth.guard.guard import Guard
 from btstealth.level import Cell, Door, Tile, tile_at
@@ -57,10 +58,15 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     """Where the guard expects to find the most per second, leaving its mates' goals to them."""
     if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
         tiles, _, ways, *_ = belief.ground
-        claims = np.array(_claims(guard, belief), np.float64).reshape(-1, 2)
-        reached = _walk_out(guard, belief)
-        belief.goal = choosing.richest(belief.mass, tiles, ways, *reached, claims, belief.goal)
-        belief.chosen_at = belief.steps
+        claims, reached = _claims(guard, belief), _walk_out(guard, belief)
+        taken = np.array(list(claims.values()), np.float64).reshape(-1, 2)
+        rates = choosing.rates_of_return(belief.mass, tiles, ways, *reached, taken, belief.goal)
+        best = choosing.best_apart(rates, tiles, reached[0], MOST_CANDIDATES)
+        # A score is in hundredths of what is left of the belief, for each tile walked.
+        scale = 100 / (float(belief.mass.sum()) or 1)
+        candidates = [_candidate(belief, node, rate * scale, reached[2], claims) for node, rate in best]
+        guard.choice = Choice("where to look next", guard.now, tuple(candidates))
+        belief.goal, belief.chosen_at = best[0][0] if best else NOWHERE, belief.steps
     return None if belief.goal == NOWHERE else belief.spot(belief.goal)
 
 
@@ -73,12 +79,26 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     distance = _walk_out(guard, belief)[2]
     passes_at = belief.time + costs / belief.speed
     worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
-    for x, y in _claims(guard, belief):
+    claims = _claims(guard, belief)
+    for x, y in claims.values():
         worth[np.hypot(tiles[:, 0] - x, tiles[:, 1] - y) < choosing.MATES_GROUND / 2] = 0
     is_narrow = (ways != NOWHERE).sum(1) <= 3
-    node = int(np.argmax(worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)))
-    if worth[node] < WORTH_COVERING:
+    scores = (worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)).astype(np.float64)
+    if not (
+        best := choosing.best_apart(scores, tiles, np.arange(len(tiles), dtype=np.int32), MOST_CANDIDATES)
+    ):
         return None
+    candidates = [
+        Candidate(
+            belief.spot(it),
+            round(score, 2),
+            f"{worth[it]:.0%} flee this way" + ", a choke point" * bool(is_narrow[it]),
+        )
+        for it, score in best
+    ]
+    candidates += [Candidate(spot, 0, claimed_by=name) for name, spot in claims.items()]
+    guard.choice = Choice("where to cut the target off", guard.now, tuple(candidates[:MOST_CANDIDATES]))
+    node = best[0][0]
     belief.goal = node
     return belief.spot(node), float(passes_at[node])
 
@@ -163,7 +183,7 @@ def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
     belief.look = None if math.isnan(look) else look
     _read_doors(guard, belief, stride * belief.steps)
     if (belief.steps + guard.locomotion.row // 6) % SHARE_EVERY == 0:
-        for other in _mates_beliefs(guard, belief):
+        for other in _mates_beliefs(guard, belief).values():
             _share(belief, other)
 
 
@@ -190,13 +210,21 @@ def _share(belief: Belief, other: Belief) -> None:
         other.mass[:] = np.minimum(belief.mass, other.mass, out=belief.mass)
 
 
-def _mates_beliefs(guard: Guard, belief: Belief) -> list[Belief]:
-    beliefs = (
-        mate.memory.belief
-        for mate in guard.perception.squads.mates_in_contact(guard.perceiver, belief.target)
-    )
-    return [other for other in beliefs if other is not None]
+def _mates_beliefs(guard: Guard, belief: Belief) -> dict[str, Belief]:
+    mates = guard.perception.squads.mates_in_contact(guard.perceiver, belief.target)
+    return {mate.actor.name: mate.memory.belief for mate in mates if mate.memory.belief is not None}
 
 
-def _claims(guard: Guard, belief: Belief) -> list[Point]:
-    return [other.spot(other.goal) for other in _mates_beliefs(guard, belief) if other.goal != NOWHERE]
+def _claims(guard: Guard, belief: Belief) -> dict[str, Point]:
+    return {
+        name: it.spot(it.goal) for name, it in _mates_beliefs(guard, belief).items() if it.goal != NOWHERE
+    }
+
+
+def _candidate(
+    belief: Belief, node: int, score: float, distance: Floats, claims: dict[str, Point]
+) -> Candidate:
+    spot = belief.spot(node)
+    note = f"{distance[node]:.0f} to walk" + ", favoured as its present goal" * (node == belief.goal)
+    mate = next((name for name, at in claims.items() if math.dist(at, spot) < choosing.MATES_GROUND), "")
+    return Candidate(spot, round(score, 2), note, mate)

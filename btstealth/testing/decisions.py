@@ -99,7 +99,9 @@ def _tell(events: list[Event]) -> str:
         assert event is not None
         text = describe(event)
         is_repeated = following and following.reason == event.reason and describe(following) != text
-        if is_repeated or (isinstance(event, OrderEnded) and event.outcome == "superseded"):
+        if isinstance(event, OrderEnded) and event.outcome == "superseded":
+            text = printable(f"ends {event.order} (superseded)")
+        elif is_repeated:
             text = text.removesuffix(printable(event.reason)).removesuffix(": ")
         parts.append(text)
     return "; ".join(filter(None, parts))

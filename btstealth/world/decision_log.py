@@ -16,6 +16,8 @@ def describe(event: Event) -> str:
             text = f"starts {event.order}: {event.reason}"
         case OrderResumed():
             text = f"resumes {event.order}"
+        case OrderEnded() if event.reason.startswith(event.outcome):
+            text = f"ends {event.order} ({event.reason})"
         case OrderEnded():
             text = f"ends {event.order} ({event.outcome}): {event.reason}"
         case OrderRefused():

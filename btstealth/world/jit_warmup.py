@@ -53,6 +53,6 @@ def warm_up() -> None:
         spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0.0)
         spreading.weigh_beyond(mass, costs, ways, 0, 1.0)
         spreading.rule_out(mass, tiles, table, 0, optics, 1.0)
-        choosing.richest(
-            mass, tiles, ways, *choosing.walk_out(tiles, costs, ways, 0.0, 0.0), np.empty((0, 2)), 0
-        )
+        reached = choosing.walk_out(tiles, costs, ways, 0.0, 0.0)
+        rates = choosing.rates_of_return(mass, tiles, ways, *reached, np.empty((0, 2)), 0)
+        choosing.best_apart(rates, tiles, reached[0], 1)

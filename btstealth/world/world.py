@@ -28,6 +28,7 @@ from btstealth.world import commands, showing
 from btstealth.world.game_senses import GameSenses
 from btstealth.world.intruder import Intruder
 from btstealth.world.jit_warmup import warm_up
+from btstealth.world.recording.attaching import attachment
 from btstealth.world.recording.recorder import Recorder
 from btstealth.world.simulation import Simulation
 
@@ -292,6 +293,8 @@ class World(Strict):
         return guard if command.subject == "guard" else guard.orders
 
     def _run(self, ticks: int, stop_at_error: bool) -> list[Event]:
+        if attachment:
+            attachment.before_step(self.simulation)
         log, held = self.simulation.events, self._dispatcher.held
         events, log.unreturned, earlier = log.unreturned, [], len(held.errors)
         for _ in range(ticks):

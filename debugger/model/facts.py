@@ -49,7 +49,22 @@ def memory_of(frame: Frame, name: str) -> dict[str, dict[str, str]]:
         own["wary until"] = f"{guard.wary_until:.1f} s"
     if guard.detail.locked_doors:
         own["locked doors"] = ", ".join(map(show, guard.detail.locked_doors))
-    return tables | {"Itself": own}
+    others = {
+        f"Intruder {it}, in truth": _listed(frame.intruders[it].state)
+        for it in guard.memory
+        if it in frame.intruders
+    }
+    tables |= {"Itself": own | _listed(guard.state), **others, "The world": _listed(frame.state)}
+    return {title: facts for title, facts in tables.items() if facts}
+
+
+def _listed(state: dict[str, Any]) -> dict[str, str]:
+    """Whatever else the systems show."""
+    return {
+        key.replace("_", " "): show(value)
+        for key, value in state.items()
+        if value not in (None, [], {}, (), "")
+    }
 
 
 def _target(guard: GuardFrame, target: str) -> dict[str, str]:

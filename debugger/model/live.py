@@ -95,6 +95,11 @@ class LiveRun(Run):
             self._advance(world)
         return world
 
+    def just_after(self, tick: int) -> World:
+        return (
+            self.parent.just_after(tick) if self.parent and tick <= self.origin else super().just_after(tick)
+        )
+
     def inputs(self, last: int) -> list[tuple[int, dict[str, Any]]]:
         # A live parent's changes at the origin are part of this run; a recording's come after the branch.
         shared = self.origin + isinstance(self.parent, LiveRun)

@@ -1,8 +1,10 @@
 """All that is shown of one tick."""
 
 import math
+from bisect import bisect_right
 from functools import cached_property
 
+from btstealth.choices import Choice
 from btstealth.level import Cell
 from btstealth.storage.frames import Frame, GuardFrame
 
@@ -12,6 +14,7 @@ from .outline import TreePass
 from .run import Run
 from .sections import Section, section_alone, sections_of
 from .sight import SightAtTick
+from .story import by_tick
 
 # How far back older results and node timings go.
 RECENT_TICKS = 90
@@ -48,6 +51,13 @@ class Moment:
         if isinstance(self._run, HistoryRun):
             return [section_alone(self._contents, self.name, self.passes, self._steps)]
         return sections_of(self._contents, self.name, self.passes, self._steps) if self.guard else []
+
+    @cached_property
+    def choice(self) -> Choice | None:
+        """The selected guard's latest, if its top order made it."""
+        choice, lane = self.guard and self.guard.choice, self._run.story.lanes.get(self.name, [])
+        began = lane[bisect_right(lane, self.frame.tick, key=by_tick) - 1].tick if lane else 0
+        return choice if choice and round(choice.time * self._run.settings.tick_rate) >= began else None
 
     def boards(self, frame: Frame) -> list[BlackboardTable]:
         """In this moment's frame, or the previous one."""

@@ -61,7 +61,7 @@ class RecordedRun(Run):
         return {guard: [] for guard in guards}
 
     def sounds(self, first: int, last: int) -> list[tuple[int, Sound]]:
-        ticks, kept = range(max(first, self.first), last + 1), self._sounds
+        ticks, kept = range(max(first, self.first + 1), last + 1), self._sounds
         self._sounds = {it: kept[it] if it in kept else self.recording.frame(it).sounds for it in ticks}
         return [(tick, sound) for tick, sounds in self._sounds.items() for sound in sounds]
 

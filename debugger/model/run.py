@@ -126,6 +126,10 @@ class Run(ABC):
     def _advance(self, world: World) -> World:
         """The world a tick later."""
 
+    def just_after(self, tick: int) -> World:
+        """A new world that has itself run a tick, and so still has what lasts only for that one."""
+        return self._advance(self.world_at(tick - 1))
+
     def passes(self, guards: Collection[str], first: int, last: int) -> dict[str, list[TreePass]]:
         """What some guards' trees did from one tick to another, oldest first."""
         ticks = range(max(first, self.first + 1), last + 1)

@@ -114,6 +114,11 @@ class Session:
             self.go_to(self.run.first)
         self.playing, self.steps, self.hit = self.crash is None, None, None
 
+    def keep_up(self) -> None:
+        """Play on from the newest tick of a game that is being followed."""
+        self.go_to(self.run.last)
+        self.playing = True
+
     def change_speed(self, by: int) -> None:
         self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + by, len(SPEEDS) - 1))]
 

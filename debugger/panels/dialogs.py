@@ -126,7 +126,7 @@ def _form(ui: Ui, state: DebuggerState, form: Form) -> None:
 
 
 def _keys(ui: Ui, state: DebuggerState) -> None:
-    box = Box.around(ui.whole.centre, 1040, 520)
+    box = Box.around(ui.whole.centre, 1040, 540)
     ui.card("key_list", box, theme.EDGE)
     title, rest = box.inset(26, 20).cut_top(24, 12)
     ui.text("Keys and mouse", title, size=16, bold=True)

@@ -1,4 +1,4 @@
-"""The tabs under the trees: why, memory, blackboards, timing and breakpoints."""
+"""The tabs under the trees: why, senses, memory, blackboards, timing and breakpoints."""
 
 from functools import partial
 from typing import get_args
@@ -8,12 +8,13 @@ from ..kit.box import Box
 from ..kit.ui import Ui
 from ..state import DebuggerState
 from ..view import Tab
-from . import breakpoints, knowledge, reasons
+from . import breakpoints, knowledge, reasons, senses
 from .parts import header, placeholder
 
 # Each draws downwards from the top of a box, and returns the height that it used.
 _TABS = {
     "Why": reasons.draw_why,
+    "Senses": senses.draw_senses,
     "Memory": knowledge.draw_memory,
     "Blackboard": knowledge.draw_blackboards,
     "Timing": reasons.draw_timing,
@@ -25,10 +26,10 @@ def draw_inspector(ui: Ui, state: DebuggerState, box: Box) -> None:
     view, (strip, rest) = state.view, header(ui, state, box)
     count = len(state.session.breakpoints.all)
     for tab in get_args(Tab):
-        if tab == "Memory" and state.session.is_tree_alone:
+        if tab in ("Senses", "Memory") and state.session.is_tree_alone:
             continue
         label = f"{tab} ({count})" if tab == "Breakpoints" and count else tab
-        area = strip.take(ui.width(label, 12, True) + 18, gap=0).inset(0, -5)
+        area = strip.take(ui.width(label, 12, True) + 14, gap=0).inset(0, -5)
         hot = ui.link(f"tab/{tab}", area, partial(setattr, view, "tab", tab))
         chosen = tab == view.tab
         ui.text(label, area, theme.TEXT if chosen or hot else theme.DIM, 12, chosen, 0.5)

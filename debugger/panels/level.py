@@ -40,6 +40,7 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box, tools: Callable[[Strip], 
         is_pointed_at = _floor(ui, state, camera, area)
         painter = Painter(ui, camera, _scene(state))
         painter.paint(view.layers)
+        _sounds(ui, state, camera)
         _characters(ui, state, camera)
         spot = _spot_in_question(ui, state, camera, is_pointed_at)
         if spot is not None:
@@ -93,6 +94,7 @@ def _scene(state: DebuggerState) -> LevelScene:
         speech,
         moment.sight.level,
         ghosts=session.ghosts,
+        choice=moment.choice,
     )
 
 
@@ -128,6 +130,17 @@ def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
         scroll=lambda dx, dy: actions.zoom_level(state, dy, pointer.at),
         cursor=cursor,
     )
+
+
+def _sounds(ui: Ui, state: DebuggerState, camera: Camera) -> None:
+    view, moment = state.view, state.session.moment
+    for number, (_, sound) in enumerate(
+        moment.sounds[-50:] if "noise" in view.layers and not view.making_noise else ()
+    ):
+        if tile_at(sound.at) not in moment.frame.doors:
+            tip = f"{sound.what}, carrying {sound.radius:g} tiles\nClick: did {moment.name} hear it?"
+            box = Box.around(camera.point(sound.at), 14, 14)
+            ui.link(f"noise/{number}", box, partial(setattr, view, "tab", "Senses"), tip=tip)
 
 
 def _characters(ui: Ui, state: DebuggerState, camera: Camera) -> None:

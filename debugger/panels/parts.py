@@ -7,6 +7,7 @@ from ..actions import open_menu
 from ..commands import COMMANDS
 from ..kit import theme
 from ..kit.box import Box
+from ..kit.canvas import LINE_HEIGHT
 from ..kit.controls import MenuItem
 from ..kit.pointer import Action
 from ..kit.theme import Colour
@@ -87,3 +88,11 @@ def placeholder(ui: Ui, box: Box, words: str) -> None:
     for index, line in enumerate(lines):
         y = box.centre[1] + (index - len(lines) / 2) * 18
         ui.text(line, Box(box.x, y, box.w, 18), theme.FAINT, align=0.5)
+
+
+def bullet(ui: Ui, key: str, box: Box, look: tuple[str, Colour], words: str, click: Action | None) -> float:
+    """An icon and a paragraph, from the top of a box. Returns their height."""
+    room = Box(box.x + 20, box.y, box.w - 20, LINE_HEIGHT * len(ui.wrap(words, box.w - 20)))
+    hot = click and ui.link(key, room, click)
+    ui.icon(look[0], (box.x + 8, box.y + LINE_HEIGHT / 2), look[1], 11, 2.4)
+    return ui.paragraph(words, room, theme.ACCENT if hot else theme.TEXT) + 1

@@ -2,18 +2,21 @@
 
 from functools import partial
 
+from btstealth.choices import Choice
+from btstealth.geometry import label
+
 from ..kit import theme
 from ..kit.box import Box
-from ..kit.canvas import LINE_HEIGHT
+from ..kit.pointer import Action
 from ..kit.ui import Ui
 from ..model.moment import RECENT_TICKS
 from ..model.outline import OutlineNode
 from ..model.sections import Section
 from ..model.why import explain
-from ..model.wording import duration
+from ..model.wording import duration, show
 from ..state import DebuggerState
 from . import menus
-from .parts import Strip
+from .parts import Strip, bullet
 
 _TIMING_ROW = 20
 
@@ -30,12 +33,16 @@ def draw_why(ui: Ui, state: DebuggerState, box: Box) -> float:
         if line.node is None or line.result is None:
             y += 3 * bool(index)
             y += ui.paragraph(line.text, box._replace(y=y), theme.DIM if index else theme.TEXT) + 2
+            if (
+                not index
+                and section.role == "running"
+                and node.index in section.lit
+                and (choice := state.session.moment.choice)
+            ):
+                y += _choice(ui, state, choice, box._replace(y=y))
             continue
-        room = Box(box.x + 20, y, box.w - 20, LINE_HEIGHT * len(ui.wrap(line.text, box.w - 20)))
-        hot = _link(ui, state, section, line.node, f"cause/{index}", room)
-        icon, colour = theme.STATUSES[line.result]
-        ui.icon(icon, (box.x + 8, y + LINE_HEIGHT / 2), colour, 11, 2.4)
-        y += ui.paragraph(line.text, room, theme.ACCENT if hot else theme.TEXT) + 1
+        select = _selecting(state, section, line.node)
+        y += bullet(ui, f"cause/{index}", box._replace(y=y), theme.STATUSES[line.result], line.text, select)
     written = f"{node.type}: {node.doc}" if node.doc else ""
     return y + 5 + ui.paragraph(written, box._replace(y=y + 5), theme.FAINT, 11) - box.y
 
@@ -49,9 +56,28 @@ def _title(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, bo
     ui.text(f"in {' / '.join(above)}" if above else "", strip.room, theme.FAINT, 11)
 
 
-def _link(ui: Ui, state: DebuggerState, section: Section, node: OutlineNode, key: str, box: Box) -> bool:
-    select = partial(setattr, state.view, "node", (section.key, node.index))
-    return ui.link(key, box, select)
+def _choice(ui: Ui, state: DebuggerState, choice: Choice, box: Box) -> float:
+    age = state.session.moment.frame.time - choice.time
+    words = f"It chose {choice.what} {f'{age:.2f} s ago' if age > 1e-3 else 'in this tick'}"
+    y = (
+        box.y
+        + 3
+        + ui.paragraph(
+            words + (", from these:" if choice.candidates else ", and found nowhere."),
+            box._replace(y=box.y + 3),
+            theme.DIM,
+        )
+        + 2
+    )
+    for rank, it in enumerate(choice.candidates):
+        notes = ", ".join(filter(None, (it.note, it.claimed_by and f"claimed by {it.claimed_by}")))
+        words = f"{label(it.at)} scores {show(it.score)}" + f": {notes}" * bool(notes)
+        y += bullet(ui, "", box._replace(y=y), ("square" if rank else "stop", theme.LIME), words, None)
+    return y - box.y
+
+
+def _selecting(state: DebuggerState, section: Section, node: OutlineNode) -> Action:
+    return partial(setattr, state.view, "node", (section.key, node.index))
 
 
 def draw_timing(ui: Ui, state: DebuggerState, box: Box) -> float:
@@ -69,7 +95,7 @@ def draw_timing(ui: Ui, state: DebuggerState, box: Box) -> float:
         group = [it for it in rows if bool(it[3].children) == has_children]
         for seconds, calls, section, node in group:
             if (row := row._replace(y=row.bottom)).overlaps(ui.clip):
-                hot = _link(ui, state, section, node, f"timing/{section.key}/{node.index}", row)
+                hot = ui.link(f"timing/{section.key}/{node.index}", row, _selecting(state, section, node))
                 bar = Box(row.x - 4, row.y + 2, (row.w - 200) * seconds / (group[0][0] or 1), row.h - 4)
                 ui.fill(bar, theme.mix(theme.PANEL, theme.ACCENT, 0.2))
                 name = f"{section.outline.name} / {node.title}"

@@ -12,7 +12,7 @@ from ..kit.box import Box, Point, clamp
 from ..kit.canvas import Canvas
 from ..kit.theme import Colour
 from ..model.moment import SOUND_SECONDS
-from ..model.wording import is_position
+from ..model.wording import is_position, show
 from . import glow
 from .beams import Beams
 from .camera import Camera
@@ -64,6 +64,7 @@ class Painter:
             ("sight", self._sight),
             ("doors", self._doors),
             ("routes", self._routes),
+            ("candidates", self._candidates),
             ("noise", self._noise),
             ("evidence", self._evidence),
             ("memory", self._clues),
@@ -171,6 +172,14 @@ class Painter:
                     if not any(box.overlaps(other) for other in self._bodies):
                         self.canvas.text(str(number), box, colour, 10, True, 0.5)
                     self._bodies.append(box)
+
+    def _candidates(self) -> None:
+        for rank, it in enumerate(self.scene.choice.candidates if self.scene.choice else ()):
+            at, colour = self.camera.point(it.at), theme.mix(_FLOOR, theme.LIME, 0.7 if rank else 1)
+            self.drawn.add("candidate")
+            self.canvas.icon("square", at, colour, 18, 1.5 if rank else 2.8)
+            claim = f", {it.claimed_by}'s" if it.claimed_by else ""
+            self._captions.append(Caption(2, show(it.score) + claim, at, 7, colour))
 
     def _noise(self) -> None:
         for age, sound in self.scene.sounds:

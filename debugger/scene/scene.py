@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from btstealth.choices import Choice
 from btstealth.level import Level
 from btstealth.perception.hearing import Sound
 from btstealth.storage.frames import Frame
@@ -27,6 +28,9 @@ LAYERS = {
     "memory": SceneLayer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
     "awareness": SceneLayer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
     "belief": SceneLayer("Belief", "heat", theme.INTRUDER, "where a hunter thinks its target is"),
+    "candidates": SceneLayer(
+        "Candidates", "square", theme.LIME, "places that the guard scored, and who claimed them"
+    ),
     "noise": SceneLayer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
     "light": SceneLayer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
     "evidence": SceneLayer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
@@ -54,6 +58,8 @@ class LevelScene:
     names_say_more: bool = False
     # The same tick in another run.
     ghosts: Frame | None = None
+    # The places among which the selected guard has chosen.
+    choice: Choice | None = None
 
     def in_focus(self, guard: str) -> bool:
         return self.selected in (None, guard)

@@ -53,8 +53,8 @@ def test_each_status_has_a_shape_of_its_own():
 
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "art"])  # see test_map_art.py
 def test_each_layer_draws_something_and_toggles(debug, layer):
-    user = debug("hunt" if layer == "belief" else "museum")
-    user.go_to(3 if layer == "belief" else 12)
+    user = debug("hunt" if layer in ("belief", "candidates") else "museum")
+    user.go_to(3 if layer in ("belief", "candidates") else 12)
     before = pixels(user)
     user.click("layers", LAYERS[layer].title)
     user.press("Escape")

@@ -5,6 +5,7 @@ from btstealth.debugger import opening
 from btstealth.debugger.model.why import explain
 
 import btstealth
+from btstealth.geometry import label
 
 WAIT = {"type": "wait", "name": "it", "seconds": 9}
 NO = {"type": "compare", "left": 1, "op": ">", "right": 2}
@@ -92,7 +93,7 @@ def test_timing_counts_each_nodes_calls(user):
     user.go_to(1)
     user.click("tab/Timing")
     assert "30 classic / notices_at_once" in user.text("inspector")
-    assert "30 calls" in user.text("tree/patrol")
+    assert "30 calls" in user.text("tree/brain classic")
 
 
 def test_a_run_that_does_not_repeat_is_reported(debug):
@@ -109,3 +110,25 @@ def test_a_run_that_does_not_repeat_is_reported(debug):
     user.press("Page Down", "Left")
     user.wait(0.1)
     assert "came out differently when replayed" in user.text("toast")
+
+
+def test_a_hunters_goal_is_explained_by_its_candidates_and_their_claims(debug):
+    user, claims = debug("squad"), set()
+    user.session.select("witness")
+    for seconds in range(3, 10):
+        user.go_to(seconds)
+        guard, choice = user.session.moment.world.guards["witness"], user.session.moment.choice
+        first, *others = choice.candidates
+        assert all(first.score >= it.score for it in others)
+        assert guard.memory.belief.goal < 0 or first.at == guard.memory.belief.spot(guard.memory.belief.goal)
+        assert f"{label(first.at)} scores {first.score:g}" in user.text("inspector")
+        claims |= {it.claimed_by for it in choice.candidates}
+    assert claims > {""}
+    user.go_to(25)
+    assert user.session.moment.choice is None
+
+
+def test_the_log_says_once_what_superseded_an_order(debug):
+    session = debug("museum").session
+    session.look_ahead(10)
+    assert "ends search (superseded by chase)" in [it.text for it in session.run.story.entries]

@@ -16,6 +16,8 @@ MATES_GROUND = 10.0
 LEFT_TO_MATE = 0.15
 # The present goal is kept unless another is this much better.
 LOYALTY = 1.8
+# Tiles between the goals that are told apart as candidates.
+APART = 5
 
 
 @kernel
@@ -42,7 +44,7 @@ def walk_out(tiles: Ints, costs: Floats, ways: Ints, x: float, y: float) -> tupl
 
 
 @kernel
-def richest(
+def rates_of_return(
     mass: Mass,
     tiles: Ints,
     ways: Ints,
@@ -51,8 +53,8 @@ def richest(
     distance: Floats,
     claims: Floats,
     goal: int,
-) -> int:
-    """The node whose trip promises the most mass for each tile walked."""
+) -> Floats:
+    """For each node, the mass that a trip there promises for each tile walked."""
     here = np.empty(len(tiles))
     for node in range(len(tiles)):
         here[node] = mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node]
@@ -61,7 +63,7 @@ def richest(
                 tiles[node, 1] - claims[claim, 1]
             ) ** 2 < MATES_GROUND**2:
                 here[node] *= LEFT_TO_MATE
-    best, best_rate, gain = NOWHERE, 0.0, np.zeros(len(tiles))
+    rates, gain = np.zeros(len(tiles)), np.zeros(len(tiles))
     for node in order:
         # What a guard passes, it sees: the node and those beside it stand for that.
         near = here[node]
@@ -71,6 +73,24 @@ def richest(
         gain[node] = near + (gain[before[node]] if before[node] != NOWHERE else 0.0)
         rate = gain[node] / (distance[node] + OVERHEAD) * (LOYALTY if node == goal else 1.0)
         # A goal holds some of the mass itself, or a guard could stand on it for ever beside a hiding place.
-        if rate > best_rate and here[node] > 0.02 * near:
-            best, best_rate = node, rate
-    return best
+        if here[node] > 0.02 * near:
+            rates[node] = rate
+    return rates
+
+
+@kernel
+def best_apart(scores: Floats, tiles: Ints, order: Ints, most: int) -> list[tuple[int, float]]:
+    """The best nodes with their scores, each well away from any better. Ties go by `order`."""
+    found, rates = [], scores.copy()
+    for _ in range(most):
+        best, best_rate = NOWHERE, 0.0
+        for node in order:
+            if rates[node] > best_rate:
+                best, best_rate = node, rates[node]
+        if best == NOWHERE:
+            break
+        found.append((best, best_rate))
+        for node in order:
+            if abs(tiles[node, 0] - tiles[best, 0]) + abs(tiles[node, 1] - tiles[best, 1]) < APART:
+                rates[node] = 0.0
+    return found
