@@ -60,6 +60,7 @@ class Debugger:
         with self.reporting():
             changed = self._poll_files(dt)
             session.advance(dt)
+            changed |= self._search_reach(max(spare, 0.01))
             changed |= bool(spare or session.pending) and session.look_ahead(spare)
         if session.hit and session.hit is not before[2]:
             self._show_hit()
@@ -97,6 +98,14 @@ class Debugger:
             self._until_poll = _FILE_POLL_SECONDS
             self.follow_files()
         return changed
+
+    def _search_reach(self, seconds: float) -> bool:
+        session, layers = self.state.session, self.state.view.layers
+        try:
+            return "reach" in layers and self.state.reach.search(session.run, session.tick, seconds)
+        except InputError:
+            layers.discard("reach")
+            raise
 
     def _show_hit(self) -> None:
         hit, view = self.state.session.hit, self.state.view

@@ -8,6 +8,7 @@ from btstealth.storage.frames import GuardFrame, IntruderFrame
 from .kit import theme
 from .kit.controls import Form
 from .model.outline import OutlineNode
+from .model.reach import PlayerReach
 from .model.sections import Section
 from .model.session import Session
 from .model.story import LogEntry
@@ -25,6 +26,7 @@ class DebuggerState:
     trees: list[Path] = field(default_factory=list)
     walls: list[str] | None = None
     view: ViewState = field(default_factory=ViewState)
+    reach: PlayerReach = field(default_factory=PlayerReach)
     terrain: Terrain = field(default_factory=Terrain)
 
     @property

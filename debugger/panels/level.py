@@ -95,6 +95,7 @@ def _scene(state: DebuggerState) -> LevelScene:
         moment.sight.level,
         ghosts=session.ghosts,
         choice=moment.choice,
+        reach=state.reach.at(session.run, tick) if "reach" in state.view.layers else None,
     )
 
 

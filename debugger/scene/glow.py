@@ -11,7 +11,12 @@ from .camera import Camera
 
 
 def heat(
-    canvas: Canvas, camera: Camera, tiles: NDArray[np.int32], weights: NDArray[np.float64], opacity: float
+    canvas: Canvas,
+    camera: Camera,
+    tiles: NDArray[np.int32],
+    weights: NDArray[np.float64],
+    opacity: float,
+    colour: theme.Colour = theme.INTRUDER,
 ) -> None:
     """Tint each tile by its weight, from 0 to 1."""
     low, high = camera.position(canvas.clip[:2]), camera.position((canvas.clip.right, canvas.clip.bottom))
@@ -23,4 +28,4 @@ def heat(
     alpha = np.zeros((h, w), np.uint8)
     alpha[tiles[:, 1] - top, tiles[:, 0] - left] = 255 * opacity * strength
     area = canvas.pixels(Box(*camera.point((left - 0.5, top - 0.5)), *camera.box((0, 0), w, h)[2:]))
-    canvas.surface.blit(pygame.transform.scale(sprites.tinted(alpha, theme.INTRUDER), area.size), area)
+    canvas.surface.blit(pygame.transform.scale(sprites.tinted(alpha, colour), area.size), area)

@@ -20,6 +20,7 @@ SYMBOLS = {
     "knocked out": Symbol("cross", theme.FAINT, "a guard who senses nothing"),
     "other run": Symbol("ghost", theme.WHITE, "where someone is in the run that is compared"),
     "belief": Symbol("heat", theme.INTRUDER, "the chance that a hunter's target is on each tile"),
+    "could be here": Symbol("heat", theme.GREEN, "the player, by now, without having been noticed"),
     "candidate": Symbol("square", theme.LIME, "a place that the guard scored; the bright one won"),
     "last seen": Symbol("ring", theme.INTRUDER, "with the heading that the target had"),
     "in sight": Symbol("minus", theme.INTRUDER, "from a guard to a target that it has recognised"),

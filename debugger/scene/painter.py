@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection
 
+import numpy as np
+
 from btstealth.geometry import ahead
 from btstealth.level import Door, Tile
 from btstealth.storage.frames import GuardFrame, IntruderFrame
@@ -60,6 +62,7 @@ class Painter:
     def paint(self, layers: Collection[str]) -> None:
         for name, draw in (
             ("light", self._light),
+            ("reach", self._reach),
             ("belief", self._belief),
             ("sight", self._sight),
             ("doors", self._doors),
@@ -94,6 +97,12 @@ class Painter:
                 self.canvas.icon(
                     "lamp" if lamp.on else "barred", self.camera.point(lamp.at), colour, self.icon_size
                 )
+
+    def _reach(self) -> None:
+        if self.scene.reach is not None:
+            self.drawn.add("could be here")
+            tiles = np.argwhere(self.scene.reach)[:, ::-1].astype(np.int32)
+            glow.heat(self.canvas, self.camera, tiles, np.ones(len(tiles)), 0.24, theme.GREEN)
 
     def _belief(self) -> None:
         """The selected guard's or, if it is not hunting, those of the others."""

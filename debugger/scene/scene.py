@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from btstealth.choices import Choice
 from btstealth.level import Level
+from btstealth.level.tiles import Mask
 from btstealth.perception.hearing import Sound
 from btstealth.storage.frames import Frame
 from btstealth.world.world import World
@@ -35,10 +36,11 @@ LAYERS = {
     "light": SceneLayer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
     "evidence": SceneLayer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
     "doors": SceneLayer("Doors", "door", theme.ORANGE, "open, shut or locked"),
+    "reach": SceneLayer("Player's reach", "heat", theme.GREEN, "where the player could be by now, unnoticed"),
     "graph": SceneLayer("Navigation graph", "mesh", theme.TEAL, "steps and links"),
     "names": SceneLayer("Names", "label", theme.TEXT, "and what guards say"),
 }
-USUAL_LAYERS = frozenset(LAYERS) - {"graph"}
+USUAL_LAYERS = frozenset(LAYERS) - {"graph", "reach"}
 
 
 @dataclass
@@ -60,6 +62,8 @@ class LevelScene:
     ghosts: Frame | None = None
     # The places among which the selected guard has chosen.
     choice: Choice | None = None
+    # The tiles where the player could be, by row and column.
+    reach: Mask | None = None
 
     def in_focus(self, guard: str) -> bool:
         return self.selected in (None, guard)

@@ -58,6 +58,7 @@ def test_each_layer_draws_something_and_toggles(debug, layer):
     before = pixels(user)
     user.click("layers", LAYERS[layer].title)
     user.press("Escape")
+    user.wait(2 if layer == "reach" else 0)
     user.point_at("play")
     assert (pixels(user) != before).any()
 

@@ -3,10 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import btstealth
 from btstealth import Door
+from btstealth.testing import player_reach
 
 FRAGILE = """
 import btstealth
@@ -269,3 +271,24 @@ def test_saving_a_test_asks_for_a_name_and_replaces_nothing(user):
     user.press("ctrl+a", *"door ajar", "Return")
     assert "pytest test_door_ajar.py" in user.text("toast")
     assert (Path("door ajar.toml").exists(), Path("corridor.toml").read_text()) == (True, before)
+
+
+def test_the_players_reach_grows_with_time_and_starts_again_from_a_what_if(debug):
+    def reach(seconds):
+        user.go_to(seconds)
+        while user.debugger.update(0):
+            pass
+        return user.state.reach.at(user.session.run, user.session.tick)
+
+    user = debug()
+    user.view.layers.add("reach")
+    assert np.argwhere(reach(0)).tolist() == [[2, 4]]
+    assert (reach(3) == player_reach(btstealth.load("corridor.toml")).reachable_at(90)).all()
+    user.drag("character/thief", (9, 2))
+    assert np.argwhere(reach(3)).tolist() == [[2, 9]]
+    Path("empty.txt").write_text("...\n")
+    user = debug("empty.txt")
+    user.view.layers.add("reach")
+    user.wait(0.1)
+    assert "reach" not in user.view.layers
+    assert user.view.toast
