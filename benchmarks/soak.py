@@ -17,7 +17,8 @@ from generated_levels import caves, main_floor, offices
 
 import btstealth
 from btstealth import Guard, Level, World
-from btstealth.level import body_fits
+from btstealth.level.barriers import FIXED
+from btstealth.level.collision import body_clear
 from btstealth.testing.sweeps.watchdog import Watchdog, destinations
 
 Cell = tuple[int, int]
@@ -247,9 +248,9 @@ def save_or_record(game: Game) -> None:
 def broken_invariants(world: World) -> Iterator[str]:
     # The game answers for where the guards that it drives are.
     standing = [guard for guard in world.guards.values() if not (guard.knocked_out or guard.driven)]
-    walls = ~world.level.walkable
+    walls = world.level.barriers
     for guard in standing:
-        if not body_fits(walls, *guard.position, guard.profile.radius - 1e-4):
+        if not body_clear(walls, FIXED, *guard.position, *guard.position, guard.profile.radius - 1e-4):
             yield f"{guard} is in a wall"
         if len(guard.orders) > DEEPEST_STACK:
             yield f"{guard} has too many orders"

@@ -84,7 +84,7 @@ def earliest_by_trying_everything(world: World, start, goal, seconds: float, run
 
     def is_seen(spot) -> bool:
         for guard in world.guards.values():
-            shows_at = exposed(level.solid, *map(float, spot), *guard.position)
+            shows_at = exposed(level.barriers, *map(float, spot), *guard.position)
             gap = guard.distance_to(shows_at) - guard.profile.radius - spec.radius
             is_touched = gap <= TOUCH_GAP and level.body_clear(guard.position, shows_at, 0)
             if is_touched or visibility.look(guard.locomotion, shows_at)[0] >= IN_CONE:

@@ -5,7 +5,7 @@ from typing import Any
 
 from btstealth.errors import InputError
 from btstealth.geometry import Point, label
-from btstealth.level import Cell, Door, body_fits, tile_at
+from btstealth.level import Cell, Door, tile_at
 from btstealth.tree.definition.fields import describe
 from btstealth.world.world import World
 
@@ -31,7 +31,9 @@ def try_out(state: DebuggerState, what: str, action: Callable[[World], object]) 
 def landing_spot(state: DebuggerState, position: Point, radius: float) -> Point:
     """Where a dragged character would be put down."""
     level, spot = state.session.moment.level, (round(position[0], 2), round(position[1], 2))
-    return spot if body_fits(level.solid, *spot, radius) else level.nearest_walkable(spot)
+    if level.body_fits(spot, radius):
+        return spot
+    return level.nearest_fit(tile := level.nearest_walkable(spot), radius) or tile
 
 
 def move(state: DebuggerState, name: str, to: Point) -> None:

@@ -9,7 +9,8 @@ import pytest
 
 import btstealth
 from btstealth.formats.text_map import parse_grid
-from btstealth.level import body_fits
+from btstealth.level.barriers import FIXED
+from btstealth.level.collision import body_clear
 
 MOVING_AI = Path(__file__).resolve().parents[2] / "shared" / "data" / "movingai"
 needs_real_maps = pytest.mark.skipif(not MOVING_AI.is_dir(), reason="the Moving AI maps are not here")
@@ -85,9 +86,9 @@ class Run:
 
 def assert_bodies_are_sound(world):
     guards = list(world.guards.values())
-    walls = ~world.level.walkable
+    walls = world.level.barriers
     for guard in guards:
-        assert body_fits(walls, *guard.position, guard.profile.radius - 1e-4), guard
+        assert body_clear(walls, FIXED, *guard.position, *guard.position, guard.profile.radius - 1e-4), guard
     for first, second in itertools.combinations(guards, 2):
         assert (
             math.dist(first.position, second.position) >= first.profile.radius + second.profile.radius - 1e-6

@@ -70,6 +70,7 @@ class Body(ctypes.Structure):
     count: int
     kind: int
     faction: int
+    crouched: int
     caught: int
     knocked_out: int
     driven: int

@@ -5,10 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
+from btstealth.level.tiles import MAX_RADIUS
 from btstealth.validation import Amount, Record
 
 Speed = Annotated[float, Meta(gt=0, le=1000)]
-Radius = Annotated[float, Meta(gt=0, lt=0.5)]
+Radius = Annotated[float, Meta(gt=0, le=MAX_RADIUS)]
 
 
 class DifficultyPreset(NamedTuple):

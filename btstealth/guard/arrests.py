@@ -4,7 +4,7 @@ import math
 
 from btstealth.events import Caught, Emit
 from btstealth.geometry import label
-from btstealth.level import Level, sight_clear, tile_at
+from btstealth.level import FEET, Level, line_clear, tile_at
 from btstealth.movement.crowd import Crowd
 from btstealth.perception.perceiver import Perceiver
 
@@ -43,7 +43,7 @@ class Arrests:
         at = target.where if self._level.body_fits(target.where, 0) else view.at
         if not reach or math.dist(here, at) > reach + 1e-9 or target.body.caught:
             return False
-        if not sight_clear(self._level.solid, *here, *at):
+        if not line_clear(self._level.barriers, FEET, *here, *at):
             return False
         target.body.caught = True
         target.halt()

@@ -234,7 +234,7 @@ class Guard(Strict, Stateful):
 
     def _outline(self, blend: float, angle: float, reach: float) -> list[Point]:
         facing = self.drawn_facing(blend)
-        eye = viewpoint(self.level.solid, *self.drawn_at(blend), facing)
+        eye = viewpoint(self.level.barriers, *self.drawn_at(blend), facing)
         return [(x, y) for x, y in self.level.view_polygon(eye, facing, angle, reach).tolist()]
 
     def _apply(self, command: CharacterCommand) -> None:

@@ -1,13 +1,18 @@
 """Tiles, doors, the navigation graph, routes and sight."""
 
-from btstealth.level.geometry import body_clear, body_fits, sight_clear
+from btstealth.level.barriers import FEET, SIGHT, TALL, Barriers
 from btstealth.level.jit import kernel, subkernel
 from btstealth.level.level import Level, warm_up
 from btstealth.level.obstacles import Obstacle
 from btstealth.level.routes import Path, Route
+from btstealth.level.sight import line_clear
 from btstealth.level.tiles import Cell, Door, Position, Tile, tile_at
 
 __all__ = [
+    "FEET",
+    "SIGHT",
+    "TALL",
+    "Barriers",
     "Cell",
     "Door",
     "Level",
@@ -16,10 +21,8 @@ __all__ = [
     "Position",
     "Route",
     "Tile",
-    "body_clear",
-    "body_fits",
     "kernel",
-    "sight_clear",
+    "line_clear",
     "subkernel",
     "tile_at",
     "warm_up",

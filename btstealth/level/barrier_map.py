@@ -29,6 +29,7 @@ from btstealth.level.barriers import (
     Y0,
     Y1,
     Barriers,
+    door_flags,
     is_within,
     rows_near,
     tile_of,
@@ -53,7 +54,6 @@ Box = tuple[int, int, int, int]  # tiles: left, top, and the column and row afte
 
 MOST_SIDES = 2_000_000  # counting a side once for each tile that it touches
 LOW_OBSTACLE, TALL_OBSTACLE = FEET | FIXED | BARRED | LOW, FEET | FIXED | BARRED | TALL | SIGHT
-_SHUT = FEET | TALL | SIGHT
 _FLAGS = STOPS_FEET * np.where(IS_LOW, LOW_OBSTACLE, TALL_OBSTACLE & ~SIGHT) | STOPS_SIGHT * SIGHT
 _FLAGS[Tile.DOOR] = BARRED
 _GRAZE = 1e-6  # a side on the border of two tiles is listed in both
@@ -141,7 +141,7 @@ class BarrierMap:
         self.revision += 1
 
     def set_door(self, tile: Cell, shut: bool) -> None:
-        self.tiles[tile[1], tile[0]] = BARRED | _SHUT * shut
+        self.tiles[tile[1], tile[0]] = door_flags(shut)
 
     def is_wall(self, tile: Cell) -> bool:
         """Whether a tile is off the map, or of a kind that stops feet."""

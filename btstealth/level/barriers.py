@@ -34,6 +34,11 @@ Barriers = tuple[Bytes, Ints, Floats, Floats]
 
 
 @subkernel
+def door_flags(shut: bool) -> int:
+    return BARRED | FEET | TALL | SIGHT if shut else BARRED
+
+
+@subkernel
 def blocks(tiles: Bytes, heed: int, x: int, y: int) -> bool:
     return x < 0 or y < 0 or y >= tiles.shape[0] or x >= tiles.shape[1] or tiles[y, x] & heed != 0
 
@@ -88,6 +93,7 @@ def is_within(barriers: Barriers, column: int, x: float, y: float) -> bool:
     cells, sides, tile_x, tile_y = barriers[CELLS], barriers[SIDES], tile_of(x), tile_of(y)
     if not (0 <= tile_y < cells.shape[0] and 0 <= tile_x < cells.shape[1]):
         return False
+    x, y = x + PROBE_X * 1e-7, y + PROBE_Y * 1e-7  # off the joint of two obstacles, and so into one
     count, side = int(cells[tile_y, tile_x, column]), first_side(cells, tile_x, tile_y)
     while side != NO_SIDE:
         start, end, a, b = offsets(sides, side, tile_x + PROBE_X, tile_y + PROBE_Y, x, y)

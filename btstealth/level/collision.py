@@ -3,10 +3,13 @@
 import math
 
 from btstealth.level.barriers import (
+    FEET,
     FLAGS,
     NEXT,
     NO_SIDE,
+    TURN,
     WITHIN,
+    WITHIN_TALL,
     X0,
     X1,
     Y0,
@@ -25,6 +28,7 @@ from btstealth.level.tiles import Floats
 
 # A body may touch a wall. This much overlap is forgiven, so that rounding cannot wedge it there.
 TOUCH = 1e-9
+JUST_OUTSIDE = 0.01
 
 
 @subkernel
@@ -117,3 +121,27 @@ def clearance(barriers: Barriers, heed: int, x: float, y: float, reach: float) -
                     least, step_x, step_y = dx * dx + dy * dy, dx, dy
                 side = int(sides[side, NEXT])
     return math.sqrt(least), step_x, step_y
+
+
+@subkernel
+def nearest_outside(
+    barriers: Barriers, x: float, y: float, towards_x: float, towards_y: float
+) -> tuple[float, float]:
+    """The nearest open place to a position that is a little way into a tall obstacle."""
+    tiles, cells, sides, _ = barriers
+    best_x, best_y, least = x, y, math.inf
+    for index in range(9):
+        side = first_side(cells, tile_of(x) + index % 3 - 1, tile_of(y) + index // 3 - 1)
+        while side != NO_SIDE:
+            dx, dy = from_side(sides, side, x, y)
+            along_x, along_y = sides[side, X1] - sides[side, X0], sides[side, Y1] - sides[side, Y0]
+            out = JUST_OUTSIDE * sides[side, TURN] / math.sqrt(max(along_x**2 + along_y**2, 1e-300))
+            out_x, out_y = x - dx + along_y * out, y - dy - along_x * out
+            depth = math.sqrt(dx * dx + dy * dy) + 1e-6 * math.sqrt(
+                (out_x - towards_x) ** 2 + (out_y - towards_y) ** 2
+            )
+            is_nearer = out != 0 and depth < least and not blocks(tiles, FEET, tile_of(out_x), tile_of(out_y))
+            if is_nearer and not is_within(barriers, WITHIN_TALL, out_x, out_y):
+                best_x, best_y, least = out_x, out_y, depth
+            side = int(sides[side, NEXT])
+    return best_x, best_y

@@ -17,8 +17,6 @@ from btstealth.level.arrays import chars_of, tiles_and_doors
 from btstealth.level.barrier_map import BarrierMap
 from btstealth.level.barriers import FEET, LOW, SIGHT, Barriers, on_map
 from btstealth.level.collision import body_clear
-from btstealth.level.geometry import body_clear as old_clear
-from btstealth.level.geometry import body_fits
 from btstealth.level.graph import Change
 from btstealth.level.grid.fitting import find_spot
 from btstealth.level.grid.router import LEAST_RADIUS, Router
@@ -295,8 +293,14 @@ class Level(Strict):
         self._grid.refit(self._barrier_map.remove(int(obstacle)))
         self._changed({"obstacle": int(obstacle), "points": None})
 
-    def _set_smoke(self, clouds: Iterable[tuple[float, float, float]]) -> None:
+    def set_smoke(self, clouds: Iterable[tuple[float, float, float]]) -> None:
+        """For the world, which owns and saves the smoke: each cloud's x, y and radius."""
         self._barrier_map.clouds = np.array(list(clouds), np.float64).reshape(-1, 3)
+
+    @property
+    def flipped_steps(self) -> Bytes:
+        """A bit for each step from a tile that obstacles have cut or made, from east clockwise; or empty."""
+        return self._grid.graph.flips
 
     def apply(self, change: Change) -> None:
         """Repeat a change that `on_change` was told of."""
@@ -565,5 +569,3 @@ def warm_up() -> None:
     level.view_polygon((1, 0), 0, 90, 1)
     level.nearest_fit((1, 0)), level.body_fits((1, 0)), level.is_walkable((1, 0))
     tiles_clear(level.tiles, SIGHT, 0.0, 0.0, 1.0, 0.0)
-    body_fits(level.solid, 0.0, 0.0, 0.3)
-    old_clear(level.solid, 0.0, 0.0, 1.0, 0.0, 0.3)

@@ -10,8 +10,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from btstealth.level import Level, Tile, kernel, sight_clear
-from btstealth.level.tiles import STOPS_FEET, STOPS_SIGHT
+from btstealth.level import TALL, Barriers, Level, Tile, kernel
+from btstealth.level.barriers import NO_SIDE
+from btstealth.level.jit import light_kernel
+from btstealth.level.sight import first_crossing, tiles_clear
+from btstealth.level.tiles import STOPS_FEET, STOPS_SIGHT, Bytes
 
 # How far into each opening the survey follows it.
 DEPTH = 12
@@ -20,6 +23,8 @@ _SEE_THROUGH = ~(STOPS_FEET | STOPS_SIGHT)
 _SEE_THROUGH[Tile.DOOR] = False
 _STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _UNVISITED = -1
+# What stops sight in a window on the level, the whole level's barriers, and the window's left and top.
+_View = tuple[Bytes, Barriers, int, int]
 
 
 class Opening(Struct, frozen=True):
@@ -34,11 +39,21 @@ class Opening(Struct, frozen=True):
     tiles: int
 
 
+@light_kernel
+def _in_view(view: _View, x0: float, y0: float, x1: float, y1: float) -> bool:
+    opaque, barriers, left, top = view
+    return (
+        tiles_clear(opaque, 1, x0 - left, y0 - top, x1 - left, y1 - top)
+        and first_crossing(barriers, TALL, x0, y0, x1, y1)[1] == NO_SIDE
+    )
+
+
 @kernel
 def _flood(
-    walkable: NDArray[np.bool_], opaque: NDArray[np.bool_], x: int, y: int, reach: float
+    walkable: NDArray[np.bool_], flips: Bytes, view: _View, x: int, y: int, reach: float
 ) -> NDArray[np.int64]:
     """Rows of (x, y, steps out of view, parent row): the tiles in view, then the hidden ones by depth."""
+    opaque, _, left, top = view
     row_at = np.full(walkable.shape, _UNVISITED)
     rows = np.empty((walkable.size, 4), np.int64)
     rows[0, 0], rows[0, 1], rows[0, 2], rows[0, 3] = x, y, 0, 0
@@ -46,16 +61,20 @@ def _flood(
     for hidden in (False, True):
         parent = 0
         while parent < count and rows[parent, 2] < DEPTH:
-            for dx, dy in _STEPS:
+            for way, (dx, dy) in enumerate(_STEPS):
                 next_x, next_y = rows[parent, 0] + dx, rows[parent, 1] + dy
                 if not (0 <= next_y < walkable.shape[0] and 0 <= next_x < walkable.shape[1]):
                     continue
                 if not walkable[next_y, next_x] or row_at[next_y, next_x] != _UNVISITED:
                     continue
+                if len(flips) and flips[top + rows[parent, 1], left + rows[parent, 0]] >> 2 * way & 1:
+                    continue
                 if hidden or (
                     math.hypot(next_x - x, next_y - y) <= reach
                     and not opaque[next_y, next_x]
-                    and sight_clear(opaque, float(x), float(y), float(next_x), float(next_y))
+                    and _in_view(
+                        view, float(left + x), float(top + y), float(left + next_x), float(top + next_y)
+                    )
                 ):
                     rows[count, 0], rows[count, 1] = next_x, next_y
                     rows[count, 2], rows[count, 3] = rows[parent, 2] + hidden, parent
@@ -74,17 +93,17 @@ class Survey:
         window = np.s_[self._top : tile[1] + margin + 1, self._left : tile[0] + margin + 1]
         self._tiles = level.tiles[window]
         self._walkable = level.walkable[window].copy()
-        self._opaque = ~_SEE_THROUGH[self._tiles]
+        opaque = (~_SEE_THROUGH[self._tiles]).view(np.uint8)
         self._eye, self._reach = (tile[0] - self._left, tile[1] - self._top), reach
-        self._opaque[self._eye[1], self._eye[0]] = False
+        opaque[self._eye[1], self._eye[0]] = False
+        self._view, self._flips = (opaque, level.barriers, self._left, self._top), level.flipped_steps
 
     def in_view(self, start: tuple[float, float], end: tuple[float, float]) -> bool:
-        left, top = float(self._left), float(self._top)
-        return sight_clear(self._opaque, start[0] - left, start[1] - top, end[0] - left, end[1] - top)
+        return _in_view(self._view, float(start[0]), float(start[1]), float(end[0]), float(end[1]))
 
     def openings(self) -> list[Opening]:
         """Every opening deep enough to hide someone."""
-        rows = _flood(self._walkable, self._opaque, *self._eye, float(self._reach))
+        rows = _flood(self._walkable, self._flips, self._view, *self._eye, float(self._reach))
         first_hidden = int(np.searchsorted(rows[:, 2], 1))
         table: list[list[int]] = (rows + np.array([self._left, self._top, 0, 0])).tolist()
         region_of = self._group_frontier(table, first_hidden)

@@ -55,7 +55,7 @@ def first_tile(tiles: Bytes, heed: int, x0: float, y0: float, x1: float, y1: flo
 
 
 @subkernel
-def _first_crossing(
+def first_crossing(
     barriers: Barriers, heed: int, x0: float, y0: float, x1: float, y1: float
 ) -> tuple[float, int]:
     """How far along a line it first crosses a side, or infinity, and which side."""
@@ -109,7 +109,7 @@ def first_barrier(
     if blocked:
         what, least = TILE, _share_at_tile(x, y, x0, y0, x1, y1)
         which = (y + 1) * (barriers[TILES].shape[1] + 2) + x + 1
-    share, side = _first_crossing(barriers, heed, x0, y0, x1, y1)
+    share, side = first_crossing(barriers, heed, x0, y0, x1, y1)
     if share < least:
         what, least, which = SIDE, share, side
     share, cloud = _first_smoke(barriers[CLOUDS], x0, y0, x1, y1)
@@ -138,7 +138,7 @@ def line_clear(barriers: Barriers, heed: int, x0: float, y0: float, x1: float, y
     x0, y0, x1, y1 = _in_order(x0, y0, x1, y1)
     return (
         tiles_clear(barriers[TILES], heed, x0, y0, x1, y1)
-        and _first_crossing(barriers, heed, x0, y0, x1, y1)[1] == NO_SIDE
+        and first_crossing(barriers, heed, x0, y0, x1, y1)[1] == NO_SIDE
         and (heed & SIGHT == 0 or _first_smoke(barriers[CLOUDS], x0, y0, x1, y1)[0] >= 1)
     )
 

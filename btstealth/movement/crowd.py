@@ -110,9 +110,7 @@ class Crowd(Stateful):
 
     def _step(self, kind: int) -> None:
         bodies, level, clock = self._bodies, self._level, self._clock
-        rows = move_bodies(
-            bodies.table, bodies.waypoints, level.solid, level.walkable, kind, clock.tick, clock.dt
-        )
+        rows = move_bodies(bodies.table, bodies.waypoints, level.barriers, kind, clock.tick, clock.dt)
         # Jams are settled last, once it is known who has arrived.
         for follower in sorted(map(self.follower, rows.tolist()), key=lambda it: it.body.signal):
             body = follower.body

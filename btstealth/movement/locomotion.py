@@ -186,7 +186,10 @@ class Locomotion(PathFollower):
         level = self.level
         nearest = level.nearest_walkable(spot)
         tiles = level.reachable(nearest, 8)[0].tolist()
-        return as_point(next((tile for tile in tiles if self.fits_at(tile, GUARD)), nearest))
+        # On plain tiles, and for a body that fits one, these are the tiles' centres.
+        near = [spot] if level.obstacles or self.body.radius > 0.5 else []
+        spots = filter(None, (level.nearest_fit(it, self.body.radius) for it in near + tiles))
+        return next((it for it in spots if self.fits_at(it, GUARD)), as_point(nearest))
 
     def is_at(self, spot: Point) -> bool:
         result = self.result

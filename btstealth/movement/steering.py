@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import FREE, GUARD, LONGEST_STEP, NOBODY, Table, is_up
 from btstealth.geometry import length, turn_between
-from btstealth.level import kernel, subkernel
-from btstealth.level.geometry import blocks, on_map
+from btstealth.level import FEET, Barriers, kernel, subkernel
+from btstealth.level.barriers import FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
+from btstealth.level.collision import from_side
 
 # Body.signal
 ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
@@ -23,16 +24,30 @@ DRIVEN_TOLERANCE = 0.15
 # Right-hand turns come first, so that two bodies meeting head on swerve apart.
 SWERVES = np.radians(np.array([0.0, 20, -20, 40, -40, 60, -60, 80, -80]))
 
-Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 
 
 @subkernel
-def _wall_met(solid: Mask, body: Any, x: float, y: float) -> bool:
-    """Whether stepping to (x, y) pushes deeper into a solid tile, which is left in door_x, door_y."""
-    for tile_y in range(math.floor(y - body.radius + 0.5), math.floor(y + body.radius + 0.5) + 1):
-        for tile_x in range(math.floor(x - body.radius + 0.5), math.floor(x + body.radius + 0.5) + 1):
-            if not blocks(solid, tile_x, tile_y):
+def _wall_met(barriers: Barriers, body: Any, x: float, y: float) -> bool:
+    """Whether stepping to (x, y) pushes into an obstacle, or a tile, which is left in door_x, door_y."""
+    tiles, cells, sides, _ = barriers
+    reach = max(body.radius, LONGEST_STEP)
+    for tile_y in range(math.floor(y - reach + 0.5), math.floor(y + reach + 0.5) + 1):
+        for tile_x in range(math.floor(x - reach + 0.5), math.floor(x + reach + 0.5) + 1):
+            side = first_side(cells, tile_x, tile_y)
+            while side != NO_SIDE:
+                after, before = (
+                    length(*from_side(sides, side, x, y)),
+                    length(*from_side(sides, side, body.x, body.y)),
+                )
+                if (
+                    after < min(body.radius - 1e-6, before - 1e-12)
+                    or crossing(sides, side, body.x, body.y, x, y) <= 1
+                ):
+                    body.door_x = body.door_y = -1
+                    return True
+                side = int(sides[side, NEXT])
+            if not blocks(tiles, FEET, tile_x, tile_y):
                 continue
             after = length(max(abs(x - tile_x) - 0.5, 0.0), max(abs(y - tile_y) - 0.5, 0.0))
             before = length(max(abs(body.x - tile_x) - 0.5, 0.0), max(abs(body.y - tile_y) - 0.5, 0.0))
@@ -61,9 +76,7 @@ def _body_met(bodies: Table, near: Rows, body: Any, ux: float, uy: float, step: 
 
 
 @subkernel
-def _step(
-    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, x: float, y: float, step: float
-) -> bool:
+def _step(bodies: Table, near: Rows, barriers: Barriers, body: Any, x: float, y: float, step: float) -> bool:
     """Move `step` towards (x, y), swerving if need be. False when there is no way to."""
     distance = length(x - body.x, y - body.y)
     wanted_x, wanted_y = (x - body.x) / distance, (y - body.y) / distance
@@ -77,12 +90,12 @@ def _step(
             if met != NOBODY:
                 if swerve == 0 or body.other == NOBODY:
                     body.other = met
-            elif not _wall_met(solid, body, body.x + ux * step, body.y + uy * step):
+            elif not _wall_met(barriers, body, body.x + ux * step, body.y + uy * step):
                 lands = swerve == 0 and step >= distance
                 body.x, body.y = (x, y) if lands else (body.x + ux * step, body.y + uy * step)
                 return True
             elif swerve == 0:
-                if on_map(solid, body.door_x, body.door_y) and walkable[body.door_y, body.door_x]:
+                if not blocks(barriers[TILES], FIXED, body.door_x, body.door_y):
                     body.signal = AT_DOOR
                     return False
                 # A route is clear of walls, so a swerve or a push has taken the body off it.
@@ -101,9 +114,7 @@ def _turn(body: Any, angle: float, dt: float) -> float:
 
 
 @subkernel
-def _travel(
-    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, points: Any, seconds: float
-) -> None:
+def _travel(bodies: Table, near: Rows, barriers: Barriers, body: Any, points: Any, seconds: float) -> None:
     """Follow the waypoints for `seconds`, or until something needs deciding."""
     while body.cursor < body.count:
         x, y = points[body.cursor, 0], points[body.cursor, 1]
@@ -117,7 +128,7 @@ def _travel(
         if seconds <= 1e-12:
             return
         step = min(distance, body.speed * seconds + 1e-10, LONGEST_STEP)
-        if not _step(bodies, near, solid, walkable, body, x, y, step):
+        if not _step(bodies, near, barriers, body, x, y, step):
             body.spare = seconds
             return
         seconds -= step / body.speed
@@ -126,7 +137,7 @@ def _travel(
 
 @subkernel
 def _advance(
-    bodies: Table, near: Rows, solid: Mask, walkable: Mask, body: Any, points: Any, dt: float, looking: bool
+    bodies: Table, near: Rows, barriers: Barriers, body: Any, points: Any, dt: float, looking: bool
 ) -> None:
     """One tick of one moving body."""
     x, y = body.x, body.y
@@ -142,7 +153,7 @@ def _advance(
     # Slow walkers get the time they need to show progress.
     body.stalled += seconds * min(body.speed, 1.0)
     cursor = body.cursor
-    _travel(bodies, near, solid, walkable, body, points, seconds)
+    _travel(bodies, near, barriers, body, points, seconds)
     body.intent_x, body.intent_y = (body.x - x) / dt, (body.y - y) / dt
     if body.driven:
         body.x, body.y, body.cursor = x, y, cursor
@@ -156,8 +167,7 @@ def _advance(
 def move_bodies(
     bodies: Table,
     waypoints: NDArray[np.float64],
-    solid: Mask,
-    walkable: Mask,
+    barriers: Barriers,
     kind: int,
     tick: int,
     dt: float,
@@ -194,7 +204,7 @@ def move_bodies(
                         near[count] = other
                         count += 1
                     other = following[other]
-        _advance(bodies, near[:count], solid, walkable, body, waypoints[row], dt, looking)
+        _advance(bodies, near[:count], barriers, body, waypoints[row], dt, looking)
         if body.signal:
             signalled[signals] = row
             signals += 1

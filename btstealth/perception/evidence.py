@@ -44,7 +44,7 @@ def onlookers(bodies: Table, optics: Optics, xs: Floats, ys: Floats) -> list[tup
             continue
         for index in range(len(xs) - 1, -1, -1):
             if max(abs(xs[index] - eye_x), abs(ys[index] - eye_y)) <= limit:
-                x, y = exposed(optics[2], xs[index], ys[index], eye_x, eye_y)
+                x, y = exposed(optics[1], xs[index], ys[index], eye_x, eye_y)
                 outcome = look(eye, optics, x, y, eye.facing)[0]
                 if outcome >= CONCEALED:
                     found.append((row, index, outcome, length(x - eye_x, y - eye_y)))

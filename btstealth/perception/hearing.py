@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from btstealth.actors.bodies import GUARD, Bodies, Table, is_up
 from btstealth.geometry import Point, length
 from btstealth.level import Cell, Level, kernel, tile_at
-from btstealth.level.tiles import SOUND_LOSS
+from btstealth.level.tiles import MAX_SIDE
 from btstealth.perception.sighting import Sighting
+from btstealth.perception.sound import sounding_tile, spread
 from btstealth.perception.stimuli import Stimulus
 from btstealth.state import Saved, Stateful
 from btstealth.tree import Clock
@@ -69,36 +70,6 @@ class Audible(Stimulus, kw_only=True):
 
 
 @kernel
-def _distances(
-    tiles: NDArray[np.uint8], solid: NDArray[np.bool_], x: int, y: int, reach: float
-) -> NDArray[np.float64]:
-    """How far a sound from (x, y) has in effect gone on reaching each tile, by sweeping until it settles."""
-    height, width = tiles.shape
-    distance = np.full((height, width), np.inf)
-    distance[y, x] = 0.0
-    changed, backwards = True, False
-    while changed:
-        changed, backwards = False, not backwards
-        for index in range(height * width):
-            row, column = divmod(height * width - 1 - index if backwards else index, width)
-            here = distance[row, column]
-            if here >= reach:
-                continue
-            # A coin that strikes a wall rings out from it.
-            if solid[row, column] and here > 0:
-                here += SOUND_LOSS[tiles[row, column]]
-            for next_row in range(max(row - 1, 0), min(row + 2, height)):
-                for next_column in range(max(column - 1, 0), min(column + 2, width)):
-                    diagonal = next_row != row and next_column != column
-                    if diagonal and solid[row, next_column] and solid[next_row, column]:
-                        continue
-                    there = here + (math.sqrt(2) if diagonal else 1.0)
-                    if there < distance[next_row, next_column] - 1e-9:
-                        distance[next_row, next_column], changed = there, True
-    return distance
-
-
-@kernel
 def _within_earshot(bodies: Table, x: float, y: float, radius: float) -> tuple[list[int], float]:
     """The guards who would hear it if nothing were in the way, and how far the keenest of them hears."""
     rows, reach = [], 0.0
@@ -142,23 +113,32 @@ class Hearing(Stateful):
 
     def earshot(self, at: Point, reach: float) -> tuple[tuple[slice, slice], NDArray[np.float64]]:
         """A window on the level, and how far a sound has in effect gone on reaching each of its tiles."""
-        level, (x, y), margin = self._level, tile_at(at), math.ceil(reach)
+        level, (x, y), margin = self._level, self._tile_for(at), math.ceil(min(reach, MAX_SIDE))
         if not (0 <= x < level.width and 0 <= y < level.height):
             return np.s_[0:0, 0:0], np.zeros((0, 0))
         left, top = max(x - margin, 0), max(y - margin, 0)
-        window = np.s_[top : y + margin + 1, left : x + margin + 1]
-        return window, _distances(
-            level.tiles[window].copy(), level.solid[window].copy(), x - left, y - top, reach
+        right, bottom = min(x + margin + 1, level.width), min(y + margin + 1, level.height)
+        gone = spread(
+            level.tiles, level.barriers, (left, top, right - left, bottom - top), x, y, float(reach)
         )
+        return np.s_[top:bottom, left:right], gone
 
     def distances(self, at: Point, reach: float, spots: Sequence[Point]) -> list[float]:
         """How far a sound has in effect gone on reaching each spot; past `reach`, that may be infinity."""
         (rows, columns), gone = self.earshot(at, reach)
         height, width = gone.shape
-        cells = ((row - rows.start, column - columns.start) for column, row in map(tile_at, spots))
+        cells = ((row - rows.start, column - columns.start) for column, row in map(self._tile_for, spots))
         return [
             gone.item(cell) if 0 <= cell[0] < height and 0 <= cell[1] < width else math.inf for cell in cells
         ]
+
+    def _tile_for(self, spot: Point) -> Cell:
+        level = self._level
+        return (
+            sounding_tile(level.barriers, float(spot[0]), float(spot[1]))
+            if level.obstacles
+            else tile_at(spot)
+        )
 
     def sense(self) -> Iterator[tuple[int, Stimulus]]:
         """Bring each noise to its next hearers."""
@@ -227,6 +207,6 @@ def _importance(noise: Noise) -> tuple[bool, float]:
     return noise.is_familiar, 0.0 if noise.report or not noise.hearers else -noise.hearers[0][1]
 
 
-def warm_up(bodies: Bodies) -> None:
+def warm_up(level: Level, bodies: Bodies) -> None:
     _within_earshot(bodies.table, 0.0, 0.0, 0.0)
-    _distances(np.zeros((1, 1), np.uint8), np.zeros((1, 1), np.bool_), 0, 0, 0.0)
+    spread(level.tiles, level.barriers, (0, 0, 1, 1), *sounding_tile(level.barriers, 0.0, 0.0), 0.0)

@@ -7,12 +7,12 @@ import numpy as np
 from btstealth.actors.bodies import FREE, GUARD, Actor, Bodies, Table, is_up
 from btstealth.actors.factions import Factions
 from btstealth.level import kernel, subkernel
-from btstealth.level.tiles import Floats, Mask
+from btstealth.level.tiles import MAX_RADIUS, Floats, Mask
 from btstealth.perception.stimuli import Stimulus
 from btstealth.perception.visibility import FAR, TOUCH_GAP, Optics, Visibility, look_at
 
 # Tiles: farther than someone in a wall can be from where they show, and than two bodies can touch.
-MARGIN = 1 + TOUCH_GAP
+MARGIN = 2 * MAX_RADIUS + TOUCH_GAP
 
 
 class View(Stimulus, kw_only=True):

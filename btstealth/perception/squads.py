@@ -7,8 +7,7 @@ import numpy as np
 
 from btstealth.actors.bodies import GUARD, Bodies, Table, is_up
 from btstealth.geometry import length
-from btstealth.level import Level, kernel, sight_clear
-from btstealth.level.tiles import Mask
+from btstealth.level import TALL, Barriers, Level, kernel, line_clear
 from btstealth.perception.hearing import Call, Hearing
 from btstealth.perception.perceiver import Perceiver
 from btstealth.state import Document, Stateful, capture_board, restore_board
@@ -21,7 +20,7 @@ MOST_MATES = 4
 
 
 @kernel
-def in_contact(bodies: Table, row: int, solid: Mask, hunting: bool) -> list[tuple[float, int]]:
+def in_contact(bodies: Table, row: int, barriers: Barriers, hunting: bool) -> list[tuple[float, int]]:
     """The distance and row of each (`hunting`) guard within a shout, which walls halve, or a radio call."""
     me, found = bodies[row], []
     for other_row in range(len(bodies)):
@@ -30,7 +29,7 @@ def in_contact(bodies: Table, row: int, solid: Mask, hunting: bool) -> list[tupl
             continue
         distance, carries = length(other.x - me.x, other.y - me.y), min(me.shout_range, other.shout_range)
         in_earshot = distance <= carries / 2 or (
-            distance <= carries and sight_clear(solid, me.x, me.y, other.x, other.y)
+            distance <= carries and line_clear(barriers, TALL, me.x, me.y, other.x, other.y)
         )
         if in_earshot or (me.radio and other.radio):
             found.append((distance, other_row))
@@ -50,7 +49,9 @@ class Squads(Stateful):
     def mates_in_contact(self, me: Perceiver, hunting: str | None = None) -> list[Perceiver]:
         """The nearest squad-mates in contact; or the nearest of those who are hunting this target."""
         mates = []
-        for _, row in sorted(in_contact(self._bodies.table, me.actor.row, self._level.solid, bool(hunting))):
+        for _, row in sorted(
+            in_contact(self._bodies.table, me.actor.row, self._level.barriers, bool(hunting))
+        ):
             mate = self._perceivers[row]
             belief = mate.memory.belief
             if mate.squad == me.squad and (not hunting or (belief is not None and belief.target == hunting)):

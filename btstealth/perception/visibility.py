@@ -7,9 +7,12 @@ from msgspec import Struct
 
 from btstealth.actors.bodies import LONGEST_STEP, Actor, Table
 from btstealth.geometry import Point, bearing, length, turn_between
-from btstealth.level import Cell, Level, Tile, kernel, sight_clear, subkernel
-from btstealth.level.geometry import blocks, on_map
-from btstealth.level.tiles import CONCEALS, IS_DARK, TILE_NOUNS, Bytes, Floats, Mask
+from btstealth.level import FEET, SIGHT, TALL, Barriers, Cell, Level, line_clear, subkernel, tile_at
+from btstealth.level.barriers import CELLS, TILES, WITHIN_TALL, blocks, is_within, on_map
+from btstealth.level.collision import nearest_outside
+from btstealth.level.jit import light_kernel
+from btstealth.level.sight import cover_between
+from btstealth.level.tiles import CONCEALS, IS_DARK, Bytes, Floats
 from btstealth.perception.lamps import Lamps
 
 # How a look turns out, from worst to best. FAR and CONCEALED keep hold of a target but do not find one.
@@ -25,20 +28,17 @@ IN_THE_DARK, IN_FLASHLIGHT = 0.12, 0.7
 # The least clarity of anything that is seen at all.
 FAINTEST = 0.1
 
-# All that a look needs to know of the world: tiles, what is opaque, what is solid, and the lamps that are on.
-Optics = tuple[Bytes, Mask, Mask, Floats]
+# All that a look needs to know of the world: the tiles, the barriers, and the lamps that are on.
+Optics = tuple[Bytes, Barriers, Floats]
 
 
 @subkernel
-def exposed(solid: Mask, x: float, y: float, towards_x: float, towards_y: float) -> tuple[float, float]:
-    """Where something at (x, y) shows: there or, in a wall or a shut door, on its nearest open side."""
+def _beside_tile(tiles: Bytes, x: float, y: float, towards_x: float, towards_y: float) -> tuple[float, float]:
     column, row = math.floor(x + 0.5), math.floor(y + 0.5)
-    if not (on_map(solid, x, y) and solid[row, column]):
-        return x, y
     best_x, best_y, least = x, y, math.inf
     for near_row in range(row - 1, row + 2):
         for near_column in range(column - 1, column + 2):
-            if not blocks(solid, near_column, near_row):
+            if not blocks(tiles, FEET, near_column, near_row):
                 out_x = min(max(x, near_column - 0.49), near_column + 0.49)
                 out_y = min(max(y, near_row - 0.49), near_row + 0.49)
                 depth = length(out_x - x, out_y - y) + 1e-6 * length(out_x - towards_x, out_y - towards_y)
@@ -47,37 +47,59 @@ def exposed(solid: Mask, x: float, y: float, towards_x: float, towards_y: float)
     return best_x, best_y
 
 
-@kernel
-def viewpoint(solid: Mask, x: float, y: float, facing: float) -> tuple[float, float]:
-    """Where a guard looks from, which for one in a wall or a shut door is the side that it faces."""
-    if not blocks(solid, math.floor(x + 0.5), math.floor(y + 0.5)):
+@subkernel
+def _is_hemmed_in(barriers: Barriers, x: float, y: float) -> bool:
+    if not on_map(barriers[TILES], x, y):
+        return False
+    in_tile = blocks(barriers[TILES], FEET, math.floor(x + 0.5), math.floor(y + 0.5))
+    return in_tile or (len(barriers[CELLS]) > 0 and is_within(barriers, WITHIN_TALL, x, y))
+
+
+@light_kernel
+def exposed(
+    barriers: Barriers, x: float, y: float, towards_x: float, towards_y: float
+) -> tuple[float, float]:
+    """Where something at (x, y) shows: there or, in a wall or a shut door, on its nearest open side."""
+    if not _is_hemmed_in(barriers, x, y):
         return x, y
-    return exposed(solid, x, y, x + math.cos(math.radians(facing)), y + math.sin(math.radians(facing)))
+    if blocks(barriers[TILES], FEET, math.floor(x + 0.5), math.floor(y + 0.5)):
+        return _beside_tile(barriers[TILES], x, y, towards_x, towards_y)
+    return nearest_outside(barriers, x, y, towards_x, towards_y)
+
+
+@light_kernel
+def viewpoint(barriers: Barriers, x: float, y: float, facing: float) -> tuple[float, float]:
+    """Where a guard looks from, which for one in a wall or a shut door is the side that it faces."""
+    if not _is_hemmed_in(barriers, x, y):
+        return x, y
+    return exposed(barriers, x, y, x + math.cos(math.radians(facing)), y + math.sin(math.radians(facing)))
 
 
 @subkernel
 def _is_lit(optics: Optics, x: float, y: float) -> bool:
-    kinds, opaque, _, lamps = optics
+    kinds, barriers, lamps = optics
     if not IS_DARK[kinds[math.floor(y + 0.5), math.floor(x + 0.5)]]:
         return True
     for lamp in range(len(lamps)):
         lamp_x, lamp_y = lamps[lamp, 0], lamps[lamp, 1]
-        if length(x - lamp_x, y - lamp_y) <= lamps[lamp, 2] and sight_clear(opaque, lamp_x, lamp_y, x, y):
+        if length(x - lamp_x, y - lamp_y) <= lamps[lamp, 2] and line_clear(
+            barriers, SIGHT, lamp_x, lamp_y, x, y
+        ):
             return True
     return False
 
 
-@kernel
+@light_kernel
 def is_lit(optics: Optics, x: float, y: float) -> bool:
     """Whether a position on the map is ordinary floor, or dark floor in a lamp's light."""
     return _is_lit(optics, x, y)
 
 
-@kernel
+@light_kernel
 def look(eye: Any, optics: Optics, x: float, y: float, facing: float) -> tuple[int, float]:
     """How a look at a position turns out for a guard who faces this way, and how clear it is."""
-    kinds, opaque, solid, _ = optics
-    eye_x, eye_y = viewpoint(solid, eye.x, eye.y, eye.facing)
+    kinds, barriers, _ = optics
+    eye_x, eye_y = viewpoint(barriers, eye.x, eye.y, eye.facing)
     distance = length(x - eye_x, y - eye_y)
     in_circle = distance <= eye.near_range
     if not in_circle and distance > eye.reach:
@@ -86,7 +108,7 @@ def look(eye: Any, optics: Optics, x: float, y: float, facing: float) -> tuple[i
     in_cone = turn <= eye.half_angle + 1e-9
     if not (in_circle or in_cone):
         return OUTSIDE_CONE, 0.0
-    if not sight_clear(opaque, eye_x, eye_y, x, y):
+    if not line_clear(barriers, SIGHT, eye_x, eye_y, x, y):
         return BLOCKED, 0.0
     clarity = AT_ARMS_LENGTH + (AT_VIEW_RANGE - AT_ARMS_LENGTH) * min(
         distance / max(eye.view_range, 1e-9), 1.0
@@ -97,7 +119,7 @@ def look(eye: Any, optics: Optics, x: float, y: float, facing: float) -> tuple[i
         if not (in_flashlight or in_circle):
             return TOO_DARK, 0.0
         clarity *= IN_FLASHLIGHT if in_flashlight else IN_THE_DARK
-    if not sight_clear(solid, eye_x, eye_y, x, y):
+    if not line_clear(barriers, TALL, eye_x, eye_y, x, y):
         clarity *= THROUGH_GLASS
     clarity = max(clarity, FAINTEST)
     if not in_circle and distance > eye.view_range:
@@ -107,24 +129,33 @@ def look(eye: Any, optics: Optics, x: float, y: float, facing: float) -> tuple[i
     return IN_CIRCLE if in_circle else IN_CONE, clarity
 
 
-@kernel
+@subkernel
+def is_covered(eye: Any, barriers: Barriers, x: float, y: float) -> bool:
+    """Whether low cover would hide someone who crouched at a position."""
+    eye_x, eye_y = viewpoint(barriers, eye.x, eye.y, eye.facing)
+    return cover_between(barriers, eye_x, eye_y, x, y) < math.inf
+
+
+@light_kernel
 def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, float]:
     """As `look`, for someone's body, which may also be touched. Also gives the position at which it shows."""
-    solid = optics[2]
-    x, y = exposed(solid, other.x, other.y, eye.x, eye.y)
+    barriers = optics[1]
+    x, y = exposed(barriers, other.x, other.y, eye.x, eye.y)
     outcome, clarity = look(eye, optics, x, y, eye.facing)
+    if outcome >= FAR and other.crouched and is_covered(eye, barriers, x, y):
+        outcome, clarity = BLOCKED, 0.0
     gap = length(x - eye.x, y - eye.y) - eye.radius - other.radius
-    if gap <= TOUCH_GAP and sight_clear(solid, eye.x, eye.y, x, y):
+    if gap <= TOUCH_GAP and line_clear(barriers, FEET, eye.x, eye.y, x, y):
         outcome = TOUCHING
     return outcome, clarity, x, y
 
 
-@kernel
+@light_kernel
 def look_from(bodies: Table, row: int, optics: Optics, x: float, y: float) -> tuple[int, float]:
     return look(bodies[row], optics, x, y, bodies[row].facing)
 
 
-@kernel
+@light_kernel
 def look_between(bodies: Table, row: int, optics: Optics, other: int) -> tuple[int, float, float, float]:
     return look_at(bodies[row], optics, bodies[other])
 
@@ -156,7 +187,7 @@ class Visibility:
         self.level, self.lamps = level, lamps
 
     def optics(self) -> Optics:
-        return self.level.tiles, self.level.opaque, self.level.solid, self.lamps.lit
+        return self.level.tiles, self.level.barriers, self.lamps.lit
 
     def is_lit(self, spot: Point) -> bool:
         return not self.level.is_walkable(spot) or is_lit(self.optics(), *spot)
@@ -172,13 +203,11 @@ class Visibility:
         if outcome in CAUSES:
             return Verdict(outcome >= IN_CONE, CAUSES[outcome], clarity)
         eye = bodies[row]
-        here = viewpoint(self.level.solid, eye["x"], eye["y"], eye["facing"])
+        here = viewpoint(self.level.barriers, eye["x"], eye["y"], eye["facing"])
         if outcome == OUT_OF_RANGE:
             return Verdict(False, f"beyond its range of {eye['reach']:g}")
         if outcome == OUTSIDE_CONE:
             outside = abs(turn_between(eye["facing"], bearing(here, spot))) - eye["half_angle"]
             return Verdict(False, f"{outside:.{0 if outside >= 1 else 1}f}° outside the cone")
-        x, y = blocker = self.level.sight_blocker(here, spot) or (-1, -1)
-        on_the_map = 0 <= x < self.level.width and 0 <= y < self.level.height
-        noun = TILE_NOUNS[self.level.tiles[y, x] if on_the_map else Tile.WALL]
-        return Verdict(False, f"{noun} at {blocker}", blocker=blocker)
+        what, blocker = self.level.obstruction(here, spot, crouched=True) or ("wall", tile_at(spot))
+        return Verdict(False, f"{what} at {blocker}", blocker=blocker)

@@ -23,6 +23,7 @@ from btstealth.perception.hearing import Sound
 from btstealth.perception.lamps import Lamp, Lamps
 from btstealth.perception.memory import Clue
 from btstealth.perception.sighting import Sighting
+from btstealth.perception.smoke import Cloud
 from btstealth.perception.visibility import Verdict, Visibility, look_from
 from btstealth.state import Document
 
@@ -109,6 +110,7 @@ class Frame(Struct):
     evidence: list[Evidence]
     sounds: list[Sound]
     events: list[Event]
+    smoke: list[Cloud] = []
     state: dict[str, Any] = {}
 
     def explain_view(self, level: Level, guard: str, spot: Point) -> Verdict:

@@ -17,8 +17,16 @@ def name_used_twice(name: str) -> Fault:
     return Fault(f"the name {name!r} is used twice", place="name")
 
 
+def standing_place(level: Level, spec: GuardSpec) -> Point | None:
+    """Where a new guard stands: `at` may be too near an obstacle, or a wall if the guard is wide."""
+    is_free = not (level.obstacles or spec.radius > 0.5) or getattr(spec, "fixed", False)
+    return spec.at if is_free else level.nearest_fit(spec.at, spec.radius)
+
+
 def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
-    yield from floor_faults(level, spec.at, "at")
+    yield from (faults := list(floor_faults(level, spec.at, "at")))
+    if not (faults or standing_place(level, spec)):
+        yield Fault(f"there is no room at {label(spec.at)} for a body of radius {spec.radius:g}", place="at")
     for index, key in enumerate(spec.keys):
         yield from door_faults(level, key, f"keys[{index}]")
     yield from spec.tree_faults(library)
@@ -37,7 +45,7 @@ def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Itera
     spots = {f"[{index}]": spot for index, spot in enumerate(value)} if key == "route" else {"": value}
     for index, spot in spots.items():
         at = spot["at"] if isinstance(spot, dict) else spot
-        yield from _route_faults(level, spec.at, at, f"order.{key}{index}")
+        yield from _route_faults(level, spec.at, at, spec.radius, f"order.{key}{index}")
 
 
 def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
@@ -45,7 +53,7 @@ def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
     for index, step in enumerate(() if start else spec.script):
         if goal := step.walk or step.run:
             yield from _route_faults(
-                level, spec.at, goal, f"script[{index}].{'walk' if step.walk else 'run'}"
+                level, spec.at, goal, spec.radius, f"script[{index}].{'walk' if step.walk else 'run'}"
             )
 
 
@@ -68,7 +76,7 @@ def door_faults(level: Level, tile: Cell, place: str) -> Iterator[Fault]:
         )
 
 
-def _route_faults(level: Level, start: Point, goal: Point, place: str) -> Iterator[Fault]:
+def _route_faults(level: Level, start: Point, goal: Point, radius: float, place: str) -> Iterator[Fault]:
     yield from (faults := list(floor_faults(level, goal, place)))
-    if not faults and level.route(start, goal) is None:
+    if not faults and level.route(start, goal, radius) is None:
         yield Fault(f"{label(goal)} cannot be reached from {label(start)}: walls are in the way", place=place)

@@ -19,6 +19,7 @@ from btstealth.level import Door, Level, Position, tile_at
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.evidence import OPEN_DOOR, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
+from btstealth.perception.smoke import Cloud
 from btstealth.tree import Library
 from btstealth.validation import (
     Amount,
@@ -67,6 +68,7 @@ class AddGuard(AddCharacter):
         if other := world.bodies.overlapping(spec.at, spec.radius, GUARD):
             faults.append(Fault(f"{other.name} is already standing at {spec.at}", place="at"))
         raise_any(faults)
+        spec = msgspec.structs.replace(spec, at=checks.standing_place(world.level, spec))
         order, args = spec.standing_order()
         args, board = world.library.tree(order).check_args(args), copy.deepcopy(spec.blackboard)
         # As checked, since what the game passed may be of a class that a recording cannot hold.
@@ -136,6 +138,15 @@ class AddLamp(WorldCommand):
 
     def perform(self, world: Simulation) -> None:
         world.perception.lamps.put(Lamp(self.at, self.radius, self.on))
+
+
+class AddSmoke(WorldCommand):
+    at: Spot
+    radius: Amount = 2.0
+    seconds: Amount = 8.0
+
+    def perform(self, world: Simulation) -> None:
+        world.smoke_screen.add(Cloud(self.at, self.radius, world.clock.now + self.seconds))
 
 
 class ChangeLevel(WorldCommand, tag="level"):

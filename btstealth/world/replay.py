@@ -10,10 +10,13 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from btstealth.errors import Fault, InputError
 from btstealth.events import Event, event_from_dict, event_types
 from btstealth.guard.library import library_with
 from btstealth.level import Level
+from btstealth.perception.smoke import Cloud, show_smoke
 from btstealth.storage.containers import MALFORMED, RECORDING
 from btstealth.storage.frames import Frame
 from btstealth.storage.recording.blocks import Blocks
@@ -136,7 +139,7 @@ class Recording:
             return guard_lines(self._blocks.flat(tick))
 
     def level_at(self, tick: int) -> Level:
-        """The level, doors included, after a tick. It is for reading, and the next call may change it."""
+        """The level after a tick, with doors and smoke. It is for reading; the next call may change it."""
         self._check(tick)
         with self._reading():
             level = self._blocks.edited_level(tick)
@@ -144,6 +147,7 @@ class Recording:
             for (tile, state), wanted in zip(list(level.doors.items()), states, strict=True):
                 if state != wanted:
                     level.set_door(tile, wanted)
+            show_smoke(level, msgspec.convert(self._blocks.flat(tick).document.get("smoke", []), list[Cloud]))
             return level
 
     def outlines(self, tick: int) -> dict[str, list[dict[str, Any]]]:

@@ -22,6 +22,7 @@ from btstealth.movement.crowd import Crowd
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.hearing import Sound
 from btstealth.perception.perception import Perception
+from btstealth.perception.smoke import SmokeScreen
 from btstealth.state import Document, Saved, Shown, Stateful
 from btstealth.storage.settings import Settings
 from btstealth.tree import Clock, Library
@@ -32,6 +33,7 @@ from btstealth.world.schedule import ScheduledEvent
 class Simulation(Stateful):
     factions: Saved[Factions]
     perception: Saved[Perception]
+    smoke_screen: Saved[SmokeScreen]
     crowd: Saved[Crowd]
     events: Saved[EventLog]
     # Those of the last tick, heard or not.
@@ -48,6 +50,7 @@ class Simulation(Stateful):
         self.events = EventLog(library)
         self.bodies, self.factions = Bodies(), Factions()
         self.perception = Perception(level, self.bodies, self.factions, self.clock, self._is_attending)
+        self.smoke_screen = SmokeScreen(level)
         self.crowd = Crowd(level, self.bodies, self.clock)
         self.arrests = Arrests(level, self.crowd)
         self.guards: dict[str, Guard] = {}
@@ -66,6 +69,7 @@ class Simulation(Stateful):
         clock.tick += 1
         clock.now = clock.tick / self.settings.tick_rate
         self._adjust_to_level()
+        self.smoke_screen.thin(clock.now)
         self.crowd.move_intruders()
         measure_velocities(self.bodies.table, clock.dt)
         for intruder in self.intruders.values():

@@ -231,6 +231,11 @@ class World(Strict):
     def switch_lamp(self, at: Position, on: bool) -> None:
         self._perform(commands.lamp_command(self.simulation, at, as_flag(on, "on")))
 
+    def add_smoke(self, at: Position, radius: float = 2.0, seconds: float = 8.0) -> None:
+        """Stop all sight into, out of and through a circle, for a time."""
+        radius, seconds = amount(radius, "radius"), amount(seconds, "seconds")
+        self._give(commands.AddSmoke, at=as_point(at), radius=radius, seconds=seconds)
+
     def lock(self, door: Position) -> None:
         """Shut and lock a door."""
         self._perform(commands.door_command(self.level, "lock", door))

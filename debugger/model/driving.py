@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from btstealth.actors.bodies import GUARD
 from btstealth.geometry import Point
-from btstealth.level import Door, body_clear, body_fits, tile_at
+from btstealth.level import Door, tile_at
 from btstealth.world.intruder import Intruder
 from btstealth.world.world import World
 
@@ -35,7 +35,7 @@ class IntruderDriver:
         share = stride / (math.hypot(dx, dy) or 1)
         tries = [(x + dx * share, y + dy * share), (x + dx * stride, y), (x, y + dy * stride)]
         column, row = tile_at((x, y))
-        if body_fits(world.level.solid, column + dx, row + dy, spec.radius):
+        if world.level.body_fits((column + dx, row + dy), spec.radius):
             tries.append((x + max(-stride, min(column - x, stride)), y + max(-stride, min(row - y, stride))))
         spots = (
             (round(to_x, 4), round(to_y, 4)) for to_x, to_y in tries if (dx or dy) and (to_x, to_y) != (x, y)
@@ -44,9 +44,9 @@ class IntruderDriver:
 
 
 def _is_free(world: World, intruder: Intruder, spot: Point) -> bool:
-    (x, y), radius, solid = intruder.position, intruder.spec.radius, world.level.solid
-    if not body_fits(solid, x, y, radius):  # a door has shut on it, so any way out will do
+    here, radius, level = intruder.position, intruder.spec.radius, world.level
+    if not level.body_fits(here, radius):  # a door has shut on it, so any way out will do
         return world.level.is_walkable(spot)
-    return body_clear(solid, x, y, *spot, radius) and not world.simulation.bodies.overlapping(
+    return level.body_clear(here, spot, radius) and not world.simulation.bodies.overlapping(
         spot, radius, GUARD
     )

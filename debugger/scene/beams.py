@@ -40,7 +40,7 @@ class Beams:
     def draw_sight(self, guard: GuardFrame, colour: Colour, opacity: float, edge: float) -> None:
         """From the pose in which it sensed. Hiding places and unlit dark floor are left out."""
         facing, reach = guard.eye.facing, guard.eye.reach
-        at = viewpoint(self.level.solid, *guard.eye.pos, facing)
+        at = viewpoint(self.level.barriers, *guard.eye.pos, facing)
         if reach > guard.view_range:
             self.draw(at, facing, guard.view_angle, reach, colour, opacity / 3, 0, guard.flashlight)
         self.draw(

@@ -6,6 +6,7 @@ from ..kit import theme
 from ..kit.theme import Colour
 
 LAMPLIGHT = (255, 214, 140)
+SMOKE = (168, 174, 188)
 DOOR = (214, 160, 96)
 
 
@@ -34,6 +35,7 @@ SYMBOLS = {
     "waypoint": Symbol("ring", theme.BLUE, "numbered, in the colour of its order"),
     "order's place": Symbol("target", theme.BLUE, "a position among an order's arguments"),
     "selected": Symbol("ring", theme.WHITE, "the guard that the panels are about"),
+    "smoke": Symbol("disc", SMOKE, "stops sight and light until it clears"),
     "lamp": Symbol("lamp", LAMPLIGHT, "and what it lights"),
     "lamp off": Symbol("barred", theme.FAINT, "a click switches it"),
     "open door": Symbol("pause", DOOR, "a click shuts it"),

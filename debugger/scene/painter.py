@@ -21,6 +21,7 @@ from .camera import Camera
 from .labels import Caption, draw_captions
 from .legend import DOOR, LAMPLIGHT
 from .scene import LevelScene
+from .shapes import draw_cloud
 from .terrain import TILE_COLOURS
 
 _FLOOR = TILE_COLOURS[Tile.FLOOR]
@@ -65,6 +66,7 @@ class Painter:
             ("reach", self._reach),
             ("belief", self._belief),
             ("sight", self._sight),
+            ("", self._smoke),
             ("doors", self._doors),
             ("routes", self._routes),
             ("candidates", self._candidates),
@@ -127,6 +129,12 @@ class Painter:
             self._beams.draw_sight(guard, colour, opacity, edge)
             if guard.eye.reach > guard.view_range:
                 self.drawn.add("far sight")
+
+    def _smoke(self) -> None:
+        for cloud in self.frame.smoke:
+            if self._shows(cloud.at, cloud.radius):
+                self.drawn.add("smoke")
+                draw_cloud(self.canvas, self.camera, cloud)
 
     def _doors(self) -> None:
         camera, clip = self.camera, self.canvas.clip

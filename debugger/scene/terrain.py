@@ -12,6 +12,7 @@ from ..kit import theme
 from ..kit.canvas import Canvas
 from .camera import Camera
 from .map_art import MapArt
+from .shapes import Obstacles, fill_obstacle
 
 TILE_COLOURS = {
     Tile.WALL: (16, 19, 26),
@@ -45,6 +46,7 @@ class Terrain:
     def __init__(self) -> None:
         self._picture: tuple[object, pygame.Surface] | None = None
         self._art = MapArt()
+        self._obstacles = Obstacles()
         self._kinds: tuple[object, list[Tile]] | None = None
         self._edges: tuple[object, NDArray[np.float64]] | None = None
 
@@ -56,15 +58,23 @@ class Terrain:
             canvas.surface.blit(self._picture[1], area)
         elif area.w and area.h:
             canvas.surface.blit(_tiles(canvas, camera, level, area), area)
+            obstacles = self._obstacles.on_screen(canvas, camera, level)
+            for corners, closed, low in obstacles:
+                if closed:
+                    fill_obstacle(canvas, corners, TILE_COLOURS[Tile.LOW if low else Tile.WALL])
             if with_art:
                 self._art.draw(canvas, camera, level)
+            for corners, closed, low in obstacles:
+                canvas.line(corners.tolist(), RIMS[Tile.LOW if low else Tile.WALL], 1 if closed else 2.5)
             if with_graph:
                 self.draw_graph(canvas, camera, level)
             self._picture = key, canvas.surface.subsurface(area.clip(canvas.surface.get_rect())).copy()
 
     def kinds_in(self, level: Level) -> list[Tile]:
         if self._kinds is None or self._kinds[0] != (level, level.version):
-            self._kinds = (level, level.version), [tile for tile in Tile if (level.tiles == tile.value).any()]
+            shapes = {Tile.LOW if it.low else Tile.WALL for it in level.obstacles.values()}
+            kinds = [tile for tile in Tile if tile in shapes or (level.tiles == tile.value).any()]
+            self._kinds = (level, level.version), kinds
         return self._kinds[1]
 
     def draw_graph(self, canvas: Canvas, camera: Camera, level: Level) -> None:
@@ -89,7 +99,9 @@ def _edges_of(level: Level) -> NDArray[np.float64]:
     if np.count_nonzero(level.walkable) > MOST_GRAPH_TILES:
         return np.empty((0, 2, 2))
     graph = level.copy().graph
-    where = {node: data.get("pos", node) for node, data in graph.nodes(data=True)}
+    where = {
+        node: data.get("pos", node) if level.uses_waypoints else node for node, data in graph.nodes(data=True)
+    }
     return np.array([(where[a], where[b]) for a, b in graph.edges], np.float64).reshape(-1, 2, 2)
 
 

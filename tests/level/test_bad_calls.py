@@ -71,7 +71,7 @@ def level(request):
 def test_every_method_that_takes_arguments_is_tried():
     methods = inspect.getmembers(parse_grid("."), inspect.ismethod)
     public = {name for name, method in methods if name[0] != "_" and inspect.signature(method).parameters}
-    assert public == set(GOOD) - {"__call__"}
+    assert public - {"set_smoke"} == set(GOOD) - {"__call__"}  # only a world calls that
 
 
 def still_works(level):

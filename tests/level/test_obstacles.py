@@ -86,7 +86,7 @@ def test_a_cone_holds_just_what_can_be_seen_past_shapes_and_smoke():
     rng, wrong, seen = random.Random(1), 0, 0
     for _ in range(40):
         level, eye = cluttered(rng), anywhere(rng)
-        level._set_smoke([(*anywhere(rng), rng.uniform(0.5, 2))])
+        level.set_smoke([(*anywhere(rng), rng.uniform(0.5, 2))])
         polygon = level.view_polygon(eye, 0, 360, 5)
         for spot in (anywhere(rng) for _ in range(60)):
             visible = math.dist(eye, spot) < 5 and level.line_of_sight(eye, spot)
@@ -257,4 +257,4 @@ def test_edited_edges_are_the_user_s_and_not_an_obstacle_s():
     level.graph.remove_edge((0, 0), (1, 0))
     level.graph.add_edge((3, 1), (4, 1), weight=2)
     assert level.edited_edges() == [((0, 0), (1, 0), math.inf), ((3, 1), (4, 1), 2)]
-    assert level.route((2, 1), (5, 1)).links.tolist()[-2:] == [2, 0]
+    assert level.route((2, 1), (5, 1)).links.tolist() == [0, 2, 0]

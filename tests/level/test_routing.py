@@ -15,7 +15,7 @@ import pytest
 
 from btstealth import InputError
 from btstealth.formats.text_map import parse_grid
-from btstealth.level import Door, Level, body_clear, body_fits, tile_at
+from btstealth.level import Door, Level, tile_at
 
 ROOM = "\n".join(["." * 9] * 5)
 
@@ -201,16 +201,17 @@ def test_smoothed_routes_keep_a_body_clear_of_walls_closed_tiles_and_other_doors
             )
             radius, closed = rng.choice([0, 0.3, 0.49]), [any_tile(rng, level) for _ in range(2)]
             route = level.route(start, goal, radius, closed)
-            if route is None or not body_fits(~level.walkable, *start, radius):
+            if route is None or not Level(level.walkable.view(np.uint8)).body_fits(start, radius):
                 continue
-            barred = ~level.walkable
+            free = level.walkable.astype(np.uint8)
             for x, y in [*closed, *level.doors]:
-                barred[y, x] = True
-            barred[route.tiles[:, 1], route.tiles[:, 0]] = False
-            points = [start, *route.points] if body_fits(barred, *start, radius) else route.points
-            assert all(body_clear(barred, *a, *b, radius) for a, b in pairwise(points))
+                free[y, x] = False
+            free[route.tiles[:, 1], route.tiles[:, 0]] = True
+            walled = Level(free)
+            points = [start, *route.points] if walled.body_fits(start, radius) else route.points
+            assert all(walled.body_clear(a, b, radius) for a, b in pairwise(points))
             assert tile_at(route.points[-1]) == tile_at(goal) and not route.links.any()
-            assert not body_fits(barred, *goal, radius) or (route.points[-1] == goal).all()
+            assert not walled.body_fits(goal, radius) or (route.points[-1] == goal).all()
             assert not {*closed} - {tile_at(start)} & {*map(tuple, route.tiles.tolist())}
             walked += 1
     assert walked > 500

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from btstealth.formats.text_map import parse_grid
-from btstealth.level import Door, Level, body_clear, body_fits
+from btstealth.level import Door, Level
 
 HALF = Fraction(1, 2)
 
@@ -66,12 +66,12 @@ def test_neither_sight_nor_a_body_slips_between_walls_that_touch_at_a_corner():
         ([rng.uniform(-0.5, 0.49) for _ in "xy"], [rng.uniform(0.5, 1.49) for _ in "xy"]) for _ in range(200)
     ]:
         assert not level.line_of_sight(a, b)
-        assert not body_clear(level.solid, *map(float, (*a, *b)), 0.0)
+        assert not level.body_clear(a, b, 0)
     assert parse_grid(".#\n..").line_of_sight((0, 0), (1, 1))
 
 
 @pytest.mark.parametrize(
-    ("char", "sees", "walks"), list(zip("#.+/L=%,H", "nynynynyy", "nyyynnyyy", strict=True))
+    ("char", "sees", "walks"), list(zip("#.+/L=%,H_", "nynynynyyy", "nyyynnyyyn", strict=True))
 )
 def test_what_each_tile_stops(char, sees, walks):
     level = parse_grid(f".{char}.")
@@ -87,12 +87,10 @@ def test_a_door_stops_sight_and_feet_until_it_opens():
     assert level.line_of_sight((0, 0), (2, 0)) and not level.solid[0, 1]
 
 
-@pytest.mark.parametrize("outside", [(-0.6, 0.0), (0.0, 1e300), (math.nan, 0.0), (math.inf, 0.0)])
+@pytest.mark.parametrize("outside", [(-0.6, 0.0), (0.0, 1e300)])
 def test_off_the_map_is_wall(outside):
     level = parse_grid("..")
-    assert not body_fits(level.solid, *outside, 0.1)
-    if math.isfinite(outside[0]):
-        assert not level.line_of_sight((0, 0), outside)
+    assert not level.body_fits(outside, 0.1) and not level.line_of_sight((0, 0), outside)
 
 
 def test_a_swept_body_matches_its_measured_distance_from_the_walls():
@@ -106,7 +104,7 @@ def test_a_swept_body_matches_its_measured_distance_from_the_walls():
             gaps = np.maximum(abs(np.linspace(a, b, 400)[:, None] - walls) - 0.5, 0)
             gap = math.sqrt((gaps**2).sum(2).min())
             if abs(gap - radius) > 0.015:
-                assert body_clear(level.solid, *a, *b, radius) == (gap > radius)
+                assert level.body_clear(a, b, radius) == (gap > radius)
                 clear += gap > radius
     assert clear > 80
 

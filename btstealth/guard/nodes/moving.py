@@ -5,7 +5,7 @@ from itertools import islice
 
 from btstealth.geometry import ahead, bearing, turn_between
 from btstealth.guard.guard import Guard
-from btstealth.level import sight_clear, tile_at
+from btstealth.level import FEET, line_clear, tile_at
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Turns from the guard's facing that are worth a look, best first, and the open floor that makes them so.
@@ -17,7 +17,7 @@ ARMS_LENGTH = 1.5
 def _is_in_plain_reach(guard: Guard, spot: Position) -> bool:
     """Whether no wall or glass lies between. The spot itself may be in a wall or a shut door."""
     last_tile = ahead(spot, bearing(spot, guard.position), min(0.75, guard.distance_to(spot)))
-    return sight_clear(guard.level.solid, *guard.position, *last_tile)
+    return line_clear(guard.level.barriers, FEET, *guard.position, *last_tile)
 
 
 def _turn_to(guard: Guard, angle: float) -> Status:
@@ -112,9 +112,9 @@ class LookAround(Leaf):
         if self.facing is not None:
             self.angles = [self.facing % 360]
             return
-        here, facing, opaque = guard.position, guard.facing, guard.level.opaque
+        here, facing, level = guard.position, guard.facing, guard.level
         angles = [(facing + turn) % 360 for turn in GLANCES]
-        open_angles = (it for it in angles if sight_clear(opaque, *here, *ahead(here, it, WORTH_A_LOOK)))
+        open_angles = (it for it in angles if level.line_of_sight(here, ahead(here, it, WORTH_A_LOOK)))
         looks = min(max(self.looks, 1), len(angles))
         self.angles = list(islice(open_angles, looks)) or angles[:looks]
 

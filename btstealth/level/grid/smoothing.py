@@ -90,7 +90,8 @@ def _lay_out_shaped(
                         int(nodes[node, ONWARD]),
                     )
                 break
-        count = _put(spots, count, x, y, link)
+        if index >= 0 or x != spots[0, 0] or y != spots[0, 1]:
+            count = _put(spots, count, x, y, link)
     return count
 
 

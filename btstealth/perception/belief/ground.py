@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from btstealth.geometry import Point, length
 from btstealth.level import Cell, Level, kernel, subkernel
-from btstealth.level.geometry import blocks
 from btstealth.level.tiles import COVER, Bytes, Floats, Ints, Mask
 
 # The patch is bounded, so its cost does not grow with the map.
@@ -43,6 +42,8 @@ class Ground(NamedTuple):
     per_parent: Floats
     appeal: NDArray[np.float32]
     links: list[tuple[int, int]]
+    # Each node's entry in `Level.flipped_steps`, or none on a level of plain tiles.
+    cuts: Bytes
 
 
 @subkernel
@@ -56,21 +57,29 @@ def leads_out(costs: Floats, node: int, other: int, way: int) -> bool:
     return other > node and costs[other] - costs[node] >= step_length(costs, node, other, way) - 1e-3
 
 
+@subkernel
+def _is_wall(walkable: Mask, x: int, y: int) -> bool:
+    return 0 <= y < walkable.shape[0] and 0 <= x < walkable.shape[1] and not walkable[y, x]
+
+
 @kernel
-def _connect(tiles: Ints, costs: Floats) -> tuple[Ints, list[int]]:
+def _connect(tiles: Ints, costs: Floats, cuts: Bytes) -> tuple[Ints, list[int]]:
     """The grid steps between the nodes, and the nodes that no such step leads out to."""
     node_at = np.full((_SPAN, _SPAN), NOWHERE, np.int32)
     for node in range(len(tiles) - 1, -1, -1):
         node_at[tiles[node, 1] & _SPAN - 1, tiles[node, 0] & _SPAN - 1] = node
     ways, orphans = np.full((len(tiles), LINK + 1), NOWHERE, np.int32), []
     for node in range(len(tiles)):
-        has_parent = node == 0
+        has_parent, beside = node == 0, 0
         for way in range(LINK):
             x, y = tiles[node, 0] + STEP_X[way], tiles[node, 1] + STEP_Y[way]
             other = node_at[y & _SPAN - 1, x & _SPAN - 1]
             if other == NOWHERE or tiles[other, 0] != x or tiles[other, 1] != y:
                 continue
-            if way >= 4 and min(ways[node, way - 4], ways[node, (way - 3) & 3]) == NOWHERE:
+            beside |= 1 << way
+            if way >= 4 and not beside >> way - 4 & beside >> ((way - 3) & 3) & 1:
+                continue
+            if len(cuts) and cuts[node] >> (2 * (way & 3) + (way >> 2)) & 1:
                 continue
             ways[node, way] = other
             has_parent = has_parent or leads_out(costs, other, node, way)
@@ -96,7 +105,7 @@ def _appeal(
             other = ways[node, way]
             if other != NOWHERE and leads_out(costs, other, node, way) and costs[node] > 3:
                 on_course[node] = on_course[other]
-            if way < LINK and not blocks(walkable, x + STEP_X[way], y + STEP_Y[way]):
+            if way < LINK and _is_wall(walkable, x + STEP_X[way], y + STEP_Y[way]):
                 walls += 1
         cover = COVER[kinds[y, x]] * (1 + walls / 4)
         appeal[node] = cover * on_course[node] * math.exp(-costs[node] / APPEAL_FALLS)
@@ -127,7 +136,9 @@ def chart(level: Level, origin: Point, heading: float | None, closed: Collection
     farthest = FARTHEST / 4 * 1.2 * math.sqrt(MOST_NODES / max(len(tiles), 1))
     tiles, costs = level.reachable(start, min(farthest, FARTHEST), closed)
     tiles, costs = tiles[:MOST_NODES].copy(), costs[:MOST_NODES].copy()
-    ways, orphans = _connect(tiles, costs)
+    flips = level.flipped_steps
+    cuts = flips[tiles[:, 1], tiles[:, 0]] if flips.size else flips.ravel()
+    ways, orphans = _connect(tiles, costs, cuts)
     links = []
     for node in orphans[:16]:
         route = level.route(start, tiles[node].tolist(), closed=closed)
@@ -138,26 +149,35 @@ def chart(level: Level, origin: Point, heading: float | None, closed: Collection
     appeal = _appeal(
         tiles, costs, ways, level.tiles, level.walkable, pull * math.cos(angle), pull * math.sin(angle)
     )
-    return _ground(tiles, costs, ways, appeal, links)
+    return _ground(tiles, costs, ways, appeal, links, cuts)
 
 
-def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, int]]) -> Ground:
+def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, int]], cuts: bytes) -> Ground:
     """The ground again, from the parts of it that a belief saves."""
     node_tiles = np.frombuffer(tiles, np.int32).reshape(-1, 2).copy()
     node_costs, node_appeal = np.frombuffer(costs).copy(), np.frombuffer(appeal, np.float32)
-    if not len(node_tiles) == len(node_costs) == len(node_appeal) > 0:
+    if not len(node_tiles) == len(node_costs) == len(node_appeal) > 0 or len(cuts) not in (
+        0,
+        len(node_tiles),
+    ):
         raise ValueError("the ground of a belief does not add up")
-    ways = _connect(node_tiles, node_costs)[0]
+    node_cuts = np.frombuffer(cuts, np.uint8).copy()
+    ways = _connect(node_tiles, node_costs, node_cuts)[0]
     _add_links(ways, links)
-    return _ground(node_tiles, node_costs, ways, node_appeal, links)
+    return _ground(node_tiles, node_costs, ways, node_appeal, links, node_cuts)
 
 
 def _ground(
-    tiles: Ints, costs: Floats, ways: Ints, appeal: NDArray[np.float32], links: list[tuple[int, int]]
+    tiles: Ints,
+    costs: Floats,
+    ways: Ints,
+    appeal: NDArray[np.float32],
+    links: list[tuple[int, int]],
+    cuts: Bytes,
 ) -> Ground:
     stops = appeal.astype(np.float64)
     stops /= np.cumsum(stops)[-1]  # added in order, so alike on every machine
-    return Ground(tiles, costs, ways, stops, *_share_out(costs, ways, stops), appeal, links)
+    return Ground(tiles, costs, ways, stops, *_share_out(costs, ways, stops), appeal, links, cuts)
 
 
 def _add_links(ways: Ints, links: list[tuple[int, int]]) -> None:

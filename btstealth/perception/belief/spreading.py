@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import Table
 from btstealth.geometry import length, turn_between
-from btstealth.level import kernel, sight_clear
+from btstealth.level import FEET, kernel, line_clear
+from btstealth.level.barriers import WITHIN_TALL, is_within
 from btstealth.level.tiles import Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, leads_out, step_length
-from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, Optics, look
+from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, Optics, exposed, is_covered, look
 
 STEP_SECONDS = 0.2
 # Rows of a belief's mass: what the target is doing.
@@ -106,10 +107,12 @@ def rule_out(mass: Mass, tiles: Ints, bodies: Table, row: int, optics: Optics, k
         if distance > reach or here < 1e-12:
             continue
         noticed = 0.0
+        if is_within(optics[1], WITHIN_TALL, x, y):  # only part of the tile is floor
+            x, y = exposed(optics[1], x, y, eye.x, eye.y)
         angle = math.degrees(math.atan2(y - eye.y, x - eye.x))
-        if distance <= 2 * eye.radius + TOUCH_GAP and sight_clear(optics[2], eye.x, eye.y, x, y):
+        if distance <= 2 * eye.radius + TOUCH_GAP and line_clear(optics[1], FEET, eye.x, eye.y, x, y):
             noticed = 1.0
-        elif look(eye, optics, x, y, angle)[0] >= IN_CONE:
+        elif look(eye, optics, x, y, angle)[0] >= IN_CONE and not is_covered(eye, optics[1], x, y):
             noticed = min(look(eye, optics, x, y, eye.facing)[1] * keenness, 1.0)
             sectors[round(angle / 360 * SECTORS) % SECTORS] += here * (1 - noticed)
         for layer in range(3):

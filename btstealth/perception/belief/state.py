@@ -40,6 +40,7 @@ class Belief(Struct, dict=True):
     look: float | None = None
     # Whether the guard has got as far as the ground that it covers.
     is_reached: bool = False
+    cut_bytes: bytes = b""
 
     @classmethod
     def over(cls, ground: Ground, target: str, origin: Point, time: float, speed: float) -> Self:
@@ -48,13 +49,13 @@ class Belief(Struct, dict=True):
         belief = cls(
             target, origin, time, speed, tiles, costs, appeal, ground.links, bytearray(3 * len(appeal))
         )
-        belief.ground = ground
+        belief.ground, belief.cut_bytes = ground, ground.cuts.tobytes()
         belief.mass[FLEEING, 0] = 1
         return belief
 
     @cached_property
     def ground(self) -> Ground:
-        return lay_out(self.tile_bytes, self.cost_bytes, self.appeal_bytes, self.links)
+        return lay_out(self.tile_bytes, self.cost_bytes, self.appeal_bytes, self.links, self.cut_bytes)
 
     @cached_property
     def mass(self) -> Mass:

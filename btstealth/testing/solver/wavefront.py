@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import GUARD, Table, is_up
 from btstealth.level import kernel, subkernel
+from btstealth.level.barriers import TILES, door_flags
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
 from btstealth.perception.sight import MARGIN
 from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, TOUCHING, Optics, look, look_at
@@ -81,7 +82,7 @@ class Scenery(NamedTuple):
 
 @subkernel
 def _swing(optics: Optics, x: int, y: int, shut: bool) -> None:
-    optics[1][y, x] = optics[2][y, x] = shut
+    optics[1][TILES][y, x] = door_flags(shut)
 
 
 @subkernel

@@ -12,6 +12,7 @@ from btstealth.errors import InputError
 from btstealth.events import Caught, Spotted
 from btstealth.formats.scenario_documents import Document
 from btstealth.level import Cell, kernel, tile_at
+from btstealth.level.barriers import FEET, TILES
 from btstealth.level.tiles import Ints
 from btstealth.perception.visibility import CONCEALED, Optics, look_from
 from btstealth.testing.sweeps.intruders import Casting, Part
@@ -117,7 +118,7 @@ def _count_views(bodies: Table, optics: Optics, tick: int, counts: Ints, last: I
         reach = max(eye.view_range, eye.near_range) + 1
         for y in range(int(max(eye.y - reach, 0)), int(min(eye.y + reach + 1, height))):
             for x in range(int(max(eye.x - reach, 0)), int(min(eye.x + reach + 1, width))):
-                if not optics[2][y, x] and last[y, x] != tick:
+                if not optics[1][TILES][y, x] & FEET and last[y, x] != tick:
                     outcome, _ = look_from(bodies, row, optics, float(x), float(y))
                     if outcome >= CONCEALED:
                         counts[y, x] += 1
