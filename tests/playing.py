@@ -20,9 +20,9 @@ def room(width, height):
     return "\n".join(["#" * (width + 2), *["#" + "." * width + "#"] * height, "#" * (width + 2)])
 
 
-def world_of(grid, at=None, thief=None, *, seed=0, tick_rate=30, trees=(), **guard):
+def world_of(grid, at=None, thief=None, *, seed=0, tick_rate=30, trees=(), movement="free", **guard):
     """A world with a classic guard called "hall" and an intruder called "thief", if given places."""
-    world = btstealth.World(parse_grid(grid), seed=seed, tick_rate=tick_rate, trees=trees)
+    world = btstealth.World(parse_grid(grid), seed=seed, tick_rate=tick_rate, trees=trees, movement=movement)
     if at is not None:
         world.add_guard("hall", at, **{"brain": "classic"} | guard)
     if thief is not None:

@@ -26,6 +26,7 @@ def text_of(page):
         "docs/maps.md",
         "docs/saves.md",
         "docs/scenarios.md",
+        "docs/turns.md",
     ],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):

@@ -56,6 +56,8 @@ class Body(ctypes.Structure):
     flashlight: float
     hearing: float
     shout_range: float
+    # On a grid, how far it has just tried to step into someone: whoever is that near, it touches.
+    bump: float
     # The farthest it needs to look this tick: more than view_range while it holds a target.
     reach: float
     # Its position, facing and reach at the moment when it last looked, which is before its step.

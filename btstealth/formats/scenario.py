@@ -26,7 +26,7 @@ from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Level
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.lamps import Lamp
-from btstealth.storage.settings import Settings
+from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import DataOnly, Library, Source, as_sources
 from btstealth.validation import Record, as_path, raise_any
 from btstealth.world import checks, commands
@@ -89,9 +89,10 @@ def load(
     level: str | None = None,
     tick_rate: float | None = None,
     difficulty: Difficulty | None = None,
+    movement: Movement | None = None,
 ) -> World:
     """The world of a bundled scenario, a scenario file, a map or a level. `trees` adds trees and nodes."""
-    settings = {"seed": seed, "tick_rate": tick_rate, "difficulty": difficulty}
+    settings = {"seed": seed, "tick_rate": tick_rate, "difficulty": difficulty, "movement": movement}
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
     choices = {key: value for key, value in {"walls": walls, "level": level}.items() if value is not None}
     if isinstance(scenario, Level):

@@ -36,7 +36,9 @@ class Arrests:
         view, here = guard.in_sight[name], guard.actor.where
         target = self._crowd.follower(view.target.row)
         reach, contact = guard.profile.catch_range, guard.actor.body.radius + target.body.radius
-        # Bodies too stout ever to come within range still catch on contact.
+        if self._crowd.grid:
+            contact = max(contact, self._crowd.grid.longest_step)
+        # Bodies that can never come within range still catch on contact, or from the next tile.
         if 0 < reach <= contact:
             reach = contact + CONTACT_GAP
         # One who is pressed into a wall is caught where they show.

@@ -9,7 +9,7 @@ import msgspec
 from btstealth.actors.profile import Profile
 from btstealth.choices import Choice
 from btstealth.commands import CharacterCommand, Dispatcher
-from btstealth.errors import Fault, Strict, read_only_fields
+from btstealth.errors import Fault, InputError, Strict, read_only_fields
 from btstealth.events import EventLog, Logged, Said
 from btstealth.geometry import Point, as_angle, as_point, turn_between
 from btstealth.guard.arrests import Arrests
@@ -277,13 +277,16 @@ class TurnGuard(GuardCommand):
     facing: Finite
 
     def perform(self, guard: Guard) -> None:
-        guard.locomotion.body.facing = guard.locomotion.body.from_facing = self.facing % 360
+        legs = guard.locomotion
+        legs.body.facing = legs.body.from_facing = legs.nearest_facing(self.facing % 360)
 
 
 class DriveGuard(GuardCommand):
     driven: bool
 
     def perform(self, guard: Guard) -> None:
+        if self.driven and guard.locomotion.grid:
+            raise InputError("a guard on a grid cannot be driven; set its `position` between turns instead")
         guard.locomotion.body.driven = self.driven
 
 

@@ -397,18 +397,22 @@ class Level(Strict):
         closed: Collection[Cell] = (),
         *,
         shortcut: bool = False,
+        directions: int = 0,
     ) -> Route | None:
         """A smoothed way for a round body. It passes any door, locked or not, unless that is in `closed`.
 
-        With `shortcut`, it leaves a waypoint graph for a goal that is in plain sight.
+        With `shortcut`, it leaves a waypoint graph for a goal that is in plain sight. With `directions` of
+        4 or 8 it is not smoothed, and goes from tile to tile in that many.
         """
         start, goal, radius = as_point(start), as_point(goal), _as_radius(radius)
         closed = _as_tiles(closed)
+        if not (isinstance(directions, int) and directions in (0, 4, 8)):
+            raise InputError(f"`directions` is 4 or 8, not {directions!r}")
         if shortcut and self.uses_waypoints and self.line_of_sight(start, goal):
-            direct = self._grid.route(start, goal, radius, closed)
+            direct = self._grid.route(start, goal, radius, closed, directions)
             if direct and direct.cost <= 1.5 * math.dist(start, goal) + 2:  # not round a long window
                 return direct
-        return self._router.route(start, goal, radius, closed)
+        return self._router.route(start, goal, radius, closed, directions)
 
     def reachable(
         self, start: Position, max_cost: float, closed: Collection[Cell] = ()

@@ -1,23 +1,27 @@
 """The movement system: routes for those who asked, stairs, one step for everyone, and what that ran into."""
 
-from collections import Counter
+import math
 from collections.abc import Callable
 
-from btstealth.actors.bodies import GUARD, INTRUDER, Bodies
+from btstealth.actors.bodies import GUARD, INTRUDER, Bodies, is_up, measure_velocities
 from btstealth.events import Emit
 from btstealth.geometry import Point
-from btstealth.level import Level
+from btstealth.level import Level, tile_at
 from btstealth.movement import giving_way
 from btstealth.movement.doors import DoorHandling
+from btstealth.movement.grid import TURN_SECONDS, Grid
 from btstealth.movement.locomotion import Locomotion
 from btstealth.movement.path_follower import PathFollower
 from btstealth.movement.path_queue import PathQueue
 from btstealth.movement.script import IntruderSpec, ScriptFollower
 from btstealth.movement.steering import ARRIVED, AT_DOOR, OFF_COURSE, move_bodies
+from btstealth.movement.stepping import Round
 from btstealth.perception.hearing import Hearing
 from btstealth.state import Saved, Stateful
 from btstealth.tree import Clock
 
+# Seconds between looks at whether one who stands aside may carry on.
+LOOK_SECONDS = 0.2
 # Seconds to wait on a stair for its landing to clear: before squeezing past, and before giving up.
 LANDING_PATIENCE, LONGEST_ON_LANDING = 0.4, 2.0
 
@@ -26,18 +30,20 @@ class Crowd(Stateful):
     queue: Saved[PathQueue]
     # The rows of the few who need a call every tick, being on a link or standing aside.
     waiting: Saved[dict[int, None]]
+    # On a grid: the tick, row and velocity of each move that an intruder has made within a turn.
+    _strides: Saved[list[tuple[int, int, float, float]]]
 
-    def __init__(self, level: Level, bodies: Bodies, clock: Clock) -> None:
-        self._level, self._bodies, self._clock = level, bodies, clock
+    def __init__(self, level: Level, bodies: Bodies, clock: Clock, grid: Grid | None) -> None:
+        self._level, self._bodies, self._clock, self.grid = level, bodies, clock, grid
+        self._strides = []
         self.queue, self.waiting = PathQueue(clock.dt), {}
         self.guards: dict[int, Locomotion] = {}
         self.scripts: dict[int, ScriptFollower] = {}
-        self._refuges: Counter[Point] = Counter()
 
     def add_guard(
         self, name: str, at: Point, row: int | None, doors: DoorHandling, emit: Emit, wake: Callable[[], None]
     ) -> Locomotion:
-        shared = self._level, self._clock, self.waiting, self.queue, self._refuges
+        shared = self._level, self._clock, self.grid, self.waiting, self.queue
         guard = Locomotion(self._bodies, name, at, row, *shared, doors, emit, wake)
         self.guards[guard.row] = guard
         return guard
@@ -45,7 +51,7 @@ class Crowd(Stateful):
     def add_intruder(
         self, name: str, spec: IntruderSpec, row: int | None, hearing: Hearing, emit: Emit
     ) -> ScriptFollower:
-        shared = self._level, self._clock, self.waiting, self.queue
+        shared = self._level, self._clock, self.grid, self.waiting, self.queue
         script = ScriptFollower(self._bodies, name, spec, row, *shared, hearing, emit)
         self.scripts[script.row] = script
         return script
@@ -59,18 +65,40 @@ class Crowd(Stateful):
             self.guards[row].carry_on()
         for table in (self.guards, self.scripts, self.waiting, self.queue.rows):
             table.pop(row, None)
+        self._strides = [it for it in self._strides if it[1] != row]
         self._bodies.remove(row)
 
     def move_intruders(self) -> None:
         if any([script.act() for script in self.scripts.values()]):  # noqa: C419 (every script acts)
             self._step(INTRUDER)
+        measure_velocities(self._bodies.table, self._clock.dt)
+        if self.grid:
+            self._average_velocities(self.grid.ticks_a_turn)
+
+    def _average_velocities(self, ticks: int) -> None:
+        """Spread each move over a turn, so that one tile is seen and heard as a walk, and two as a run."""
+        tick, dt = self._clock.tick, self._clock.dt
+        self._strides = [it for it in self._strides if it[0] > tick - ticks]
+        for row, script in self.scripts.items():
+            body = script.body
+            if (body.vx or body.vy) and tile_at(script.where) not in self._level.links_from(
+                (body.x - body.vx * dt, body.y - body.vy * dt)
+            ):
+                self._strides.append((tick, row, body.vx / ticks, body.vy / ticks))
+            body.vx = body.vy = 0
+        for _, row, vx, vy in self._strides:
+            body = self.scripts[row].body
+            body.vx, body.vy = body.vx + vx, body.vy + vy
 
     def move_guards(self) -> None:
         self.queue.pay_off()
         self.plan_routes()
+        tick, ticks = self._clock.tick, math.ceil(LOOK_SECONDS / self._clock.dt - 1e-9)
         for row in list(self.waiting):
-            is_aside = row in self.guards and giving_way.keep_aside(self.guards[row], self.guards)
-            if not (self._stays_on_link(self.follower(row)) or is_aside):
+            me, looks = self.follower(row), (tick + row) % ticks == 0
+            if me.is_on_link and not self.grid:
+                self._try_landing(me, looks)
+            if not ((isinstance(me, Locomotion) and self._stays_aside(me, looks)) or me.is_on_link):
                 del self.waiting[row]
         self._step(GUARD)
 
@@ -85,20 +113,33 @@ class Crowd(Stateful):
             del queue.rows[guard.row]
             queue.charge_route(guard.plan())
 
-    def _stays_on_link(self, me: PathFollower) -> bool:
-        if me.is_on_link and me.overdue >= 0:
-            landing = me.course.points[0]
-            if (other := self._bodies.overlapping(landing, me.body.radius, but=me.row)) is None:
+    def _stays_aside(self, me: Locomotion, looks: bool) -> bool:
+        if (aside := me.aside) is None:
+            return False
+        if me.priority > aside.priority or (looks and giving_way.may_carry_on(me, aside, self.guards)):
+            me.carry_on()
+            return False
+        me.keep_moving()
+        return True
+
+    def _try_landing(self, me: PathFollower, settles: bool) -> None:
+        """Come off a link if it is time to, and the landing is clear."""
+        if me.overdue < 0:
+            return
+        if (other := self._bodies.overlapping(me.course.points[0], me.body.radius, but=me.row)) is None:
+            me.leave_link()
+        elif self._are_crossing(me, oncoming := self.follower(other.row)):
+            if oncoming.overdue >= 0:
                 me.leave_link()
-            elif self._are_crossing(me, oncoming := self.follower(other.row)):
-                if oncoming.overdue >= 0:
-                    me.leave_link()
-                    oncoming.leave_link()
-            elif me.overdue >= LONGEST_ON_LANDING:
-                me.give_up(other)
-            elif me.overdue >= LANDING_PATIENCE:
-                me.leave_link_beside(other)
-        return me.is_on_link
+                oncoming.leave_link()
+        elif isinstance(me, Locomotion) and other.row in self.guards:
+            me.body.other = other.row
+            if settles:
+                self._settle(me)
+        elif me.overdue >= LONGEST_ON_LANDING:
+            me.give_up(other)
+        elif me.overdue >= LANDING_PATIENCE:
+            me.leave_link_beside(other)
 
     def _are_crossing(self, me: PathFollower, other: PathFollower) -> bool:
         """Whether the two are on links towards each other, and each is all that stands in the other's way."""
@@ -120,7 +161,32 @@ class Crowd(Stateful):
                 follower.at_door((body.door_x, body.door_y))
             elif body.signal == OFF_COURSE:
                 follower.off_course()
-            elif isinstance(follower, Locomotion):
-                giving_way.resolve_jam(follower, self.guards)
             else:
-                follower.give_up(bodies.actors.get(body.other))
+                self._settle(follower)
+        if self.grid and self.grid.steps_due(2 / TURN_SECONDS, clock.tick):
+            self._step_on_grid(self.grid, kind)
+
+    def _step_on_grid(self, grid: Grid, kind: int) -> None:
+        tick, everyone = self._clock.tick, [*self.guards.values(), *self.scripts.values()]
+        movers = self.guards.values() if kind == GUARD else self.scripts.values()
+
+        def is_due(me: PathFollower) -> bool:
+            body = me.body
+            is_willing = body.kind == kind and body.move_until >= tick and is_up(body)
+            return is_willing and grid.steps_due(body.speed, tick) > taken
+
+        taken, table = 0, self._bodies.table
+        table["bump"][table["kind"] == kind] = 0
+        while due := [it for it in movers if it.course.points and is_due(it)]:
+            one_round = Round(everyone, is_due, self._settle)
+            one_round.play(due)
+            for me in [it for it in due if it.is_on_link and it not in one_round.stepped]:
+                if me.is_on_link:
+                    self._try_landing(me, True)
+            taken += 1
+
+    def _settle(self, me: PathFollower) -> None:
+        if isinstance(me, Locomotion):
+            giving_way.resolve_jam(me, self.guards)
+        else:
+            me.give_up(self._bodies.actors.get(me.body.other))

@@ -1,31 +1,35 @@
-"""Jams that swerving cannot clear: who queues, who goes round, who steps aside and who gives up.
+"""The crowd phase: one plan that clears a guard's way, by priority inheritance with backtracking.
 
-Of two guards, the one with the weaker order steps aside. While it does, it carries the other's right of
-way, so everyone behind it backs off too and the strongest in any jam always gets through.
+Whoever is in the way is given a route to a refuge, and inherits the right of way: whoever is on that route is
+moved in turn. If someone down the line has nowhere to go, the one before tries another refuge. The last
+choice to be undone is the first: the guard itself backs off, and lets the others out past it.
+
+This is PIBT (Okumura et al. 2019) with routes in place of single steps, so it serves any body, on a grid or
+off it. A plan takes only guards into account, since an intruder may be one that nobody has seen.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import NamedTuple
 
-from btstealth.actors.bodies import GUARD, Actor
+import numpy as np
+
+from btstealth.actors.bodies import Actor
 from btstealth.geometry import Point, distance_to_line, line_length
-from btstealth.level import Cell, Level, Route, tile_at
+from btstealth.level import Cell, Route, tile_at
+from btstealth.level.tiles import Floats
+from btstealth.movement.grid import can_step
+from btstealth.movement.lanes import guards_in, lane_along, spots_off
 from btstealth.movement.locomotion import Aside, Locomotion
 from btstealth.perception.visibility import TOUCH_GAP
 
 # Seconds in one place: before a queue is treated as a deadlock, and before giving up on a crowd or a wall.
-QUEUE_SECONDS = 1.5
-CROWD_SECONDS = 8.0
-WALL_SECONDS = 1.0
-# Seconds between looks at whether the winner has gone by.
-LOOK_SECONDS = 0.2
+QUEUE_SECONDS, CROWD_SECONDS, WALL_SECONDS = 1.5, 8.0, 1.0
 # Tiles: the extra walk that is better than disturbing someone, and how far one goes to make way.
-SHORT_DETOUR = 4.0
-IDLE_RETREAT = 12.0
-LONG_RETREAT = 60.0
-SIDE_WAYS_TRIED = 4
-STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+SHORT_DETOUR, SIDESTEP, SHORT_RETREAT, LONG_RETREAT = 4.0, 3.0, 12.0, 60.0
+# The refuges that each guard tries, and the searches that one plan may take.
+REFUGES_TRIED, MOST_SEARCHES = 2, 250
 
 
 def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
@@ -39,195 +43,230 @@ def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
     elif other is None or waited > CROWD_SECONDS:
         me.give_up(other)
     elif other.row in guards:
-        _meet_colleague(me, guards[other.row], waited)
-    elif (other.body.vx == other.body.vy == 0 or waited > WALL_SECONDS) and not _go_round(
-        me, other, math.inf
-    ):
-        me.give_up(other)
-
-
-def keep_aside(me: Locomotion, guards: Mapping[int, Locomotion]) -> bool:
-    """One tick of standing aside. False once there is no more need to."""
-    if (aside := me.aside) is None:
-        return False
-    winner = guards.get(aside.winner)
-    if (
-        winner is None
-        or me.clock.now >= aside.until
-        or me.priority > aside.priority
-        or _has_passed(winner, me, aside)
-    ):
-        me.carry_on()
-        return False
-    me.keep_moving()
-    return True
-
-
-def _has_passed(winner: Locomotion, me: Locomotion, aside: Aside) -> bool:
-    if winner.aside is not None and winner.aside.winner == me.row:
-        # Trading places: the one who backed off goes first, once the other is in the side way.
-        if _rank(winner) < aside.rank:
-            return False
-        if not winner.course.points:
-            return True
-    elif not winner.travelling:
-        return True
-    if me.clock.now < aside.next_look or winner.row in me.queue.rows:
-        return False
-    aside.next_look = me.clock.now + LOOK_SECONDS - 1e-9
-    # Its way ahead draws no nearer to the refuge once it has gone by.
-    return distance_to_line(winner.way_ahead(), aside.refuge) >= aside.clearance + 0.3
-
-
-def _meet_colleague(me: Locomotion, other: Locomotion, waited: float) -> None:
-    moving = bool(other.course.points) and (other.travelling or other.aside is not None)
-    if moving and other.body.other != me.row and waited < QUEUE_SECONDS:
-        return
-    idle = not other.travelling and other.aside is None
-    if idle and me.aside is None and me.trip is not None:
-        if math.dist(other.where, me.trip.goal) < me.body.radius + other.body.radius + 0.01:
+        if not _get_past(me, guards[other.row], guards, waited):
             me.give_up(other)
-            return
-        if _go_round(me, other, SHORT_DETOUR):
-            return
-    # Of two who are making way for the same guard, the one in front goes farther.
-    loser, winner = (other, me) if idle or _rank(me) >= _rank(other) else (me, other)
-    if _step_aside(loser, winner):
-        return
-    if not idle and (_step_aside(winner, loser) or _trade_places(loser, winner)):
-        return
-    if _go_round(me, other, math.inf) or (idle and _trade_places(loser, winner)):
-        return
-    if idle or waited > QUEUE_SECONDS:
+    elif me.grid and not waited:
+        return  # It has yet to feel who is there.
+    elif (other.body.vx == other.body.vy == 0 or waited > WALL_SECONDS) and not _go_round(me, other):
         me.give_up(other)
 
 
-def _rank(guard: Locomotion) -> float:
-    if guard.aside is not None:
-        return guard.aside.rank
-    return guard.priority * 1e6 - guard.row
+def _get_past(me: Locomotion, other: Locomotion, guards: Mapping[int, Locomotion], waited: float) -> bool:
+    """Queue, go round or clear a way, whichever disturbs least. False if there is no hope."""
+    is_idle, is_patient = not (other.travelling or other.aside), waited < QUEUE_SECONDS
+    if not is_idle and other.course.points and other.body.other != me.row and is_patient:
+        return True
+    if is_idle and _is_at_goal_of(other, me):
+        return False
+    # On a grid there is no swerving, so a short way round is the first resort.
+    if (is_idle or me.grid) and _go_round(me, other, SHORT_DETOUR):
+        return True
+    pairs = [(me, other), *([] if is_idle else [(other, me)])]
+    pairs.sort(key=lambda pair: -pair[0].rank)
+    return (
+        any(_Plan(it, guards, SHORT_RETREAT if is_idle else LONG_RETREAT).push(by) for it, by in pairs)
+        or _go_round(me, other)
+        or any(_Plan(it, guards, LONG_RETREAT).let_out(by) for it, by in pairs)
+        or (is_patient and not is_idle)
+    )
 
 
-def _go_round(me: Locomotion, other: Actor, extra: float) -> bool:
+def _is_at_goal_of(other: Locomotion, me: Locomotion) -> bool:
+    contact = me.body.radius + other.body.radius + 0.01
+    return me.trip is not None and me.aside is None and math.dist(other.where, me.trip.goal) < contact
+
+
+def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
     trip, tile = me.trip, tile_at(other.where)
     if trip is None or me.aside is not None or tile in trip.avoid:
         return False
-    closed = [*me.doors.known_locked, *trip.avoid, tile]
-    start = _clear_of(other, me, closed)
-    route = start and me.level.route(start, trip.goal, me.body.radius, closed)
+    start, closed = _back_from(other, me)
+    route = start and me.route_between(start, trip.goal, [*trip.avoid, *closed])
     if not route or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
         return False
     me.go_round(tile, route, start)
     return True
 
 
-def _step_aside(loser: Locomotion, asker: Locomotion) -> bool:
-    """Send `loser` to the nearest spot that is off the way of `asker` and of whoever that is yielding to."""
-    chain = asker.aside
-    if chain is not None and chain.winner == loser.row:
-        # The one it was yielding to is now in its way, so the right of way changes hands.
-        asker.carry_on()
-        asker.plan()
-        return _step_aside(loser, asker)
-    keep_clear = [*(chain.keep_clear[:3] if chain else ()), asker.way_ahead()]
-    # Retreating past the winner's goal would only put the winner in the way on the walk back.
-    closed = [*loser.doors.known_locked, tile_at(asker.where), tile_at(keep_clear[0][-1])]
-    if (way_out := _way_out(loser, asker, keep_clear, closed)) is None:
-        return False
-    start, refuge, route = way_out
-    is_pinned = loser.aside is not None and loser.aside.refuge == refuge and loser.body.other == asker.row
-    if is_pinned:
-        return False
-    _retreat(loser, asker, chain.winner if chain else asker.row, keep_clear, route, start)
-    return True
-
-
-def _trade_places(loser: Locomotion, winner: Locomotion) -> bool:
-    """With no room behind either, the winner backs off to let the loser into a side way behind it."""
-    if loser.aside or winner.aside:
-        return False
-    level, locked = loser.level, list(loser.doors.known_locked)
-    spots = _refuges(loser, loser.where, winner, [winner.way_ahead(), loser.way_ahead()], locked)
-    side_ways = (spot for spot in spots if any(len(_exits(level, t)) > 2 for t in _exits(level, spot)))
-    return any(_trade_at(refuge, loser, winner) for refuge in islice(side_ways, SIDE_WAYS_TRIED))
-
-
-def _trade_at(refuge: Point, loser: Locomotion, winner: Locomotion) -> bool:
-    if (route := loser.route_to(refuge)) is None:
-        return False
-    way = [loser.where, *((x, y) for x, y in route.points.tolist())]
-    closed = [*loser.doors.known_locked, tile_at(loser.where)]
-    # The winner has to come back past the refuge, so its way out must not lead through it.
-    if (way_out := _way_out(winner, loser, [way], closed, avoid=[tile_at(refuge)])) is None:
-        return False
-    start, _, back = way_out
-    _retreat(loser, winner, winner.row, [[*way[::-1][1:], *winner.way_ahead()]], route, loser.where)
-    _retreat(winner, loser, loser.row, [way], back, start)
-    if loser.aside and winner.aside:
-        loser.aside.until += winner.aside.until - winner.clock.now
-    return True
-
-
-def _way_out(
-    me: Locomotion,
-    other: Locomotion,
-    keep_clear: list[list[Point]],
-    closed: list[Cell],
-    avoid: Sequence[Cell] = (),
-) -> tuple[Point, Point, Route] | None:
-    """Where to set off from, the nearest refuge off the lines to keep clear, and the route between them."""
-    start = _clear_of(other, me, closed)
-    refuge = start and next(_refuges(me, start, other, keep_clear, closed), None)
-    if not (start and refuge):
-        return None
-    route = me.level.route(start, refuge, me.body.radius, [*closed, *avoid])
-    return (start, refuge, route) if route else None
-
-
-def _retreat(
-    me: Locomotion, asker: Locomotion, winner: int, keep_clear: list[list[Point]], route: Route, start: Point
-) -> None:
-    me.retreat(route, start, asker.body.speed)
-    asker.restart_stall_timer()
-    refuge = me.way_ahead()[-1]
-    until = me.clock.now + (3 + (route.cost + 2) / min(me.body.speed, asker.body.speed or math.inf))
-    clearance = distance_to_line(keep_clear[0], refuge)
-    me.stand_aside(
-        Aside(winner, _rank(asker) - 0.01, refuge, keep_clear, clearance, until, me.priority), asker.name
-    )
-
-
-def _exits(level: Level, spot: Point) -> list[Cell]:
-    x, y = tile_at(spot)
-    return [(x + dx, y + dy) for dx, dy in STEPS if level.is_walkable((x + dx, y + dy))]
-
-
-def _clear_of(other: Actor, me: Locomotion, closed: list[Cell]) -> Point | None:
-    """Where to set off from: here, or a tile back when `other` is half in this one, which is then closed."""
-    x, y = tile_at(me.where)
-    centre_is_free = math.dist(other.where, (x, y)) >= me.body.radius + other.body.radius + 0.01
-    if centre_is_free and tile_at(other.where) != (x, y):
-        return me.where
-    closed.append((x, y))
+def _back_from(other: Actor, me: Locomotion) -> tuple[Point | None, list[Cell]]:
+    """Where to set off from and what to keep off. That is a tile back when `other` is half in this one."""
+    here, closed = tile_at(me.where), _tiles_under(other, other.where)
+    contact = me.body.radius + other.body.radius
+    if contact >= 1 or (here not in closed and math.dist(other.where, here) >= contact + 0.01):
+        return me.where, closed
     dx, dy = me.body.x - other.body.x, me.body.y - other.body.y
-    for step_x, step_y in sorted(STEPS, key=lambda step: -step[0] * dx - step[1] * dy):
-        back = (x + step_x, y + step_y)
-        leads_away = (back[0] - me.body.x) * dx + (back[1] - me.body.y) * dy > 0
-        if leads_away and back not in closed and me.level.is_walkable(back):
-            return float(back[0]), float(back[1])
-    return None
+    leads = {(x, y): (x - me.body.x) * dx + (y - me.body.y) * dy for x, y in _beside(here)}
+    clear = (
+        it
+        for it in leads
+        if leads[it] > 0 and it not in closed and can_step(me.level, here, it, me.body.radius)
+    )
+    return max(clear, key=leads.__getitem__, default=None), [*closed, here]
 
 
-def _refuges(
-    loser: Locomotion, start: Point, asker: Locomotion, keep_clear: list[list[Point]], closed: list[Cell]
-) -> Iterator[Point]:
-    """Free tiles off the lines to keep clear, nearest first."""
-    level, gap = loser.level, loser.body.radius + asker.body.radius + 0.1
-    for reach in (3.0, LONG_RETREAT if loser.travelling else IDLE_RETREAT):
-        for x, y in level.reachable(start, reach, closed)[0].tolist():
-            spot = (float(x), float(y))
-            if (x, y) in level.doors or not loser.can_claim(spot):
-                continue
-            clear = all(distance_to_line(line, spot) >= gap for line in keep_clear)
-            if clear and loser.fits_at(spot, GUARD):
-                yield spot
+def _beside(tile: Cell) -> list[Point]:
+    return [(tile[0] + dx, tile[1] + dy) for dx, dy in ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))]
+
+
+def _tiles_under(actor: Actor, at: Point) -> list[Cell]:
+    (x, y), inner = tile_at(at), actor.body.radius - 0.5
+    span = range(-math.ceil(inner), math.ceil(inner) + 1)
+    tiles = ((x + dx, y + dy) for dx in span for dy in span)
+    return [tile for tile in tiles if tile == (x, y) or math.dist(tile, at) < inner]
+
+
+class _Move(NamedTuple):
+    start: Point
+    route: Route
+    lane: Floats
+    asker: Locomotion
+
+
+_Moves = dict[Locomotion, _Move]
+
+
+class _Plan:
+    """A search for the moves that clear the way of `leader`. Nobody stirs unless all of them are found."""
+
+    def __init__(self, leader: Locomotion, guards: Mapping[int, Locomotion], reach: float) -> None:
+        self._leader, self._guards, self._reach, self._searches = leader, guards, reach, 0
+        # A leader who is itself making way passes on the right of way that it inherited.
+        aside, lane = leader.aside, lane_along(leader.way_ahead(), leader.links_ahead(), leader.body.radius)
+        self._way = aside.way if aside else leader.way_ahead()
+        self._lanes = [lane, lane_along(aside.way, [], leader.body.radius)] if aside else [lane]
+        # Retreating past a goal in a corridor would only put the leader in the way on the walk back.
+        goal = tile_at(self._way[-1])
+        self._closed = [goal] if sum(map(leader.level.is_walkable, _beside(goal))) <= 2 else []
+
+    def push(self, blocker: Locomotion) -> bool:
+        """Clear the way from where the leader stands."""
+        return self._carry_out(self._move(blocker, self._leader, {}))
+
+    def let_out(self, blocker: Locomotion) -> bool:
+        """Back the leader off, no farther than it must for everyone in its way to get out."""
+        leader, goal = self._leader, self._way[-1]
+        start, closed = _back_from(blocker, leader)
+        if leader.trip is None or (leader.aside and leader.aside.winner != leader.row) or start is None:
+            return False
+        dead_end = self._closed
+        for route in self._refuges(leader, start, closed, []):
+            spot = [start, *_points(route)][-1]
+            if (onward := leader.route_between(spot, goal)) is None:
+                return False
+            self._way, self._closed = [spot, *_points(onward)], dead_end + _tiles_under(leader, spot)
+            self._lanes = [lane_along(self._way, onward.links.tolist(), leader.body.radius)]
+            # The deepest is moved first, so that those before it inherit and go farther.
+            blockers = self._in_the_way(self._lanes[0], leader)[::-1]
+            if any(_is_at_goal_of(it, leader) and not (it.travelling or it.aside) for it in blockers):
+                return False
+            blockers = [it for it in blockers if math.dist(it.where, spot) <= self._reach]
+            moves = {leader: _Move(start, route, self._lanes[0], blockers[0])} if blockers else None
+            if moves and self._carry_out(self._move_all(blockers, None, moves)):
+                return True
+        return False
+
+    def _move_all(
+        self, blockers: Iterable[Locomotion], asker: Locomotion | None, moves: _Moves
+    ) -> _Moves | None:
+        for blocker in blockers:
+            if blocker not in moves:
+                if (more := self._move(blocker, asker, moves)) is None:
+                    return None
+                moves = more
+        return moves
+
+    def _move(self, me: Locomotion, asker: Locomotion | None, moves: _Moves) -> _Moves | None:
+        """`moves` with a refuge for `me`, and for all who are in its way; or None."""
+        start, closed = _back_from(asker, me) if asker else (me.where, [])
+        if start is None:
+            return None
+        lanes = [*self._lanes, *(move.lane for move in moves.values())]
+        for route in islice(self._refuges(me, start, closed + self._closed, lanes), REFUGES_TRIED):
+            way = [me.where, start, *_points(route)]
+            lane = lane_along(way, [0.0, *route.links.tolist()], me.body.radius)
+            # The stronger are not moved: they settle the matter their own way if the two should meet.
+            blockers = [it for it in self._in_the_way(lane, me) if self._must_move(it, me)]
+            mine = _Move(start, route, lane, asker or self._leader)
+            if (more := self._move_all(blockers, me, moves | {me: mine})) is not None:
+                return more
+        return None
+
+    def _must_move(self, guard: Locomotion, asker: Locomotion) -> bool:
+        if guard is self._leader or ((guard.travelling or guard.aside) and guard.rank > self._leader.rank):
+            return False
+        (x, y), (to_x, to_y) = guard.where, guard.way_ahead()[:2][-1]
+        return (to_x - x) * (x - asker.body.x) + (to_y - y) * (y - asker.body.y) <= 0
+
+    def _in_the_way(self, lane: Floats, of: Locomotion) -> list[Locomotion]:
+        return [self._guards[row] for row in guards_in(of.bodies.table, lane).tolist() if row != of.row]
+
+    def _refuges(
+        self, me: Locomotion, start: Point, closed: list[Cell], lanes: list[Floats]
+    ) -> Iterator[Route]:
+        """Routes to the tiles that are off some lanes, nearest first."""
+        level, radius, seen = me.level, me.body.radius, 0
+        keep_clear = np.concatenate(lanes) if lanes else np.empty((0, 5))
+        # It has been trying to reach this one, and the leader is what stops it.
+        pinned = me.aside and me.body.other == self._leader.row and me.aside.refuge
+        for reach in (it for it in (SIDESTEP, SHORT_RETREAT, LONG_RETREAT) if it <= self._reach):
+            tiles = level.reachable(start, reach, [*me.doors.known_locked, *closed])[0]
+            spots = spots_off(tiles[seen:], keep_clear, radius)
+            for spot in ((float(x), float(y)) for x, y in map(np.ndarray.tolist, spots)):
+                if spot != pinned and spot not in level.doors and level.body_fits(spot, radius):
+                    self._searches += 1
+                    if self._searches > MOST_SEARCHES:
+                        return
+                    if route := me.route_between(start, spot, closed):
+                        yield route
+            if seen == len(tiles):
+                return
+            seen = len(tiles)
+
+    def _carry_out(self, moves: _Moves | None) -> bool:
+        if moves is None:
+            return False
+        leader = self._leader
+        winner, rank = leader.aside.winner if leader.aside else leader.row, leader.rank
+        for guard, move in moves.items():
+            guard.retreat(move.route, move.start, leader.body.speed)
+        leader.restart_stall_timer()
+        walk = 2 + (1 + (leader in moves)) * max(move.route.cost for move in moves.values())
+        slowest = min(it.body.speed or math.inf for it in chain([leader], moves))
+        for order, (guard, move) in enumerate(moves.items()):
+            refuge, until = guard.way_ahead()[-1], guard.clock.now + 3 + (walk + len(moves) - 1) / slowest
+            place = refuge, self._way, distance_to_line(self._way, refuge)
+            inherited = rank if guard is leader else rank - 0.001 * (order + 1)
+            guard.stand_aside(
+                Aside(winner, move.asker.row, inherited, *place, until, guard.priority), move.asker.name
+            )
+        return True
+
+
+def _points(route: Route) -> list[Point]:
+    return [(x, y) for x, y in route.points.tolist()]
+
+
+def may_carry_on(me: Locomotion, aside: Aside, guards: Mapping[int, Locomotion]) -> bool:
+    """Whether a guard who is standing aside has waited long enough."""
+    winner, asker = guards.get(aside.winner), guards.get(aside.asker)
+    if winner is None or me.clock.now >= aside.until:
+        return True
+    is_asker_aside = asker is not None and asker.aside is not None and asker.aside.winner == aside.winner
+    if winner is me:
+        # It backed off to let the asker out.
+        return not (asker and is_asker_aside and asker.course.points)
+    if is_asker_aside or (winner.aside and winner.aside.winner == winner.row) or winner.row in me.queue.rows:
+        return False
+    # They go back as they were moved, deepest first, or they would have to pass each other again.
+    if asker and asker is not winner and asker.trip and asker.travelling:
+        is_on_way, ends_on_way = (
+            distance_to_line(aside.way, it) < 0.5 for it in (asker.where, asker.trip.goal)
+        )
+        if ends_on_way and not (
+            is_on_way and math.dist(asker.where, aside.way[-1]) < math.dist(me.where, aside.way[-1])
+        ):
+            return False
+    # The winner's way ahead draws no nearer to the refuge once it has gone by.
+    return (
+        not winner.travelling or distance_to_line(winner.way_ahead(), aside.refuge) >= aside.clearance + 0.3
+    )

@@ -1,7 +1,6 @@
 """A guard's legs: turns "go there", said afresh each tick, into routes, opened doors, arrival or failure."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
@@ -12,6 +11,7 @@ from btstealth.events import Blocked, Emit, GaveWay
 from btstealth.geometry import Point, as_point, label
 from btstealth.level import Cell, Level, Position, Route
 from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
+from btstealth.movement.grid import Grid, centre_of
 from btstealth.movement.path_follower import PathFollower
 from btstealth.movement.path_queue import PathQueue
 from btstealth.movement.steering import DRIVEN_TOLERANCE
@@ -71,19 +71,20 @@ class Aside(Struct):
     """A guard getting out of the way of the one in row `winner`, until that one has gone by."""
 
     winner: int
+    # Who it makes room for at first hand, and the right of way that it inherits.
+    asker: int
     rank: float
     refuge: Point
-    keep_clear: list[list[Point]]
-    # How near the winner comes to the refuge in passing.
+    # The winner's way, and how near that comes to the refuge.
+    way: list[Point]
     clearance: float
     until: float
     # That of its own order when it stepped aside. A more urgent order does not wait.
     priority: int
-    next_look: float = 0.0
 
 
 class Locomotion(PathFollower):
-    """`refuges` counts who stands aside at each spot. `wake` is called when a node's answer may change."""
+    """`wake` is called when a node's answer may change."""
 
     trip: Saved[Trip | None] = None
     result: Saved[Result | None] = None
@@ -94,11 +95,11 @@ class Locomotion(PathFollower):
 
     def __init__(
         self, bodies: Bodies, name: str, at: Point, row: int | None, level: Level, clock: Clock,
-        waiting: dict[int, None], queue: PathQueue, refuges: Counter[Point],
+        grid: Grid | None, waiting: dict[int, None], queue: PathQueue,
         doors: DoorHandling, emit: Emit, wake: Callable[[], None],
     ) -> None:  # fmt: skip
-        super().__init__(bodies, name, GUARD, at, row, level, clock, waiting)
-        self.queue, self._refuges, self.doors, self._emit, self._wake = queue, refuges, doors, emit, wake
+        super().__init__(bodies, name, GUARD, at, row, level, clock, grid, waiting)
+        self.queue, self.doors, self._emit, self._wake = queue, doors, emit, wake
         self.pace = Pace()
         # That of its top order, which settles who gives way.
         self.priority = 0
@@ -109,11 +110,18 @@ class Locomotion(PathFollower):
         self.profile = profile
         for name in _PROFILE_IN_BODY:
             setattr(self.body, name, getattr(profile, name))
+        if self.grid:
+            self.body.turn_speed = 1e9
         self._take_pace()
 
     @property
     def travelling(self) -> bool:
         return self.trip is not None and self.clock.tick - self.trip.asked <= 1
+
+    @property
+    def rank(self) -> float:
+        """Its right of way: by its order, and then by who was added first."""
+        return self.aside.rank if self.aside else self.priority * 1e6 - self.row
 
     def move_to(self, to: Position, run: bool = False, shortcut: bool = False) -> Status:
         trip, tick = self.trip, self.clock.tick
@@ -130,15 +138,18 @@ class Locomotion(PathFollower):
             return SUCCESS
         return self._set_out(as_point(to), run, shortcut)
 
+    def nearest_facing(self, angle: float) -> float:
+        return self.grid.facing(angle) if self.grid else angle
+
     def face(self, angle: float) -> None:
         if self._stares_until < self.clock.tick and (self.aside is None or not self.course.points):
-            self.body.look, self.body.look_until = angle, self.clock.tick
+            self.body.look, self.body.look_until = self.nearest_facing(angle), self.clock.tick
         else:
             self._wake()  # so that it is asked again
 
     def stare(self, angle: float) -> None:
         """Face this way, and ignore whatever else is asked for in this tick."""
-        self.body.look = angle
+        self.body.look = self.nearest_facing(angle)
         self.body.look_until = self._stares_until = self.clock.tick
 
     def hold(self, moves: bool, looks: bool) -> None:
@@ -159,7 +170,7 @@ class Locomotion(PathFollower):
 
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
-        level, body = self.level, self.body
+        level, body, spot = self.level, self.body, centre_of(spot) if self.grid else spot
         if not level.is_walkable(spot):
             spot = self._free_floor_near(spot)
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
@@ -167,9 +178,7 @@ class Locomotion(PathFollower):
         self._wake()
         if jumped:
             body.from_x, body.from_y = spot
-            self._claim(None)
-            self.halt()
-            self.replan()
+            self.carry_on()
 
     def stand_up(self) -> None:
         """Be solid again, beside anyone who has stepped over the guard meanwhile."""
@@ -189,12 +198,14 @@ class Locomotion(PathFollower):
         # On plain tiles, and for a body that fits one, these are the tiles' centres.
         near = [spot] if level.obstacles or self.body.radius > 0.5 else []
         spots = filter(None, (level.nearest_fit(it, self.body.radius) for it in near + tiles))
+        spots = filter(lambda it: not self.grid or it == centre_of(it), spots)
         return next((it for it in spots if self.fits_at(it, GUARD)), as_point(nearest))
 
     def is_at(self, spot: Point) -> bool:
         result = self.result
         if result is not None and spot == result.goal and not result.blocked_by:
             spot = result.at
+        spot = centre_of(spot) if self.grid else spot
         return math.dist(self.where, spot) <= (2 * DRIVEN_TOLERANCE if self.body.driven else 1e-6)
 
     def take_lag(self) -> float:
@@ -230,10 +241,12 @@ class Locomotion(PathFollower):
 
     def route_to(self, goal: Point, avoid: Sequence[Cell] = ()) -> Route | None:
         """The best route by what this guard believes about doors."""
-        closed = [*self.doors.known_locked, *avoid]
-        return self.level.route(
-            self.where, goal, self.body.radius, closed, shortcut=bool(self.trip and self.trip.shortcut)
-        )
+        return self.route_between(self.where, goal, avoid, bool(self.trip and self.trip.shortcut))
+
+    def route_between(
+        self, start: Point, goal: Point, avoid: Sequence[Cell] = (), shortcut: bool = False
+    ) -> Route | None:
+        return super().route_between(start, goal, [*self.doors.known_locked, *avoid], shortcut)
 
     def take(self, route: Route, start: Point | None = None) -> None:
         if self.trip is not None:
@@ -255,9 +268,7 @@ class Locomotion(PathFollower):
     def at_door(self, door: Cell) -> None:
         self.pace.lag += self.body.spare
         if not self.doors.open(door):
-            self._claim(None)
-            self.halt()
-            self.replan()
+            self.carry_on()
 
     def off_course(self) -> None:
         # With someone in the way as well, it is a jam, which a new route would not clear.
@@ -292,23 +303,21 @@ class Locomotion(PathFollower):
     def stand_aside(self, aside: Aside, for_whom: str) -> None:
         if self.aside is None:
             self._emit(GaveWay, f"steps aside to {label(aside.refuge)} for {for_whom}", to=for_whom)
-        self._claim(aside)
-        self._waiting[self.row] = None
+        self.aside, self._waiting[self.row] = aside, None
+        self.keep_moving()
         self._wake()
 
     def keep_moving(self) -> None:
         """Move in this tick, whether or not a node has asked to."""
         self.body.move_until = max(self.body.move_until, self.clock.tick)
 
-    def can_claim(self, refuge: Point) -> bool:
-        return self._refuges[refuge] <= (self.aside is not None and self.aside.refuge == refuge)
-
     def carry_on(self) -> None:
         """Stop standing aside, and go back to any trip."""
-        self._claim(None)
+        self.aside = None
         self.halt()
         self._take_pace()
         self.replan()
+        self._wake()
 
     def give_up(self, other: Actor | None) -> None:
         if self.aside is not None:
@@ -322,21 +331,6 @@ class Locomotion(PathFollower):
     def capture(self) -> Document:
         self.let_go(self.clock.tick)
         return super().capture()
-
-    def restore(self, state: Document) -> None:
-        super().restore(state)
-        aside, self.aside = self.aside, None
-        self._claim(aside)
-
-    def _claim(self, aside: Aside | None) -> None:
-        """Claim a refuge, or with None give it up."""
-        if self.aside is not None:
-            self._refuges[self.aside.refuge] -= 1
-            if not self._refuges[self.aside.refuge]:
-                del self._refuges[self.aside.refuge]
-        if aside is not None:
-            self._refuges[aside.refuge] += 1
-        self.aside = aside
 
     def _take_pace(self) -> None:
         if self.trip is not None:
@@ -391,7 +385,8 @@ class Locomotion(PathFollower):
         """Keep up with a moving goal: bend the last leg towards it, and plan again once it has gone far."""
         trip.goal = goal
         body, points = self.body, self.course.points
-        if trip.planned_for is None or math.dist(goal, trip.planned_for) > REPLAN_DISTANCE:
+        drift = REPLAN_DISTANCE / 2 if self.grid else REPLAN_DISTANCE
+        if trip.planned_for is None or math.dist(goal, trip.planned_for) > drift:
             self.replan()
         on_last_leg = self.aside is None and body.cursor + 1 == body.count == len(points)
         if on_last_leg and self.level.body_clear(self.where, goal, body.radius):

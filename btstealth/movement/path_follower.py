@@ -1,12 +1,14 @@
 """Following a route, stairs included, which guards and scripted intruders do alike."""
 
 import math
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from btstealth.actors.bodies import WINDOW, Actor, Bodies
 from btstealth.geometry import Point, ahead, bearing
 from btstealth.level import Cell, Level, Route
+from btstealth.movement.grid import Grid, centre_of
 from btstealth.state import Document, Saved
 from btstealth.tree import Clock
 
@@ -33,15 +35,25 @@ class PathFollower(Actor):
 
     def __init__(
         self, bodies: Bodies, name: str, kind: int, at: Point, row: int | None, level: Level, clock: Clock,
-        waiting: dict[int, None],
+        grid: Grid | None, waiting: dict[int, None],
     ) -> None:  # fmt: skip
         super().__init__(bodies, name, kind, at, row)
         self.level, self.clock, self._waiting = level, clock, waiting
-        self.course = Course()
+        self.course, self.grid = Course(), grid
 
     def way_ahead(self) -> list[Point]:
         """The line from here to the end of the course."""
         return [self.where, *self.course.points[self.body.cursor :]]
+
+    def links_ahead(self) -> list[float]:
+        return self.course.links[self.body.cursor :]
+
+    def route_between(
+        self, start: Point, goal: Point, avoid: Sequence[Cell] = (), shortcut: bool = False
+    ) -> Route | None:
+        if self.grid:
+            return self.grid.route(self.level, start, goal, self.body.radius, avoid, shortcut)
+        return self.level.route(start, goal, self.body.radius, avoid, shortcut=shortcut)
 
     def follow(self, route: Route, start: Point | None = None) -> None:
         """Take up a route, first going to its `start` if it does not begin here."""
@@ -87,7 +99,10 @@ class PathFollower(Actor):
         landing, *onward = self.course.points
         way_on = bearing(landing, onward[0]) if onward else 0.0
         for turn in ROUND_THE_LANDING:
-            spot = ahead(other.where, way_on + turn, self.body.radius + other.body.radius + 0.05)
+            angle, gap = way_on + turn, self.body.radius + other.body.radius + 0.05
+            spot = ahead(other.where, angle, gap)
+            if self.grid:
+                spot = centre_of(ahead(other.where, self.grid.facing(angle), math.ceil(gap)))
             if self.fits_at(spot) and self.level.body_clear(landing, spot, self.body.radius):
                 self._appear_at(spot)
                 self.halt()
@@ -127,10 +142,11 @@ class PathFollower(Actor):
         body, course = self.body, self.course
         stair = next(filter(None, course.links), None)
         walked = len(course.links) if stair is None else course.links.index(stair)
-        body.cursor, body.count = 0, min(walked, WINDOW)
+        body.cursor, body.count = 0, 0 if self.grid else min(walked, WINDOW)
         self._feed()
         if walked:
             body.closest = math.dist(self.where, course.points[0])
         elif course.points:
-            course.link_ends = self.clock.now + course.links[0] / body.speed
+            # On a grid, the last tile of its length is the step that ends it.
+            course.link_ends = self.clock.now + (course.links[0] - (0.9 if self.grid else 0)) / body.speed
             self._waiting[self.row] = None

@@ -5,6 +5,7 @@ from btstealth.actors.profile import Radius, Speed
 from btstealth.events import DoorOpened, Emit
 from btstealth.geometry import Point
 from btstealth.level import Cell, Door, Level, tile_at
+from btstealth.movement.grid import Grid
 from btstealth.movement.path_follower import PathFollower
 from btstealth.movement.path_queue import PathQueue
 from btstealth.perception.hearing import Hearing
@@ -45,9 +46,9 @@ class ScriptFollower(PathFollower):
 
     def __init__(
         self, bodies: Bodies, name: str, spec: IntruderSpec, row: int | None, level: Level, clock: Clock,
-        waiting: dict[int, None], queue: PathQueue, hearing: Hearing, emit: Emit,
+        grid: Grid | None, waiting: dict[int, None], queue: PathQueue, hearing: Hearing, emit: Emit,
     ) -> None:  # fmt: skip
-        super().__init__(bodies, name, INTRUDER, spec.at, row, level, clock, waiting)
+        super().__init__(bodies, name, INTRUDER, spec.at, row, level, clock, grid, waiting)
         self._spec, self._queue, self._hearing, self._emit = spec, queue, hearing, emit
         self.avoid = []
         self.body.radius, self.body.turn_speed = spec.radius, 1e9
@@ -104,7 +105,7 @@ class ScriptFollower(PathFollower):
         if not self._queue.afford_script_route():
             self.lag += self.clock.dt
             return False
-        route = self.level.route(self.where, goal, self.body.radius, [*self.level.locked_doors, *self.avoid])
+        route = self.route_between(self.where, goal, [*self.level.locked_doors, *self.avoid])
         if route is None:
             self.avoid, self.waits_until = [], self.clock.now + RETRY_SECONDS
             return False

@@ -145,7 +145,7 @@ def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, fl
     if outcome >= FAR and other.crouched and is_covered(eye, barriers, x, y):
         outcome, clarity = BLOCKED, 0.0
     gap = length(x - eye.x, y - eye.y) - eye.radius - other.radius
-    if gap <= TOUCH_GAP and line_clear(barriers, FEET, eye.x, eye.y, x, y):
+    if gap <= max(TOUCH_GAP, eye.bump - eye.radius) and line_clear(barriers, FEET, eye.x, eye.y, x, y):
         outcome = TOUCHING
     return outcome, clarity, x, y
 

@@ -21,7 +21,11 @@ def from_version_1(old: Document) -> Document:
 
 def _guard(old: Document) -> Document:
     walker = _walker(old["walker"], "knocked_out")
-    parts = {"memory": old["known"], "perceiver": old, "locomotion": old | walker}
+    aside = old["aside"] and old["aside"] | {
+        "asker": old["aside"]["winner"],
+        "way": old["aside"]["keep_clear"][0],
+    }
+    parts = {"memory": old["known"], "perceiver": old, "locomotion": old | walker | {"aside": aside}}
     return old | walker | parts | {"orders": old | {"stack": old["orders"]}}
 
 

@@ -1,11 +1,13 @@
 """What is fixed for the whole of a run."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from btstealth.actors.profile import Difficulty
 from btstealth.validation import Amount, Record
+
+Movement = Literal["free", "grid4", "grid8"]
 
 
 class Settings(Record, frozen=True):
@@ -14,3 +16,4 @@ class Settings(Record, frozen=True):
     tick_rate: Annotated[float, Meta(ge=1, le=1000)] = 30.0
     # For every guard that does not set its own.
     difficulty: Difficulty = "normal"
+    movement: Movement = "free"

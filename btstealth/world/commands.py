@@ -16,6 +16,7 @@ from btstealth.events import event_from_dict, event_types
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Door, Level, Position, tile_at
+from btstealth.movement.grid import centre_of
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.evidence import OPEN_DOOR, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
@@ -62,6 +63,8 @@ class AddCharacter(WorldCommand):
 class AddGuard(AddCharacter):
     def perform(self, world: Simulation) -> Guard:
         spec = convert({"difficulty": world.settings.difficulty} | self.table, GuardSpec)
+        if grid := world.crowd.grid:
+            spec = msgspec.structs.replace(spec, at=centre_of(spec.at), facing=grid.facing(spec.facing))
         faults = [*self._name_faults(world), *checks.guard_faults(world.level, world.library, spec)]
         if len(world.guards) >= MAX_GUARDS:
             faults.append(Fault(f"a world holds at most {MAX_GUARDS:,} guards"))

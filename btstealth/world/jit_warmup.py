@@ -10,6 +10,7 @@ from btstealth import level as level_package
 from btstealth.actors.bodies import GUARD, Bodies, measure_velocities
 from btstealth.actors.factions import Factions
 from btstealth.level import Level, Tile, openings
+from btstealth.movement import lanes
 from btstealth.movement.steering import move_bodies
 from btstealth.perception import evidence, hearing, sight, squads, visibility
 from btstealth.perception.belief import choosing, ground, spreading
@@ -38,6 +39,8 @@ def warm_up() -> None:
         table, optics = bodies.table, visibility.Visibility(level, Lamps()).optics()
         move_bodies(table, bodies.waypoints, level.barriers, GUARD, 0, 1.0)
         bodies.overlapping((0.0, 0.0), 0.0)
+        lanes.guards_in(table, lane := lanes.lane_along([(0.0, 0.0)], [], 0.3))
+        lanes.spots_off(level.reachable((0, 0), 1)[0], lane, 0.3)
         measure_velocities(table, 1.0)
         sight.scan(table, optics, Factions().hostile)
         visibility.look_from(table, 0, optics, 0.0, 0.0)

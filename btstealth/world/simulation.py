@@ -1,12 +1,13 @@
 """The systems of one world, its cast, and the tick that runs them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from btstealth.actors.bodies import Bodies, measure_velocities
+from btstealth.actors.bodies import Bodies
 from btstealth.actors.factions import GUARDS, INTRUDERS, Factions
 from btstealth.commands import Dispatcher
 from btstealth.errors import InputError, nobody_called
@@ -19,6 +20,7 @@ from btstealth.guard.library import SavedTrees
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Level
 from btstealth.movement.crowd import Crowd
+from btstealth.movement.grid import TURN_SECONDS, Grid
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.hearing import Sound
 from btstealth.perception.perception import Perception
@@ -51,7 +53,9 @@ class Simulation(Stateful):
         self.bodies, self.factions = Bodies(), Factions()
         self.perception = Perception(level, self.bodies, self.factions, self.clock, self._is_attending)
         self.smoke_screen = SmokeScreen(level)
-        self.crowd = Crowd(level, self.bodies, self.clock)
+        directions = {"grid4": 4, "grid8": 8}.get(settings.movement)
+        grid = Grid(directions, math.ceil(settings.tick_rate * TURN_SECONDS)) if directions else None
+        self.crowd = Crowd(level, self.bodies, self.clock, grid)
         self.arrests = Arrests(level, self.crowd)
         self.guards: dict[str, Guard] = {}
         self.intruders: dict[str, Intruder] = {}
@@ -71,7 +75,6 @@ class Simulation(Stateful):
         self._adjust_to_level()
         self.smoke_screen.thin(clock.now)
         self.crowd.move_intruders()
-        measure_velocities(self.bodies.table, clock.dt)
         for intruder in self.intruders.values():
             intruder.tread(hearing)
         self.perception.update()

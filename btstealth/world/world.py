@@ -21,7 +21,7 @@ from btstealth.level import Cell, Level, Position, tile_at
 from btstealth.perception.evidence import Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
 from btstealth.storage import saves
-from btstealth.storage.settings import Settings
+from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import Library, Source, as_sources
 from btstealth.validation import amount, as_flag, as_path, as_text, convert, expect
 from btstealth.world import commands, showing
@@ -45,11 +45,12 @@ class World(Strict):
         tick_rate: float = 30,
         seconds: float = 30,
         difficulty: Difficulty = "normal",
+        movement: Movement = "free",
     ) -> None:
         expect(level, Level, "a world is made from a Level, such as load_level gives")
         settings = {"seed": seed, "tick_rate": tick_rate, "seconds": seconds, "difficulty": difficulty}
         library = trees if isinstance(trees, Library) else guard_library(trees)
-        self.level, self.settings = level, convert(settings, Settings)
+        self.level, self.settings = level, convert(settings | {"movement": movement}, Settings)
         self.simulation = simulation = Simulation(level, library, self.settings)
         self.guards: Mapping[str, Guard] = MappingProxyType(simulation.guards)
         self.intruders: Mapping[str, Intruder] = MappingProxyType(simulation.intruders)
@@ -159,6 +160,13 @@ class World(Strict):
         """Run `n` ticks. Returns their events. An exception in the game's code is raised after its tick."""
         self._dispatcher.check_idle("stepped")
         return self._run(math.ceil(amount(n, "the number of ticks")), stop_at_error=True)
+
+    def turn(self) -> list[Event]:
+        """On a grid, play to the end of the turn, in which a walker steps one tile and a runner two."""
+        self._dispatcher.check_idle("stepped")
+        if (grid := self.simulation.crowd.grid) is None:
+            raise InputError('only a world whose `movement` is "grid4" or "grid8" has turns')
+        return self._run(grid.ticks_a_turn - self.tick % grid.ticks_a_turn, stop_at_error=False)
 
     @overload
     def on(self, kind: type[EventType], callback: Callable[[EventType], object]) -> Callable[[], None]: ...

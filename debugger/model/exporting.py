@@ -86,6 +86,7 @@ def _scenario(run: Run, last: int, folder: Path, trees: Sequence[Path], walls: l
     data = _beginning(run, folder, trees, walls)
     rate = run.settings.tick_rate
     data |= {"seed": run.settings.seed, "tick_rate": rate, "seconds": int(last / rate * 1e6) / 1e6}
+    data |= {} if run.settings.movement == "free" else {"movement": run.settings.movement}
     data |= {} if walls is None else {"walls": walls}
     inputs = ((round(tick / rate + _JUST_AFTER, 6), change) for tick, change in run.inputs(last))
     if events := [{"time": time, "input": _plain(change)} for time, change in inputs]:

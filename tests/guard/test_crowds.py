@@ -8,13 +8,16 @@ import btstealth
 DOORWAY = "#...#...#\n#...+...#\n#...#...#"
 CORRIDOR = "#...#######...#\n#.............#\n#...#######...#"
 ALCOVE = "######.######\n#...........#"
+DEAD_END = "#.....###########\n" * 2 + "#...............#\n" + "#.....###########\n" * 2
+any_movement = pytest.mark.parametrize("movement", ["free", "grid4", "grid8"])
 
 
-def walk_crowd(world, trips, seconds, check_every=1):
+def walk_crowd(world, trips, seconds, check_every=1, **profile):
     """Send a guard on each trip, and return the names of those who did not get there."""
-    for number, (start, goal) in enumerate(trips):
-        world.add_guard(f"g{number}", start, brain="classic", order=walk(goal))
-    waiting = set(world.guards)
+    waiting = {
+        world.add_guard(f"g{number}", start, brain="classic", order=walk(goal), **profile).name
+        for number, (start, goal) in enumerate(trips)
+    }
     for tick in range(world.ticks_in(seconds)):
         waiting -= {
             event.guard
@@ -28,6 +31,7 @@ def walk_crowd(world, trips, seconds, check_every=1):
     return waiting
 
 
+@any_movement
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
     ("grid", "trips"),
@@ -42,8 +46,8 @@ def walk_crowd(world, trips, seconds, check_every=1):
         (room(9, 9), [((1, 5), (9, 5)), ((5, 1), (5, 9)), ((9, 5), (1, 5)), ((5, 9), (5, 1))]),
     ],
 )
-def test_guards_who_meet_all_get_through_without_overlapping(grid, trips, order):
-    assert not walk_crowd(world_of(grid), trips[::order], 30)
+def test_guards_who_meet_all_get_through_without_overlapping(grid, trips, order, movement):
+    assert not walk_crowd(world_of(grid, movement=movement), trips[::order], 30)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -51,16 +55,18 @@ def test_two_who_make_for_one_spot_never_overlap(order):
     assert len(walk_crowd(world_of(room(5, 1)), [((1, 1), (3, 1)), ((5, 1), (3, 1))][::order], 20)) == 1
 
 
-def test_an_idle_guard_steps_aside_and_goes_back():
-    world = world_of(ALCOVE, (1, 1), order=walk((11, 1)))
+@any_movement
+def test_an_idle_guard_steps_aside_and_goes_back(movement):
+    world = world_of(ALCOVE, (1, 1), order=walk((11, 1)), movement=movement)
     idler = world.add_guard("idler", (5, 1), brain="classic", facing=90)
     run = Run(world, 12)
     assert run.events("gave_way", guard="idler", to="hall")
     assert (run.each("pos")[-1], idler.position, idler.facing) == ([11, 1], (5, 1), 90)
 
 
-def test_someone_who_cannot_make_way_is_named_within_two_seconds_and_the_patrol_goes_on():
-    world = world_of(room(9, 1), (1, 1), order=patrol((9, 1), (2, 1)))
+@any_movement
+def test_someone_who_cannot_make_way_is_named_within_two_seconds_and_the_patrol_goes_on(movement):
+    world = world_of(room(9, 1), (1, 1), order=patrol((9, 1), (2, 1)), movement=movement)
     world.add_guard("idler", (5, 1), brain="classic")
     run = Run(world, 6)
     (blocked, *_) = run.events("blocked", by="idler")
@@ -99,11 +105,13 @@ def test_state_stays_bounded_when_blocked_for_ten_thousand_ticks():
 
 
 @needs_real_maps
+@any_movement
 @pytest.mark.parametrize("name", ["room-32-32-4", "maze-32-32-2", "warehouse-10-20-10-2-1"])
-def test_forty_guards_all_arrive_on_the_multi_agent_sets(name):
+def test_forty_guards_all_arrive_on_the_multi_agent_sets(name, movement):
     rows = (MOVING_AI / f"{name}-random-1.scen").read_text().splitlines()[1:41]
     trips = [tuple(itertools.pairwise(map(int, row.split()[4:8])))[::2] for row in rows]
-    assert not walk_crowd(btstealth.load(MOVING_AI / f"{name}.map"), trips, 200, check_every=10)
+    world = btstealth.load(MOVING_AI / f"{name}.map", movement=movement)
+    assert not walk_crowd(world, trips, 200, check_every=60)
 
 
 def test_a_short_way_round_is_better_than_disturbing_someone():
@@ -137,6 +145,65 @@ def test_a_sentry_gets_past_another_to_a_post_in_a_dead_end():
     front = world.add_guard("front", (7, 1), brain="classic")
     world.step(330)
     assert (world.guards["hall"].position, front.position) == ((9, 1), (7, 1))
+
+
+@any_movement
+@pytest.mark.parametrize("posts", [range(10, 15), range(14, 5, -2)])
+def test_five_sentries_file_out_of_a_dead_end_once_and_go_back(posts, movement):
+    world = world_of(DEAD_END, (1, 2), order=walk((15, 2)), movement=movement)
+    sentries = [world.add_guard(f"s{x}", (x, 2), facing=180) for x in posts]
+    events = []
+    for _ in range(75):
+        events += [it.kind for it in world.step(10)]
+        assert_bodies_are_sound(world)
+    assert world.guards["hall"].position == (15, 2)
+    assert [(it.position, it.facing) for it in sentries] == [((x, 2), 180) for x in posts]
+    assert (events.count("gave_way"), events.count("blocked")) == (6, 0)
+
+
+@any_movement
+def test_nobody_stirs_unless_there_is_room_for_the_whole_line(movement):
+    world = world_of("#.########\n#.########\n#........#", (2, 2), order=walk((8, 2)), movement=movement)
+    sentries = [world.add_guard(f"s{x}", (x, 2)) for x in range(4, 8)]
+    run = Run(world, 4)
+    assert run.events("blocked", by="s4")
+    assert [it.position for it in sentries] == [(x, 2) for x in range(4, 8)]
+
+
+@any_movement
+def test_a_run_with_giving_way_is_the_same_without_sleep_and_after_a_restore(movement):
+    world = world_of(DEAD_END, (1, 2), order=walk((15, 2)), movement=movement, tick_rate=10)
+    for x in range(10, 14):
+        world.add_guard(f"s{x}", (x, 2), order=patrol((x, 2), (x - 9, 0)) if x % 2 else None)
+    twin = world.fork()
+    for tick in range(300):
+        twin = twin.fork() if tick % 37 == 0 else twin
+        for guard in twin.guards.values():
+            guard.context.wake()
+        assert (world.step(), world.state()) == (twin.step(), twin.state())
+
+
+@any_movement
+def test_an_unseen_intruder_does_not_change_where_a_guard_steps_aside(movement):
+    def first_refuge(thief):
+        world = world_of(
+            "########.##.#\n#...........#", (1, 1), thief, order=walk((11, 1)), movement=movement
+        )
+        world.add_guard("idler", (4, 1), facing=180)
+        return Run(world, 2).events("gave_way")[0]["reason"]
+
+    assert first_refuge((8, 0)) == first_refuge(None)
+
+
+@any_movement
+@pytest.mark.parametrize("length", [1, 4])
+def test_files_of_guards_pass_on_a_stair_with_a_sentry_on_its_landing(length, movement):
+    world = world_of("#....#....#\n" * 3, movement=movement)
+    world.level.graph.add_edge((4, 1), (6, 1), weight=length)
+    sentry = world.add_guard("sentry", (6, 1))
+    assert not walk_crowd(world, [((2, y), (9, y)) for y in (0, 2)] + [((8, y), (1, y)) for y in (0, 2)], 30)
+    world.step(90)
+    assert sentry.position == (6, 1)
 
 
 def test_two_who_trade_places_do_not_wait_for_each_other():

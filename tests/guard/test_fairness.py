@@ -6,12 +6,19 @@ import pytest
 from playing import floor_of, patrol, rooms_and_doors, vanish_along, world_of
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("seed", "movement"), [(0, "free"), (1, "free"), (2, "grid8")])
 @pytest.mark.parametrize("brain", ["simple", "classic", "hunter", "gunman"])
-def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed):
+def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed, movement):
     def play(shuffle):
         rng = random.Random(seed)
-        world = world_of(rooms_and_doors(seed, across=6, down=4), (1, 1), (4, 1), brain=brain, notice_time=0)
+        world = world_of(
+            rooms_and_doors(seed, across=6, down=4),
+            (1, 1),
+            (4, 1),
+            brain=brain,
+            notice_time=0,
+            movement=movement,
+        )
         floor = floor_of(world.level)
         for number, at in enumerate(rng.sample(floor[40:], 3)):
             world.add_guard(f"g{number}", at, brain=brain, radio=True, order=patrol(*rng.sample(floor, 2)))

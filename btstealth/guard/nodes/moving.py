@@ -22,7 +22,8 @@ def _is_in_plain_reach(guard: Guard, spot: Position) -> bool:
 
 def _turn_to(guard: Guard, angle: float) -> Status:
     guard.face(angle)
-    return SUCCESS if abs(turn_between(guard.facing, angle)) < 1e-6 else RUNNING
+    left = turn_between(guard.facing, guard.locomotion.nearest_facing(angle))
+    return SUCCESS if abs(left) < 1e-6 else RUNNING
 
 
 def _is_door_at_hand(guard: Guard, at: Position) -> bool:

@@ -150,7 +150,7 @@ class _Peek(Leaf):
     def _approach(self, guard: Guard, way: Opening) -> Status:
         if (status := _run_to(guard, way.mouth)) is not SUCCESS:
             return status
-        angle = bearing(guard.position, way.inside)
+        angle = guard.locomotion.nearest_facing(bearing(guard.position, way.inside))
         guard.face(angle)
         if abs(turn_between(guard.facing, angle)) > 30:
             return RUNNING

@@ -153,8 +153,9 @@ class Router:
             self.edited[nodes // self.stride - 1, nodes % self.stride - 1] = after > first
 
     def _search(
-        self, grid: ClearanceGrid, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool
-    ) -> tuple[Workspace, tuple[int, float, int]]:
+        self, grid: ClearanceGrid, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool,
+        diagonals: bool = True,
+    ) -> tuple[Workspace, tuple[int, float, int]]:  # fmt: skip
         self._catch_up()
         table = self.table
         space = workspace(len(grid.cells), self.room + 3 * len(table.weights) + len(closed))
@@ -165,7 +166,7 @@ class Router:
         weights = table.weights if grid.weights is None else grid.weights
         return space, search(
             grid.cells, grid.flips, self.steps, table.ends, weights, table.portals, closed,
-            self.node(start), target, scale, beyond, limit, body,
+            self.node(start), target, scale, beyond, limit, body, diagonals,
             space.stamp, space.notes, space.costs, space.keys, space.heap, space.trail, space.values,
         )  # fmt: skip
 
@@ -197,7 +198,9 @@ class Router:
         graph, tile = self.graph, self.tile_for(start)
         return tile if graph.has_node(tile) else nearest_tile(graph.walkable, start, graph.nodes)
 
-    def route(self, start: Point, goal: Point, radius: float, closed: Collection[Cell]) -> Route | None:
+    def route(
+        self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int = 0
+    ) -> Route | None:
         barriers, grid, shut = self.barrier_map.barriers, self.usual, self.nodes(closed)
         if shaped := bool(radius > 0.5 or self.barrier_map.obstacles):
             self._catch_up()
@@ -209,10 +212,13 @@ class Router:
             first, last = self._way_in(start), tile_at(goal) if self.graph.has_node(tile_at(goal)) else None
         if first is None or last is None:
             return None
-        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped)
+        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped, directions != 4)
         if row < 0:
             return None
         tiles, legs = space.trail[row:].copy(), space.legs
+        if directions:
+            onward = min(1, len(tiles) - 1)
+            return Route(tiles[onward:].astype(float), space.values[row + onward :].copy(), tiles, cost)
         count = smooth(
             barriers, self.edited, self.nodes(closed) if shaped else shut, tiles, space.values[row:],
             *start, *goal, radius, shaped, space.spots, space.heap, legs,

@@ -26,6 +26,7 @@ BLOCKED = WALL | CLOSED
 STAMP, PARENT, ARRIVAL, FLOODED, QUEUE = range(5)
 # An arrival is a direction (0 east, clockwise to 7), or ANY_WAY plus a row of the edge table.
 ANY_WAY = 8
+STRAIGHT_WAYS = 0b01010101
 DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 NO_GOAL = -1
@@ -49,6 +50,7 @@ class _Query(NamedTuple):
     scale: float
     beyond: float
     limit: float
+    diagonals: bool
 
 
 class _Memory(NamedTuple):
@@ -181,12 +183,16 @@ def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int)
     """Follow a node's edited edges, then the grid steps that they have not replaced."""
     cells, flips, steps, ends, weights = graph
     ways, stride = _ways_on(cells, steps, node, memory.notes[node, ARRIVAL] + 0), steps[2] + 0
+    goal = query.goal
+    if not query.diagonals:  # jump points rely on diagonals, so take each step singly
+        ways, goal = STRAIGHT_WAYS if ways else 0, NO_GOAL
     edge = _first_edge(ends, node) if cells[node] & EDITED else ends.shape[0]
     while edge < ends.shape[0] and ends[edge, 0] == node:
         other = ends[edge, 1] + 0
         replaced = way_between(cells, flips, steps, node, other)
         ways &= ~(1 << replaced)
-        if not (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
+        allowed = query.diagonals or not replaced & 1
+        if allowed and not (cells[other] | _corners(cells, steps, node, replaced)) & CLOSED:
             size = _offer(query, memory, stride, size, node, other, ANY_WAY + edge, float(weights[edge]))
         edge += 1
     flipped = flips[node] & ways if cells[node] & SHAPED else 0
@@ -195,7 +201,7 @@ def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int)
             shut = (cells[node + steps[way]] | _corners(cells, steps, node, way)) & CLOSED
             count = 0 if shut or plain_step(cells, steps, node, way) else 1
         else:
-            count = _jump(cells, steps, node, way, query.goal) if ways >> way & 1 else 0
+            count = _jump(cells, steps, node, way, goal) if ways >> way & 1 else 0
         if count:
             length = count * (DIAGONAL if way & 1 else 1.0)
             size = _offer(query, memory, stride, size, node, node + count * steps[way], way, length)
@@ -268,6 +274,7 @@ def search(
     beyond: float,
     limit: float,
     body: bool,
+    diagonals: bool,
     stamp: int,
     notes: Ints,
     costs: Floats,
@@ -283,7 +290,8 @@ def search(
     """
     for index in range(closed.shape[0]):
         cells[closed[index]] |= CLOSED if closed[index] != start else 0
-    graph, query = _Graph(cells, flips, steps, ends, weights), _Query(goal, portals, scale, beyond, limit)
+    graph = _Graph(cells, flips, steps, ends, weights)
+    query = _Query(goal, portals, scale, beyond, limit, diagonals)
     memory = _Memory(stamp, notes, costs, keys, heap)
     notes[start, STAMP], notes[start, PARENT], notes[start, ARRIVAL] = stamp, start, ANY_WAY
     costs[start], keys[0], heap[0] = 0.0, 0.0, start

@@ -65,18 +65,22 @@ class WaypointRouter:
                 return None
             reach *= 3
 
-    def route(self, start: Point, goal: Point, radius: float, closed: Collection[Cell]) -> Route | None:
+    def route(
+        self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int = 0
+    ) -> Route | None:
         closed = [(x, y) for x, y in closed if (x, y) != tile_at(start)]
         on, off = self._nearest_stop(start, closed), self._nearest_stop(goal, closed)
         detour = math.inf if on is None or off is None else on[1] + off[1]
         if math.dist(start, goal) <= detour + 1:  # nearer each other than to the graph
-            direct = self.grid.route(start, goal, radius, closed)
+            direct = self.grid.route(start, goal, radius, closed, directions)
             if direct and direct.cost <= detour + 1:
                 return direct
         found = on and off and self.graph.stops.between(on[0], off[0], self._walls_and(closed))
         if not found:
             return None
-        return self._walk(start, self._turns(start, found[0], goal), radius, closed, found[1] + detour)
+        return self._walk(
+            start, self._turns(start, found[0], goal), radius, closed, found[1] + detour, directions
+        )
 
     def _turns(self, start: Point, stops: list[int], goal: Point) -> list[tuple[Point, float]]:
         """Where the way turns, each with the weight of the link that leads there, or 0."""
@@ -104,6 +108,7 @@ class WaypointRouter:
         radius: float,
         closed: list[Cell],
         cost: float,
+        directions: int,
     ) -> Route | None:
         legs: list[Route] = []
         for point, link in turns:
@@ -111,7 +116,7 @@ class WaypointRouter:
                 ends = np.array([tile_at(start), tile_at(point)], np.int32)
                 leg: Route | None = Route(np.array([point], np.float64), np.array([link]), ends, link)
             else:
-                leg = self.grid.route(start, point, radius, closed)
+                leg = self.grid.route(start, point, radius, closed, directions)
             if leg is None:
                 return None
             legs.append(leg)

@@ -58,6 +58,7 @@ def write_scenario(
     scenario = plan.scenario | {
         "trees": [relative_path(it, path.parent) for it in own_trees(world.source)],
         "seed": world.settings.seed,
+        "movement": world.settings.movement,
         "intruders": [role | {"at": problem.start, "script": None}],
         "events": [*msgspec.to_builtins(problem.world.simulation.schedule), *events],
     }
