@@ -50,7 +50,8 @@ def read_map(
     """A map's level, and whatever else it draws that `spec`, a scenario's type, has a key for."""
     names = _as_names(walls)
     model = read_model(path, names, level)
-    return build_level(model, names), Cast(model, spec).scenario()
+    built = build_level(model, names)
+    return built, Cast(model, built, spec).scenario()
 
 
 def _as_names(walls: Iterable[str | int] | None) -> list[str] | None:

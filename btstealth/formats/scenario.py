@@ -24,11 +24,12 @@ from btstealth.geometry import label
 from btstealth.guard.library import guard_library
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Level
+from btstealth.level.obstacles import Shape
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.lamps import Lamp
 from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import DataOnly, Library, Source, as_sources
-from btstealth.validation import Record, as_path, raise_any
+from btstealth.validation import Record, Spot, as_path, raise_any
 from btstealth.world import checks, commands
 from btstealth.world.commands import MAX_GUARDS
 from btstealth.world.schedule import DOOR_ACTIONS, ScheduledEvent
@@ -44,6 +45,14 @@ class Link(Record, frozen=True):
     length: Annotated[float, msgspec.Meta(gt=0, le=1e9)] = 1.0
 
 
+class ObstacleSpec(Record, frozen=True):
+    """A wall that is a shape, and not whole tiles. A rectangle or an ellipse takes two opposite corners."""
+
+    points: list[Spot]
+    shape: Shape = "polygon"
+    low: bool = False
+
+
 class Scenario(Settings, frozen=True):
     """A level and who is in it. It needs `grid`, a text map, or `map`, a file relative to this one."""
 
@@ -52,6 +61,7 @@ class Scenario(Settings, frozen=True):
     walls: list[str | int] | None = None
     level: str | None = None
     trees: list[str] = []
+    obstacles: list[ObstacleSpec] = []
     links: list[Link] = []
     lamps: list[Lamp] = []
     guards: list[GuardSpec] = []
@@ -60,7 +70,7 @@ class Scenario(Settings, frozen=True):
 
 
 # The lists of tables, each of which is checked alone so that one fault does not hide the next.
-_TABLES = ("links", "lamps", "guards", "intruders", "events")
+_TABLES = ("obstacles", "links", "lamps", "guards", "intruders", "events")
 
 
 def bundled_scenarios() -> list[str]:
@@ -177,6 +187,7 @@ class _Reader:
         if (count := sum(key == "guards" for key, _, _ in entries)) > MAX_GUARDS:
             raise InputError(Fault(f"it has {count:,} guards; the limit is {MAX_GUARDS:,}", self.path))
         adders: dict[str, tuple[Any, Callable[[World, Any, int], Iterable[Fault]]]] = {
+            "obstacles": (ObstacleSpec, _add_obstacle),
             "links": (Link, _add_link),
             "lamps": (Lamp, _add_lamp),
             "guards": (GuardSpec, _add_guard),
@@ -261,6 +272,11 @@ def _drawn_place(table: str, fields: dict[str, Any]) -> str:
         else f"with {key} = {value!r:.40}"
     )
     return f"the map's {table.removesuffix('s')} {name}"
+
+
+def _add_obstacle(world: World, spec: ObstacleSpec, number: int) -> Iterator[Fault]:
+    world.level.add_obstacle(spec.points, shape=spec.shape, low=spec.low)
+    yield from ()  # like the others, it runs when its faults are asked for
 
 
 def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:

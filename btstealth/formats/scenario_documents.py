@@ -19,6 +19,12 @@ def read_document(source: Path, level: Level | None = None) -> Document:
     return found | ({"level": level.source.level} if level and level.source and level.source.level else {})
 
 
+def level_document(level: Level) -> Document:
+    """A level's tiles and obstacles, written out so that no map file is needed."""
+    obstacles = [obstacle._asdict() for obstacle in level.obstacles.values()]
+    return {"grid": level.to_text() + "\n", "obstacles": obstacles}
+
+
 def to_toml(scenario: Document) -> str:
     text = tomli_w.dumps(
         {key: value for key, value in _without_nulls(scenario).items() if value != []}, multiline_strings=True

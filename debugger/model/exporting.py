@@ -12,7 +12,7 @@ import msgspec
 import btstealth
 from btstealth.errors import InputError
 from btstealth.files import relative_path, write_file
-from btstealth.formats.scenario_documents import read_document, to_toml
+from btstealth.formats.scenario_documents import level_document, read_document, to_toml
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
 from btstealth.testing.writing import write_snapshot_test
@@ -60,7 +60,7 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
     while isinstance(run, LiveRun) and run.parent:
         run = run.parent
     world, source = run.world_at(0), run.source
-    data: dict[str, Any] = {"grid": f"{world.level.to_text()}\n"}
+    data = level_document(world.level)
     loaded = World(world.level.copy())
     if source and source.is_file():
         data = read_document(source, world.level)

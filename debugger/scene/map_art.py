@@ -138,7 +138,9 @@ def _outline_walls(canvas: Canvas, camera: Camera, level: Level) -> None:
     walls, clip = np.pad(level.tiles == Tile.WALL.value, 1, "edge"), canvas.clip
     across = _runs(walls[1:, 1:-1] != walls[:-1, 1:-1])
     down = _runs((walls[1:-1, 1:] != walls[1:-1, :-1]).T)[:, :, ::-1]
-    ends = camera.points(np.concatenate([across, down]) - 0.5)
+    shapes = [it.outline() for it in level.obstacles.values() if not it.low]
+    sides = [np.stack([corners[:-1], corners[1:]], 1) for corners in shapes]
+    ends = camera.points(np.concatenate([across - 0.5, down - 0.5, *sides]))
     shown = ends[((ends.max(1) > (clip.x, clip.y)) & (ends.min(1) < (clip.right, clip.bottom))).all(1)]
     width = canvas.hairline * (1 + (camera.zoom > 12))
     for start, end in (shown * canvas.scale).tolist() if len(shown) <= _MOST_LINES else ():

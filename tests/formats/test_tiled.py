@@ -39,8 +39,8 @@ def test_every_compression_in_both_syntaxes(tmx, tmp_path, compression):
     assert load_level(as_json(tmp_path, [fields])).to_text() == WALLS
 
 
-BOXES = item('x="0" y="0" width="16" height="16"'), item('x="30" y="15" width="20" height="19"')
-SHAPE = objects("", item('x="2" y="2" width="12" height="12"'))
+BOXES = item('x="0" y="0" width="16" height="16"'), item('x="32" y="16" width="16" height="16"')
+SHAPE = objects("", item('x="0" y="0" width="16" height="16"'))
 GROUND = [gid or 3 for gid in GIDS]
 YES = properties(collides=("bool", "true"))
 CONVENTIONS = {
@@ -96,14 +96,14 @@ def test_walls_by_convention(tmx, convention):
     ],
 )
 def test_the_tiles_that_a_shape_covers(tmx, shape, text):
-    assert load_level(tmx(objects("c", shape)), walls=["c"]).to_text() == text
+    assert load_level(tmx(objects("dark", shape)), walls=[]).to_text() == text.replace("#", ",")
 
 
 @pytest.mark.parametrize(
     ("flips", "text"), [(0, "....\n#...\n...."), (1 << 31, "....\n.#..\n...."), (1 << 30, "#...\n....\n....")]
 )
 def test_a_big_tile_s_shape_follows_its_flips(tmx, flips, text):
-    trunk = objects("", item('x="2" y="18" width="12" height="12"'))
+    trunk = objects("", item('x="0" y="16" width="16" height="16"'))
     tree = tileset(f'<tile id="0"><image width="32" height="32" source="no.png"/>{trunk}</tile>')
     assert load_level(tmx(tree + layer("trees", [0, 0, 0, 0, 1 | flips] + [0] * 7))).to_text() == text
     as_object = objects("trees", item(f'gid="{1 | flips}" x="0" y="32" width="32" height="32"'))
@@ -402,3 +402,15 @@ def test_links_events_and_settings_are_drawn_and_the_game_s_own_are_left(tmx):
     assert "heard" in [event.kind for event in world.step(9)]
     with pytest.raises(InputError, match=r"the map's link with between = \[\[0, 0\], \[2, 2\]\].*in a wall"):
         btstealth.load(tmx(body.replace('x="24" y="8"', 'x="8" y="8"')))
+
+
+def test_a_waypoint_says_what_to_do_at_its_corner(tmx):
+    line = '<polyline points="0,0 0,16 48,16"/>'
+    guard = item('class="guard" name="g" x="8" y="24"', line, **{"order.mode": ("string", "ping_pong")})
+    stop = item('class="waypoint" x="3" y="44" rotation="270"', wait=("float", 2))
+    world = btstealth.load(tmx(layer("walls") + objects("", guard, stop)))
+    route = [[0, 1], {"at": [0, 2], "wait": 2, "facing": 270}, [3, 2]]
+    order = read_map(world.source)[1]["guards"][0]["order"]
+    assert order == {"type": "patrol", "route": route, "mode": "ping_pong"}
+    world.step(60)
+    assert (*world.guards["g"].position, world.guards["g"].facing) == pytest.approx((0, 2, 270), abs=0.1)

@@ -39,8 +39,13 @@ class Area:
         shapes = [
             (number, it.moved(layer.nudge)) for number, tile in layer.tiles.items() for it in tile.shapes
         ]
-        self._add_boxes(layer, [entry for entry in shapes if entry[1].fills_tiles])
-        self._repeated += [(layer, *entry) for entry in shapes if not entry[1].fills_tiles]
+        boxes = []
+        for number, shape in shapes:
+            if shape.is_box and shape.is_on_grid:
+                boxes.append((number, shape))
+            else:
+                self._repeated.append((layer, number, shape))
+        self._add_boxes(layer, boxes)
         return self.with_outlines(shape for item in layer.objects for shape in item.shapes)
 
     def outlines(self) -> Iterator[Outline]:

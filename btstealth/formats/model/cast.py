@@ -5,7 +5,6 @@ is a property. So a key that scenarios gain needs no change here.
 """
 
 import difflib
-import math
 import tomllib
 from collections.abc import Mapping
 from itertools import groupby
@@ -18,6 +17,7 @@ from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.formats.model import words
 from btstealth.formats.model.areas import tiles_of
 from btstealth.formats.model.parts import MapModel, MapObject, ObjectRef
+from btstealth.level import Level, tile_at
 
 MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
 # Properties that say briefly what a guard's `order` or an intruder's `script` would.
@@ -28,15 +28,15 @@ Keys = dict[str, types.Type]
 
 
 class Cast:
-    def __init__(self, model: MapModel, spec: type[Struct]) -> None:
-        self._model, self._keys = model, _keys_of(types.type_info(spec))
+    def __init__(self, model: MapModel, level: Level, spec: type[Struct]) -> None:
+        self._model, self._level, self._keys = model, level, _keys_of(types.type_info(spec))
         self._roles = {item: words.role_of(item, layer) for layer in model.layers for item in layer.objects}
         self._called: dict[ObjectRef | str, list[MapObject]] = {}
         for item in self._roles:
             self._called[ObjectRef(item.id)] = [item]
             self._called.setdefault(item.name, []).append(item)
         stops = (item for item, role in self._roles.items() if role == "waypoint")
-        self._waypoints = {tuple(_corners(item)[0]): item for item in stops}
+        self._waypoints = {tile_at(self._spots(item)[0]): item for item in stops}
         self._faults: list[Fault] = []
 
     def scenario(self) -> dict[str, Any]:
@@ -44,7 +44,8 @@ class Cast:
         found = self._ours(self._model.values, own, "the map")
         for table, kind in own.items():
             if isinstance(kind, types.ListType) and (keys := _keys_of(kind.item_type)):
-                role = " ".join(words.words(table))
+                if words.name_blocks(role := " ".join(words.words(table))):
+                    continue  # obstacles are in the level already
                 drawn = (self._entry(item, role, keys) for item, its in self._roles.items() if its == role)
                 if entries := [entry for entry in drawn if entry]:
                     found[table] = [*found.get(table, ()), *entries]
@@ -77,7 +78,7 @@ class Cast:
 
     def _drawn(self, item: MapObject, role: str) -> dict[str, Any]:
         """What an object's shape and name say, for whichever of these keys its table has."""
-        corners = _corners(item)
+        corners = self._spots(item)
         drawn: dict[str, Any] = {
             "at": item.outline.centre if role == "lamp" and not item.cell else corners[0]
         }
@@ -87,7 +88,7 @@ class Cast:
         if item.rotation:
             drawn["facing"] = item.rotation
         if item.form == "line":
-            drawn["between"] = [corners[0], corners[-1]]
+            drawn["between"] = [list(tile_at(corners[0])), list(tile_at(corners[-1]))]
         if role not in _SHORTHANDS:
             drawn["tiles"] = tiles_of(item, self._model)
             if item.form == "ellipse" and item.outline.radius:
@@ -135,7 +136,7 @@ class Cast:
         if isinstance(value, ObjectRef) and (target := self._target(owner, key, value)):
             if isinstance(kind, types.StrType):
                 return target.name
-            return _corners(target) if target.form == "line" else _corners(target)[0]
+            return self._spots(target) if target.form == "line" else self._spots(target)[0]
         return value
 
     def _covered(self, owner: MapObject | str, key: str, place: Any) -> list[list[int]]:
@@ -156,7 +157,7 @@ class Cast:
         self._fault(owner, f"{key!r}: {len(matches) or 'no'} objects are called {wanted!r}{hint}")
         return None
 
-    def _route(self, item: MapObject) -> list[list[int]]:
+    def _route(self, item: MapObject) -> list[list[float]]:
         """The line or the points that a character is given, else its own line or the one with its name."""
         given = item.values.get("route")
         if given is None and isinstance(
@@ -166,18 +167,31 @@ class Cast:
         if not given:
             namesakes = [it for it in self._called[item.name] if item.name and self._roles[it] == "route"]
             lines = [item] if item.form == "line" else namesakes[:1]
-            return [tile for line in lines for tile in _corners(line)]
+            return [tile for line in lines for tile in self._spots(line)]
         parts = given if isinstance(given, list) else [given]
         # LDtk draws a path of points from the entity that owns it.
-        route = _corners(item) if isinstance(parts[0], tuple) else []
+        route = self._spots(item) if isinstance(parts[0], tuple) else []
         for part in parts:
             target = None if isinstance(part, tuple) else self._target(item, "route", part)
-            route += _corners(target) if target else [list(part)] if isinstance(part, tuple) else []
+            route += self._spots(target) if target else [list(part)] if isinstance(part, tuple) else []
         return [tile for tile, _ in groupby(route)]
 
-    def _waypoint(self, tile: list[int]) -> Any:
+    def _spots(self, item: MapObject) -> list[list[float]]:
+        """The tiles of a line's corners, or the one that any other object stands on."""
+        drawn = (
+            (item.outline.points - 0.5).round(6).tolist() if item.form == "line" else [item.outline.centre]
+        )
+        return [spot for spot, _ in groupby(self._spot(point, item.cell) for point in drawn)]
+
+    def _spot(self, point: list[float], cell: list[int] | None) -> list[float]:
+        """Where an obstacle takes the tile's centre, or lies on the way to it, the point stays as drawn."""
+        tile, level = cell or tile_at(point), self._level
+        is_barred = level.obstacles and level.is_walkable(tile) and not level.body_clear(point, tile, 0.01)
+        return point if is_barred else list(tile)
+
+    def _waypoint(self, tile: list[float]) -> Any:
         """A waypoint object that stands on a route's corner says what to do there."""
-        if (item := self._waypoints.get(tuple(tile))) is None:
+        if (item := self._waypoints.get(tile_at(tile))) is None:
             return tile
         turned = {"facing": item.rotation} if item.rotation else {}
         stop = turned | self._ours(item.values, dict.fromkeys(("wait", "facing"), types.AnyType()), item)
@@ -194,11 +208,3 @@ def _plain(kind: types.Type) -> types.Type:
     if isinstance(kind, types.UnionType) and len(kind.types) == 2 and kind.includes_none:
         kind = next(each for each in kind.types if not isinstance(each, types.NoneType))
     return kind.type if isinstance(kind, types.Metadata) else kind
-
-
-def _corners(item: MapObject) -> list[list[int]]:
-    """The tiles of a line's corners, or the one that any other object stands on."""
-    if item.form != "line":
-        return [item.cell or [math.floor(value + 0.5) for value in item.outline.centre]]
-    tiles = ([math.floor(x + 1e-6), math.floor(y + 1e-6)] for x, y in item.outline.points.tolist())
-    return [tile for tile, _ in groupby(tiles)]

@@ -45,10 +45,12 @@ class Outline(NamedTuple):
         )
 
     @property
-    def fills_tiles(self) -> bool:
-        """Whether it is whole tiles, give or take what editors round."""
-        whole = self.points.round()
-        return self.is_box and abs(self.points - whole).max() < 1e-3 and np.ptp(whole, axis=0).all()
+    def is_on_grid(self) -> bool:
+        """Whether it encloses whole tiles and nothing else, give or take what editors round."""
+        corners = self.points.round()
+        if not self.closed or abs(self.points - corners).max() > 1e-3:
+            return False
+        return bool((corners == np.roll(corners, 1, 0)).any(1).all() and np.ptp(corners, axis=0).all())
 
     @property
     def radius(self) -> float:

@@ -9,25 +9,21 @@ import numpy as np
 from btstealth.errors import Fault, InputError
 from btstealth.formats.model import words
 from btstealth.formats.model.areas import Area, tiles_of
+from btstealth.formats.model.obstacles import split_shapes
 from btstealth.formats.model.parts import FlatLayer, MapModel
 from btstealth.formats.model.walls import find_walls
-from btstealth.level import Level
+from btstealth.level import Level, Obstacle
 from btstealth.level.arrays import tiles_and_doors
-from btstealth.level.tiles import Bytes, MapSource
+from btstealth.level.tiles import Bytes, MapSource, Mask
 
-_WALL = np.uint8(ord("#"))
+_WALL, _LOW = np.uint8(ord("#")), np.uint8(ord(words.TERRAIN["low cover"]))
+_OPENINGS = list(b"+/L=")
 
 
 def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
-    chars, notes = model.ground, model.notes
-    if model.stack:
-        area, notes = find_walls(model, walls)
-        chars = np.where(area.mask, _WALL, chars)
-        for role in words.TERRAIN:
-            for layer in model.layers:
-                _lay(chars, model, layer, role)
     try:
-        level = Level(*tiles_and_doors(chars), model.tile_size, model.origin)
+        chars, obstacles, notes = _flatten(model, walls) if model.stack else (model.ground, [], model.notes)
+        level = Level(*tiles_and_doors(chars), model.tile_size, model.origin, obstacles=obstacles)
     except InputError as error:
         raise error.in_file(model.path) from None
     if not level.walkable.any():
@@ -37,7 +33,28 @@ def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
     return level
 
 
-def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str) -> None:
+def _flatten(model: MapModel, chosen: Sequence[str] | None) -> tuple[Bytes, list[Obstacle], list[str]]:
+    walls, notes = find_walls(model, chosen)
+    chars = np.where(walls.tiles, _WALL, model.ground)
+    for role in words.TERRAIN:
+        for layer in model.layers:
+            _lay(chars, model, layer, role, walls.mask)
+    cover = [
+        it.outline
+        for layer in model.layers
+        for it in layer.objects
+        if words.role_of(it, layer) == "low cover"
+    ]
+    obstacles: list[Obstacle] = []
+    for outlines, char in ((list(walls.outlines()), _WALL), (cover, _LOW)):
+        if outlines:
+            tiles, exact = split_shapes(outlines, np.isin(chars, _OPENINGS), low=bool(char == _LOW))
+            chars[tiles & (chars != _WALL)] = char
+            obstacles += exact
+    return chars, obstacles, notes
+
+
+def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str, walls: Mask) -> None:
     """Doors and glass replace the wall that they are drawn over. Shadows, bushes and lockers do not."""
     replaces_walls = role in ("door", "glass")
     tiles = [tile for tile in layer.tiles.values() if words.role_in(tile.kind, *layer.labels) == role]
@@ -48,11 +65,13 @@ def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str) -> None:
         )
         chars[mask if replaces_walls else mask & (chars != _WALL)] = ord(char)
     for item in layer.objects:
-        if words.role_of(item, layer) == role:
+        is_a_shape = role == "low cover" and len(item.outline.points) > 1
+        if not is_a_shape and words.role_of(item, layer) == role:
             # Games keep exits to other maps in a layer of "doors", and those must not breach the wall.
-            breaches = role == "glass" or (replaces_walls and words.own_role(item) is not None)
+            is_exit = role == "door" and words.own_role(item) is None
             for x, y in tiles_of(item, model):
-                if breaches or chars[y, x] != _WALL:
+                is_walled = chars[y, x] == _WALL or (is_exit and walls[y, x] and chars[y, x] not in _OPENINGS)
+                if not is_walled or (replaces_walls and not is_exit):
                     chars[y, x] = ord(_char(role, layer.lineage[0].values | item.values))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from btstealth.formats.model.parts import FlatLayer, Labelled, MapObject
 
 # Each with its character in a text map, in the order they are laid down.
-TERRAIN = {"dark": ",", "foliage": "%", "hiding": "H", "glass": "=", "door": "+"}
+TERRAIN = {"dark": ",", "foliage": "%", "hiding": "H", "low cover": "_", "glass": "=", "door": "+"}
 ROLES = (*TERRAIN, "guard", "intruder", "route", "waypoint", "lamp")
 
 _BLOCKING = {
@@ -93,7 +93,7 @@ def role_in(*labels: str) -> str | None:
 
 def own_role(item: Labelled) -> str | None:
     """An object's class decides what it is. Without one, its name does."""
-    return role_in(item.kind or item.name)
+    return role_in(item.kind or item.name) or ("low cover" if is_on(item.values.get("low")) else None)
 
 
 def role_of(item: MapObject, layer: FlatLayer) -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from btstealth.files import read_text, write_file
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import Scenario, load
-from btstealth.formats.scenario_documents import Document, read_document, to_toml
+from btstealth.formats.scenario_documents import Document, level_document, read_document, to_toml
 from btstealth.tree.sources import files_in
 from btstealth.world.world import World
 
@@ -74,7 +74,7 @@ def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Doc
         source.parent / scenario.pop("map"), Scenario, own_walls if walls is None else walls, level
     )[1]
     both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
-    return {"grid": world.level.to_text() + "\n"} | drawn | scenario | both
+    return drawn | scenario | both | level_document(world.level)
 
 
 def _moves_an_intruder(cue: Document, world: World) -> bool:
