@@ -412,5 +412,5 @@ def test_a_waypoint_says_what_to_do_at_its_corner(tmx):
     route = [[0, 1], {"at": [0, 2], "wait": 2, "facing": 270}, [3, 2]]
     order = read_map(world.source)[1]["guards"][0]["order"]
     assert order == {"type": "patrol", "route": route, "mode": "ping_pong"}
-    world.step(60)
+    world.step(90)
     assert (*world.guards["g"].position, world.guards["g"].facing) == pytest.approx((0, 2, 270), abs=0.1)

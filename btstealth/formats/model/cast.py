@@ -6,7 +6,7 @@ is a property. So a key that scenarios gain needs no change here.
 
 import difflib
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -43,11 +43,15 @@ class Cast:
         own = {key: kind for key, kind in self._keys.items() if key not in _FILES}
         found = self._ours(self._model.values, own, "the map")
         for table, kind in own.items():
-            if isinstance(kind, types.ListType) and (keys := _keys_of(kind.item_type)):
-                if words.name_blocks(role := " ".join(words.words(table))):
-                    continue  # obstacles are in the level already
-                drawn = (self._entry(item, role, keys) for item, its in self._roles.items() if its == role)
-                if entries := [entry for entry in drawn if entry]:
+            if isinstance(kind, types.ListType) and isinstance(row := kind.item_type, types.StructType):
+                # The type's name is the singular, where a plural is not just an "s".
+                roles = {" ".join(words.words(it)) for it in (table, row.cls.__name__.removesuffix("Spec"))}
+                drawn = [
+                    self._entry(item, role, row)
+                    for item, role in self._roles.items()
+                    if role and role in roles
+                ]
+                if entries := _joined(entry for entry in drawn if entry):
                     found[table] = [*found.get(table, ()), *entries]
         if self._faults:
             raise InputError(*self._faults)
@@ -56,10 +60,12 @@ class Cast:
     def _fault(self, owner: object, cause: str) -> None:
         self._faults.append(Fault(cause, self._model.path, place=str(owner)))
 
-    def _entry(self, item: MapObject, role: str, keys: Keys) -> dict[str, Any] | None:
+    def _entry(self, item: MapObject, role: str, row: types.StructType) -> dict[str, Any] | None:
+        keys = _keys_of(row)
         drawn = {key: value for key, value in self._drawn(item, role).items() if key in keys}
-        if role not in words.ROLES and "between" not in drawn and keys.keys().isdisjoint(item.values):
-            return None  # games have events and zones of their own
+        is_whole = all(field.encode_name in drawn for field in row.fields if field.required)
+        if words.name_blocks(role) or (not is_whole and keys.keys().isdisjoint(item.values)):
+            return None  # obstacles are in the level already, and games have events of their own
         settable = {key: kind for key, kind in keys.items() if key not in ("name", "at")}
         settable |= dict.fromkeys(_SHORTHANDS.get(role, ()), types.AnyType())
         entry = drawn | self._ours(item.values, settable, item)
@@ -119,7 +125,7 @@ class Cast:
                     return tomllib.loads(f"value = {value.strip()}")["value"]
                 except (ValueError, RecursionError) as error:
                     self._fault(owner, f"{key!r} is not a value as a scenario would write it: {error}")
-            elif isinstance(kind, types.CollectionType):
+            elif isinstance(kind, types.CollectionType | types.TupleType):
                 value = [part.strip() for part in value.split(",") if part.strip()]
             elif key == "order":
                 return {"type": value} if value else {}
@@ -196,6 +202,16 @@ class Cast:
         turned = {"facing": item.rotation} if item.rotation else {}
         stop = turned | self._ours(item.values, dict.fromkeys(("wait", "facing"), types.AnyType()), item)
         return {"at": tile} | stop if stop else tile
+
+
+def _joined(entries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Areas that differ only in their tiles are parts of one."""
+    joined: dict[object, dict[str, Any]] = {}
+    for number, entry in enumerate(entries):
+        key = repr(entry | {"tiles": None}) if isinstance(entry.get("tiles"), list) else number
+        if (first := joined.setdefault(key, entry)) is not entry:
+            first["tiles"] += entry["tiles"]
+    return list(joined.values())
 
 
 def _keys_of(kind: types.Type | None) -> Keys:
