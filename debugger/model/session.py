@@ -45,6 +45,8 @@ class Session:
         # A run from the start that takes this one's place once it has been simulated up to this tick.
         self.pending: Run | None = None
         self._unspent = 0.0
+        # Whether play has been at the newest tick of a live game since it last paused.
+        self._is_live = False
         self._what_ifs = 0
         self._ghosts: tuple[Run, Moment, Frame] | None = None
         self._moment: tuple[object, Moment] | None = None
@@ -107,7 +109,7 @@ class Session:
             self.guard, self.steps = guard, None
 
     def pause(self) -> None:
-        self.playing, self._unspent = False, 0.0
+        self.playing, self._is_live, self._unspent = False, False, 0.0
 
     def play(self) -> None:
         if isinstance(self.run, RecordedRun) and self.tick == self.run.last and not self.following:
@@ -117,7 +119,7 @@ class Session:
     def keep_up(self) -> None:
         """Play on from the newest tick of a game that is being followed."""
         self.go_to(self.run.last)
-        self.playing = True
+        self.playing = self._is_live = True
 
     def change_speed(self, by: int) -> None:
         self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + by, len(SPEEDS) - 1))]
@@ -175,7 +177,7 @@ class Session:
         at_the_end = tick == run.ends
         self.go_to(tick)
         if self.tick < tick:
-            self.playing, self._unspent = self.following, 0.0
+            self.playing, self._is_live, self._unspent = self.following, True, 0.0
         elif hit := self.breakpoints.first_hit(tick, run.story.at(tick), passes):
             self.pause()
             self.select(hit.guard)
@@ -244,6 +246,10 @@ class Session:
         if run.story is not story:
             self.runs, self.run, self.compared = [run], run, None
             self.look_again(run.first)
-        elif self.run is run and self.playing and self.tick >= last - self.tick_rate:
-            self._unspent += max(0, last - self.tick)  # keep up with a game that runs faster than we play
+        elif self.run is run and self.playing and self._is_live and self.tick < last:
+            # The game has run faster than we play. Only a breakpoint needs the ticks between.
+            if any(self.breakpoints.all.values()):
+                self._unspent += last - self.tick
+            else:
+                self.go_to(last)
         return True

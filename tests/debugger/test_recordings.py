@@ -143,3 +143,14 @@ def test_following_shows_the_last_ticks_of_a_game_that_stops_and_says_when_it_ha
     assert user.debugger.update(1 / 30)
     user.look()
     assert "The game has gone" in user.text()
+
+
+def test_following_catches_up_with_a_game_that_has_run_ahead(debug):
+    world = btstealth.load("corridor.toml")
+    with world.record("run.rec"):
+        user = debug("run.rec", follow=True)
+        user.session.keep_up()
+        for ticks in (150, 30):
+            world.step(ticks)
+            user.wait(0.1)
+        assert user.session.tick > 150
