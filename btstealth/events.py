@@ -131,6 +131,20 @@ class Caught(Event, kw_only=True):
     at: Cell
 
 
+class Revived(Event, kw_only=True):
+    who: str
+
+
+class AlarmRaised(Event, kw_only=True):
+    target: str
+    at: Cell
+
+
+class Sensed(Event, kw_only=True):
+    what: str
+    at: Cell
+
+
 class Said(Event, kw_only=True):
     text: str
 

@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from .tree import Leaf, Position, Spec
 
+def alert_is(at_least: Literal['calm', 'caution', 'alarm'] = 'alarm', *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the alert that the guard knows of is `at_least` this level."""
+
 def at_dead_end(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail has nowhere left to go."""
 
@@ -75,6 +78,14 @@ def face(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
 def fail(*, name: str | None = None, comment: str = ...) -> Spec:
     """Fails at once."""
 
+def find_alarm_panel(into: str, within: float = 20, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Claim the nearest alarm panel `within` a walk that is not known to be dead. Writes down where it is.
+
+    Fails if a colleague within shouting range is on the way to one."""
+
+def find_colleague(who: str, into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Write down where a colleague is, if in view, or else was last seen. Fails if it never was."""
+
 def find_cover(threat: Position, into: str, within: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
     """Choose a near place that is out of a threat's sight, and not reached by passing it. Fails if none."""
 
@@ -89,6 +100,11 @@ def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> 
 
 def flee(threat: Position, distance: float = 12, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run from a threat, out of its sight if possible, until `distance` away. Fails when cornered."""
+
+def follow(who: str, distance: float = 1.5, run: bool = False, until_near: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Keep within `distance` of a colleague, running to catch up. With `until_near`, succeed when near.
+
+    Out of view, it goes to where the colleague was last seen, and fails if nobody is there."""
 
 def follow_heading(*, name: str | None = None, comment: str = ...) -> Spec:
     """Run on the way the target was going, round bends, as far as the next junction. Fails at a dead end."""
@@ -147,6 +163,9 @@ def is_at(at: Position, within: float = 0, on_foot: bool = False, *, name: str |
 def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a recent alert has the guard noticing things sooner."""
 
+def is_watched(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a colleague or a camera has just said that it has a target in sight."""
+
 def keep_belief(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
 
@@ -190,6 +209,9 @@ def move_to_target(target: str, run: bool = False, *, name: str | None = None, c
 def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down where the guard stands."""
 
+def needs_alarm(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard's squad has alarm panels, and it knows of no alarm."""
+
 def notices_at_once(*, name: str | None = None, comment: str = ...) -> Spec:
     """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
 
@@ -227,11 +249,16 @@ def passing_corridor(*, name: str | None = None, comment: str = ...) -> Spec:
 def passing_door(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail is passing a door that has not been checked."""
 
-def perceives(kind: str, into: str | None = None, at_least: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where."""
+def perceives(kind: str, into: str | None = None, at_least: float = 0, new: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where.
+
+    With `new`, only one that is fresher than any that `take_stimulus` has taken."""
 
 def pick_spot(around: Position, into: str, radius: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
+
+def pull_alarm(at: Position, target: str, seconds: float = 1.0, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Work an alarm panel within arm's length, to tell its squads of a target. Fails if it is dead."""
 
 def push_order(order: str, args: builtins.dict[str, Any] | None = None, reason: str | None = None, force: bool = False, expires_in: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Put an order on top of the stack. Fails if it is outranked, or has only just failed."""
@@ -241,7 +268,7 @@ def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None
 
     `weights` has a number for each child: twice the weight is twice as likely, and 0 is never."""
 
-def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'disguise_range', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down one of the guard's profile values."""
 
 def read_waypoint(waypoint: Position | Any, into: str, wait_into: str, facing_into: str, pause: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
@@ -256,6 +283,9 @@ def replace_order(order: str, args: builtins.dict[str, Any] | None = None, outco
 def retry(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child again each time it fails, for `times` tries in all or for ever."""
 
+def revive(who: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Wake a knocked-out colleague within arm's length. Fails if it is not `revivable`."""
+
 def say(text: str, again_after: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
     """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
 
@@ -266,6 +296,11 @@ def seen_within(target: str, seconds: float | None = None, *, name: str | None =
     """Whether a target was in sight in the last so many seconds.
 
     The default is `chase_time`, which does not run out on the way to where the target was last seen."""
+
+def sees_colleague(into: str, who: str | None = None, faction: str | None = None, down: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard makes out someone who is not a target. Writes down the nearest one's name.
+
+    `who` and `faction` narrow it. With `down` it looks for someone knocked out, and otherwise for someone up."""
 
 def sees_evidence(into: str, what_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
@@ -285,6 +320,9 @@ def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = Non
 
 def set(key: str, value: Any, *, name: str | None = None, comment: str = ...) -> Spec:
     """Puts `value` on a blackboard, and succeeds. `key` is `name`, `guard.name` or `squad.name`."""
+
+def set_voice(text: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """From now on say this, such as \"Woof!\", in place of every line. With no text, speak again."""
 
 def stare_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
     """For this tick, turn towards a position, whichever way the running order wants to face."""
@@ -313,6 +351,15 @@ def take_noise(*, name: str | None = None, comment: str = ...) -> Spec:
     """Call out that this guard will see to the noise just heard.
 
     Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free."""
+
+def take_stimulus(kind: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Count this tick's stimulus of a kind, and all that are staler, as no longer new."""
+
+def talk_to(who: str, text: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Say something to a colleague in view within three tiles, who perceives a stimulus of kind `talk`."""
+
+def tell(who: str, target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Pass the last sighting of a target to a colleague of any squad, in view and within three tiles."""
 
 def timeout(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Aborts its child and fails if the child is still running after `seconds`."""

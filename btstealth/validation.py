@@ -104,6 +104,13 @@ def as_flag(value: object, what: str) -> bool:
     raise InputError(f"{what} is True or False, not {reprlib.repr(value)}")
 
 
+def as_list(values: Any) -> Any:
+    """A set or a generator as a list, in an order that is the same in every run. Anything else as it is."""
+    if isinstance(values, set | frozenset):
+        return sorted(values, key=repr)
+    return list(values) if isinstance(values, Iterator) else values
+
+
 def as_path(value: Any) -> Path:
     expect(value, str | os.PathLike, "a file is named by text or a Path")
     if "\0" in (name := os.fsdecode(value)):

@@ -21,6 +21,7 @@ def text_of(page):
     "page",
     [
         "README.md",
+        "docs/cast.md",
         "docs/extending.md",
         "docs/guards.md",
         "docs/maps.md",

@@ -56,6 +56,8 @@ class Body(ctypes.Structure):
     flashlight: float
     hearing: float
     shout_range: float
+    disguise_range: float
+    visibility: float
     # On a grid, how far it has just tried to step into someone: whoever is that near, it touches.
     bump: float
     # The farthest it needs to look this tick: more than view_range while it holds a target.
@@ -71,10 +73,17 @@ class Body(ctypes.Structure):
     cursor: int
     count: int
     kind: int
+    # What others take it for, and what it is.
     faction: int
+    true_faction: int
+    # Whether it is in a zone that it may not be in, and whether any guard has ever taken it for a target.
+    trespassing: int
+    suspect: int
     crouched: int
+    fixed: int
     caught: int
     knocked_out: int
+    out_for_good: int
     driven: int
     radio: int
     hunting: int
@@ -98,18 +107,18 @@ def is_up(body: Any) -> bool:
     return not (body.caught or body.knocked_out)
 
 
+@subkernel
+def is_solid(body: Any) -> bool:
+    return body.kind != FREE and is_up(body) and not body.fixed
+
+
 @kernel
 def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, but: int, lying: bool) -> int:
     for row in range(len(bodies)):
         body = bodies[row]
         touches = (body.x - x) ** 2 + (body.y - y) ** 2 < (body.radius + radius - 1e-9) ** 2
-        if (
-            touches
-            and row != but
-            and body.kind != FREE
-            and kind in (FREE, body.kind)
-            and (lying or is_up(body))
-        ):
+        is_in_the_way = body.kind != FREE and not body.fixed if lying else is_solid(body)
+        if touches and row != but and kind in (FREE, body.kind) and is_in_the_way:
             return row
     return NOBODY
 
@@ -176,12 +185,15 @@ class Actor(Stateful):
     """Someone with a row in the table."""
 
     body: Body
+    faction: str
+    true_faction: str
 
     def __init__(self, bodies: Bodies, name: str, kind: int, at: Point, row: int | None) -> None:
         self.bodies, self.name, self.is_removed = bodies, name, False
         self.row = bodies.add(self, row)
         body = self.body
         body.kind, body.other, body.look_until, body.move_until = kind, NOBODY, -1, -1
+        body.visibility = 1.0
         body.x, body.y = body.from_x, body.from_y = body.eye_x, body.eye_y = at
 
     @property
@@ -209,6 +221,6 @@ class Actor(Stateful):
     def restore(self, state: Document) -> None:
         super().restore(state)
         for name, value in state["body"].items():
-            if name in BODY_FIELDS and name != "faction":
+            if name in BODY_FIELDS and not name.endswith("faction"):
                 setattr(self.body, name, value)
         as_point(self.where)

@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_origin, get_type_hints
 
 import msgspec
 
 from btstealth import validation
+from btstealth.actors.factions import Hostility, Zone
 from btstealth.actors.profile import Difficulty
+from btstealth.commands import Command
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import read_text, unsaved_text
 from btstealth.formats.levels import read_map
@@ -26,6 +28,8 @@ from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Level
 from btstealth.level.obstacles import Shape
 from btstealth.movement.script import IntruderSpec
+from btstealth.perception.alarms import AlarmPanel
+from btstealth.perception.emitters import StimulusSpec
 from btstealth.perception.lamps import Lamp
 from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import DataOnly, Library, Source, as_sources
@@ -64,13 +68,19 @@ class Scenario(Settings, frozen=True):
     obstacles: list[ObstacleSpec] = []
     links: list[Link] = []
     lamps: list[Lamp] = []
+    hostilities: list[Hostility] = []
+    zones: list[Zone] = []
+    alarm_panels: list[AlarmPanel] = []
+    stimuli: list[StimulusSpec] = []
     guards: list[GuardSpec] = []
     intruders: list[IntruderSpec] = []
     events: list[ScheduledEvent] = []
 
 
 # The lists of tables, each of which is checked alone so that one fault does not hide the next.
-_TABLES = ("obstacles", "links", "lamps", "guards", "intruders", "events")
+_TABLES = [
+    name for name, kind in get_type_hints(Scenario).items() if get_origin(kind) is list and name != "trees"
+]
 
 
 def bundled_scenarios() -> list[str]:
@@ -190,6 +200,10 @@ class _Reader:
             "obstacles": (ObstacleSpec, _add_obstacle),
             "links": (Link, _add_link),
             "lamps": (Lamp, _add_lamp),
+            "hostilities": (Hostility, _by(lambda it: commands.SetHostile(it.between, it.hostile))),
+            "zones": (Zone, _by(commands.AddZone)),
+            "alarm_panels": (AlarmPanel, _by(commands.AddAlarmPanel)),
+            "stimuli": (StimulusSpec, _by(commands.AddStimulus)),
             "guards": (GuardSpec, _add_guard),
             "intruders": (IntruderSpec, _add_intruder),
             "events": (ScheduledEvent, _add_event),
@@ -272,6 +286,16 @@ def _drawn_place(table: str, fields: dict[str, Any]) -> str:
         else f"with {key} = {value!r:.40}"
     )
     return f"the map's {table.removesuffix('s')} {name}"
+
+
+def _by(command_for: Callable[[Any], Command]) -> Callable[[World, Any, int], Iterator[Fault]]:
+    """The adder for a table whose entries are each one command."""
+
+    def add(world: World, entry: Any, number: int) -> Iterator[Fault]:
+        world.apply(command_for(entry))
+        yield from ()
+
+    return add
 
 
 def _add_obstacle(world: World, spec: ObstacleSpec, number: int) -> Iterator[Fault]:

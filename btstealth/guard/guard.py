@@ -12,7 +12,7 @@ from btstealth.commands import CharacterCommand, Dispatcher
 from btstealth.errors import Fault, InputError, Strict, read_only_fields
 from btstealth.events import EventLog, Logged, Said
 from btstealth.geometry import Point, as_angle, as_point, turn_between
-from btstealth.guard.arrests import Arrests
+from btstealth.guard.contact import Contact
 from btstealth.guard.orders import UNCONSCIOUS, OrderStack
 from btstealth.guard.root import GuardRoot
 from btstealth.guard.spec import GuardSpec
@@ -20,6 +20,7 @@ from btstealth.level import Cell, Position, tile_at
 from btstealth.movement.crowd import Crowd
 from btstealth.movement.doors import DoorHandling
 from btstealth.movement.locomotion import Locomotion
+from btstealth.perception.alarms import AlertLevel
 from btstealth.perception.evidence import BODY, Evidence
 from btstealth.perception.memory import Memory
 from btstealth.perception.perceiver import WARY_SECONDS, Perceiver
@@ -43,20 +44,24 @@ class Guard(Strict, Stateful):
 
     def __init__(
         self, name: str, spec: GuardSpec, row: int | None, *, seed: int, clock: Clock, library: Library,
-        crowd: Crowd, perception: Perception, arrests: Arrests, events: EventLog, dispatcher: Dispatcher,
+        crowd: Crowd, perception: Perception, contact: Contact, events: EventLog, dispatcher: Dispatcher,
     ) -> None:  # fmt: skip
-        self.name, self.squad, self.seed, self.level = name, spec.squad, seed, perception.visibility.level
-        self.clock, self.perception, self.arrests, self._dispatcher = clock, perception, arrests, dispatcher
+        self.name, self.seed, self.level = name, seed, perception.visibility.level
+        self.faction, self.squad = spec.faction, spec.faction if spec.squad is None else spec.squad
+        self.clock, self.perception, self.contact, self._dispatcher = clock, perception, contact, dispatcher
         self.emit = emit = partial(events.emit, name)
         self.random = Random(seed, name)
-        boards = Blackboard(), perception.squads.board(spec.squad)
+        boards = Blackboard(), perception.squads.board(self.squad)
         self.context = Context(self, name, clock, self.random, *boards, self.log)
         self.memory, wake = Memory(), self.context.wake
         self.doors = DoorHandling(self.memory, perception.scene, perception.visibility, clock, emit)
         brain = library.tree(spec.brain).instantiate(self.context)
         self.locomotion = legs = crowd.add_guard(name, spec.at, row, self.doors, emit, wake)
         legs.body.facing = legs.body.from_facing = legs.body.eye_facing = spec.facing % 360
-        self.perceiver = Perceiver(legs, spec.squad, self.memory, perception.visibility, clock, emit, wake)
+        legs.body.fixed = spec.fixed
+        self.perceiver = Perceiver(
+            legs, self.squad, self.memory, perception.visibility, perception.factions, clock, emit, wake
+        )
         perception.add(self.perceiver, spec.senses)
         self.orders = OrderStack(self.context, library, legs, dispatcher, emit)
         self.orders.brain_name = spec.brain
@@ -133,6 +138,23 @@ class Guard(Strict, Stateful):
         return bool(self.locomotion.body.knocked_out)
 
     @property
+    def caught(self) -> bool:
+        """Whether a hostile guard has caught it. It is then out of action until `world.revive`."""
+        return bool(self.locomotion.body.caught)
+
+    @property
+    def alert_level(self) -> AlertLevel:
+        """As far as this guard knows."""
+        return self.memory.alert_level(self.clock.now)
+
+    @property
+    def in_view(self) -> list[str]:
+        """The names of everyone that it makes out, colleagues included."""
+        self.locomotion.check_present()
+        held = [name for name, view in self.perceiver.views.items() if view.seen]
+        return list(dict.fromkeys([*(actor.name for actor in self.perceiver.look_round()), *held]))
+
+    @property
     def sees(self) -> list[str]:
         """The targets in sight that it has recognised."""
         return self.perceiver.sees
@@ -199,7 +221,8 @@ class Guard(Strict, Stateful):
 
     def say(self, text: str) -> None:
         self._act()
-        self.emit(Said, f'says "{as_text(text)}"', text=as_text(text))
+        text = as_text(self.memory.voice or text)
+        self.emit(Said, f'says "{text}"', text=text)
 
     def log(self, message: str) -> None:
         self._act()
@@ -307,17 +330,25 @@ class TuneGuard(GuardCommand):
 
 
 class KnockOut(GuardCommand):
+    revivable: bool = True
+
     def perform(self, guard: Guard) -> None:
+        body = guard.locomotion.body
+        body.out_for_good = not self.revivable
         if not guard.knocked_out:
-            guard.locomotion.body.knocked_out = True
-            guard.orders.give(UNCONSCIOUS, {}, "knocked out", force=True)
-            guard.perception.scene.evidence.append(Evidence(BODY, guard.position, self.name))
+            body.knocked_out = True
+            guard.orders.give(UNCONSCIOUS, {}, "disabled" if body.fixed else "knocked out", force=True)
+            if not body.fixed:
+                guard.perception.scene.evidence.append(Evidence(BODY, guard.position, self.name))
 
 
 class Revive(GuardCommand):
-    def perform(self, guard: Guard) -> None:
-        if guard.knocked_out:
-            guard.perception.scene.discard(lambda it: it.victim == self.name)
-            guard.locomotion.stand_up()
+    def perform(self, guard: Guard) -> bool:
+        if not (guard.knocked_out or guard.caught):
+            return False
+        guard.perception.scene.discard(lambda it: it.victim == self.name)
+        guard.locomotion.stand_up()
+        if not guard.profile.fixed:
             guard.memory.wary_until = guard.now + WARY_SECONDS
-            guard.orders.replace("return", {}, "success", "came round")
+        guard.orders.replace("return", {}, "success", "came round")
+        return True

@@ -7,13 +7,24 @@ from typing import Any
 
 from btstealth.commands import Command
 from btstealth.events import Event
-from btstealth.guard.nodes import hunting, moving, noticing, ordering, patrolling, sensing, tactics, trailing
+from btstealth.guard.nodes import (
+    alarms,
+    colleagues,
+    hunting,
+    moving,
+    noticing,
+    ordering,
+    patrolling,
+    sensing,
+    tactics,
+    trailing,
+)
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.tree import Bundled, Library, Source, Spare, Stored, as_sources
 
 
 def bundled_sources() -> list[Source]:
-    nodes = [moving, ordering, sensing, trailing, noticing, hunting, patrolling, tactics]
+    nodes = [alarms, colleagues, moving, ordering, sensing, trailing, noticing, hunting, patrolling, tactics]
     return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
 
 

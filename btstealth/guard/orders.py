@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from btstealth.actors.bodies import is_up
 from btstealth.commands import CharacterCommand, Dispatcher
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.events import Emit, OrderEnded, OrderPushed, OrderRefused, OrderResumed, Outcome
@@ -221,7 +222,7 @@ class OrderStack(Composite, Stateful):
 
     @property
     def _is_out_cold(self) -> bool:
-        return bool(self._locomotion.body.knocked_out)
+        return not is_up(self._locomotion.body)
 
     def _reason(self) -> str:
         if not self._dispatcher.ticking:
@@ -251,7 +252,7 @@ class OrderStack(Composite, Stateful):
     def _refuses(self, tree: Tree, args: dict[str, Any], top: Order | None, force: bool = False) -> bool:
         now, by_tree = self._clock.now, self._dispatcher.ticking
         if self._is_out_cold and tree.name != UNCONSCIOUS:
-            reason = "it is knocked out"
+            reason = "it is out of action"
         elif force:
             return False
         elif top is not None and tree.priority < top.priority:

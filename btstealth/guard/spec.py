@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from btstealth.actors.factions import GUARDS
 from btstealth.actors.profile import Profile
 from btstealth.errors import Fault
 from btstealth.guard.orders import order_faults
@@ -20,7 +21,11 @@ class GuardSpec(Profile, kw_only=True, frozen=True):
     brain: str = "hunter"
     order: dict[str, Any] | None = None
     keys: list[Cell] = []
-    squad: Text = "guards"
+    faction: Name = GUARDS
+    # By default, the name of its faction.
+    squad: Text | None = None
+    # A camera or the like: it never moves, is in nobody's way, and may sit on a wall.
+    fixed: bool = False
     senses: list[Name] = []
     blackboard: dict[str, Any] = {}
 

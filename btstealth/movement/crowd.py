@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from btstealth.actors.bodies import GUARD, INTRUDER, Bodies, is_up, measure_velocities
+from btstealth.actors.bodies import GUARD, INTRUDER, Bodies, is_solid, measure_velocities
 from btstealth.events import Emit
 from btstealth.geometry import Point
 from btstealth.level import Level, tile_at
@@ -172,7 +172,7 @@ class Crowd(Stateful):
 
         def is_due(me: PathFollower) -> bool:
             body = me.body
-            is_willing = body.kind == kind and body.move_until >= tick and is_up(body)
+            is_willing = body.kind == kind and body.move_until >= tick and is_solid(body)
             return is_willing and grid.steps_due(body.speed, tick) > taken
 
         taken, table = 0, self._bodies.table

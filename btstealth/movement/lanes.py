@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.actors.bodies import GUARD, Table, is_up
+from btstealth.actors.bodies import GUARD, Table, is_solid
 from btstealth.geometry import Point, length
 from btstealth.level import kernel, subkernel
 from btstealth.level.tiles import Floats, Ints
@@ -52,7 +52,7 @@ def guards_in(bodies: Table, lane: Floats) -> NDArray[np.int64]:
     left, top, right, bottom = _box(lane[:, 2:], 4.0)
     for row in range(len(bodies)):
         body = bodies[row]
-        if left < body.x < right and top < body.y < bottom and body.kind == GUARD and is_up(body):
+        if left < body.x < right and top < body.y < bottom and body.kind == GUARD and is_solid(body):
             place, at = _entry(lane, body.x, body.y, body.radius, 0.0), count
             if place < math.inf:
                 while at and places[at - 1] > place:

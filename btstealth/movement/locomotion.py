@@ -171,7 +171,7 @@ class Locomotion(PathFollower):
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
         level, body, spot = self.level, self.body, centre_of(spot) if self.grid else spot
-        if not level.is_walkable(spot):
+        if not (level.is_walkable(spot) or body.fixed):
             spot = self._free_floor_near(spot)
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
         body.x, body.y = spot
@@ -182,13 +182,13 @@ class Locomotion(PathFollower):
 
     def stand_up(self) -> None:
         """Be solid again, beside anyone who has stepped over the guard meanwhile."""
-        self.body.knocked_out = False
-        if not self.fits_at(self.where, GUARD):
+        self.body.knocked_out = self.body.caught = False
+        if not (self.body.fixed or self.fits_at(self.where, GUARD)):
             self.place(self._free_floor_near(self.where))
 
     def get_out_of_walls(self) -> None:
         """Move to the nearest free floor if a wall has been built on any part of the guard."""
-        if not self.level.body_fits(self.where, max(self.body.radius - 1e-5, 0)):
+        if not (self.body.fixed or self.level.body_fits(self.where, max(self.body.radius - 1e-5, 0))):
             self.place(self._free_floor_near(self.where))
 
     def _free_floor_near(self, spot: Point) -> Point:
@@ -353,6 +353,8 @@ class Locomotion(PathFollower):
             return FAILURE
         if self.is_at(goal):
             return SUCCESS
+        if self.body.fixed:
+            return FAILURE
         self._wake()
         body, trip, profile = self.body, self.trip, self.profile
         body.move_until = self.clock.tick

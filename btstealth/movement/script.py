@@ -1,6 +1,7 @@
 """The script that moves a stand-in for the player."""
 
 from btstealth.actors.bodies import INTRUDER, Actor, Bodies
+from btstealth.actors.factions import INTRUDERS
 from btstealth.actors.profile import Radius, Speed
 from btstealth.events import DoorOpened, Emit
 from btstealth.geometry import Point
@@ -35,6 +36,11 @@ class IntruderSpec(Record, kw_only=True, frozen=True):
     walk_speed: Speed = 2.0
     run_speed: Speed = 4.8
     radius: Radius = 0.3
+    faction: Name = INTRUDERS
+    visibility: Amount = 1.0
+    crouched: bool = False
+    # Seconds for which its scent lingers, for guards with that sense.
+    scent: Amount = 0.0
 
 
 class ScriptFollower(PathFollower):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.actors.bodies import FREE, GUARD, LONGEST_STEP, NOBODY, Table, is_up
+from btstealth.actors.bodies import GUARD, LONGEST_STEP, NOBODY, Table, is_solid
 from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, Barriers, kernel, subkernel
 from btstealth.level.barriers import FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
@@ -181,7 +181,7 @@ def move_bodies(
     first, following = np.full(buckets, NOBODY), np.empty(len(bodies), np.int64)
     for row in range(len(bodies)):
         body = bodies[row]
-        if body.kind != FREE and is_up(body):
+        if is_solid(body):
             bucket = (int(body.x / cell) + int(body.y / cell) * ROW_STRIDE) & (buckets - 1)
             following[row], first[bucket] = first[bucket], row
     near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
@@ -193,7 +193,7 @@ def move_bodies(
         looking = body.look_until >= tick
         if looking:
             _turn(body, body.look, dt)
-        if body.move_until < tick or body.cursor >= body.count or not is_up(body):
+        if body.move_until < tick or body.cursor >= body.count or not is_solid(body):
             continue
         count = 0
         for cell_y in range(int(body.y / cell) - 1, int(body.y / cell) + 2):

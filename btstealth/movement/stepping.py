@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from itertools import product
 
-from btstealth.actors.bodies import INTRUDER, NOBODY, is_up
+from btstealth.actors.bodies import INTRUDER, NOBODY, is_solid
 from btstealth.geometry import Point, bearing
 from btstealth.level import Cell, Door, tile_at
 from btstealth.movement.path_follower import Course, PathFollower
@@ -23,7 +23,7 @@ class Round:
         self._is_due, self._on_jam = is_due, on_jam
         self._standing: defaultdict[Cell, list[PathFollower]] = defaultdict(list)
         for each in everyone:
-            if is_up(each.body):
+            if is_solid(each.body):
                 self._standing[tile_at(each.where)].append(each)
         self._widest = max(each.body.radius for each in everyone)
         self.stepped: set[PathFollower] = set()

@@ -14,13 +14,13 @@ from btstealth.perception.stimuli import Stimulus
 from btstealth.perception.visibility import CONCEALED, Optics, Visibility, exposed, look
 from btstealth.state import Saved, Shown, Stateful
 
-BODY, OPEN_DOOR = "a body", "an open door"
+BODY, OPEN_DOOR, EMPTY_POST = "a body", "an open door", "an empty post"
 
 
 class Evidence(Struct):
     what: str
     at: Point
-    # The knocked-out guard, for a body.
+    # The knocked-out guard, for a body; the sentry, for an empty post.
     victim: str | None = None
     # The row of the guard who is seeing to it.
     claimed_by: int | None = None
@@ -73,7 +73,7 @@ class Scene(Stateful):
 
     def move_body(self, victim: str, to: Point) -> None:
         for evidence in self.evidence:
-            if evidence.victim == victim:
+            if evidence.victim == victim and evidence.what == BODY:
                 evidence.at = to
 
     def note_door_used(self, door: Cell) -> None:

@@ -36,13 +36,15 @@ class Sound(Struct):
     what: str
 
 
-class Call(Struct):
+class SquadCall(Struct):
     """A sighting called out to a squad."""
 
     caller: str
-    squad: str
+    # None if it is meant for whoever it reaches.
+    squad: str | None
     target: str
     sighting: Sighting
+    is_alarm: bool = False
 
 
 class Noise(Struct):
@@ -52,7 +54,7 @@ class Noise(Struct):
     what: str
     # Those yet to hear it, nearest first: body row, and loudness from 0 to 1.
     hearers: list[tuple[int, float]]
-    report: Call | None = None
+    report: SquadCall | None = None
     repeats: bool = False
     offers: int = 0
     taken_by: str | None = None
@@ -105,11 +107,16 @@ class Hearing(Stateful):
                 Noise(at, what, hearers, repeats=repeats, radius=radius, is_familiar=is_familiar)
             )
 
-    def call_out(self, at: Point, radius: float, call: Call, radios: Sequence[int]) -> None:
+    def call_out(self, at: Point, radius: float, call: SquadCall, radios: Sequence[int]) -> None:
         """Shout, and tell the guards in the rows `radios` as well."""
         self.made.append(Sound(at, radius, "a shout"))
         if hearers := self._hearers(at, radius) + [(row, 1.0) for row in radios]:
             self.noises.append(Noise(at, "a shout", hearers, call))
+
+    def send(self, call: SquadCall, rows: Sequence[int]) -> None:
+        """Tell these guards alone, without a sound."""
+        if rows:
+            self.noises.append(Noise(call.sighting.pos, "a call", [(row, 1.0) for row in rows], call))
 
     def earshot(self, at: Point, reach: float) -> tuple[tuple[slice, slice], NDArray[np.float64]]:
         """A window on the level, and how far a sound has in effect gone on reaching each of its tiles."""

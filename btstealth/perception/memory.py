@@ -7,6 +7,7 @@ from msgspec import Struct
 from btstealth.geometry import Point
 from btstealth.level import Cell, tile_at
 from btstealth.level.openings import Opening
+from btstealth.perception.alarms import AlertLevel
 from btstealth.perception.belief.state import Belief
 from btstealth.perception.sighting import Sighting
 from btstealth.state import Saved, Shown, Stateful
@@ -51,6 +52,17 @@ class Memory(Stateful, Mapping[str, Sighting]):
     # How close each target in or lately in view is to being recognised, from 0 to 1.
     awareness: Shown[dict[str, float]]
     wary_until: Shown[float] = 0.0
+    alarm_until: Shown[float] = 0.0
+    # Those whom no disguise hides from this guard.
+    unmasked: Shown[list[str]]
+    # Where it last saw each of those whom its nodes have looked for.
+    colleagues: Shown[dict[str, Point]]
+    # For each kind of stimulus, the priority of the last one that it took up.
+    taken: Saved[dict[str, int]]
+    # Alarm panels that it will not try again before a time.
+    dead_panels: Saved[dict[Cell, float]]
+    # What it says in place of every line, if it cannot speak.
+    voice: Saved[str | None] = None
     clue: Shown[Clue | None] = None
     # Doors found locked, and when.
     locked_doors: Saved[dict[Cell, float]]
@@ -65,6 +77,7 @@ class Memory(Stateful, Mapping[str, Sighting]):
 
     def __init__(self) -> None:
         self.targets, self.awareness, self.locked_doors, self.not_again_until = {}, {}, {}, {}
+        self.unmasked, self.colleagues, self.taken, self.dead_panels = [], {}, {}, {}
 
     def __getitem__(self, target: str) -> Sighting:
         return self.targets[target]
@@ -81,6 +94,14 @@ class Memory(Stateful, Mapping[str, Sighting]):
     def forget(self, target: str) -> None:
         self.targets.pop(target, None)
         self.awareness.pop(target, None)
+        self.unmasked = [name for name in self.unmasked if name != target]
+
+    def unmask(self, target: str) -> None:
+        if target not in self.unmasked:
+            self.unmasked.append(target)
+
+    def alert_level(self, now: float) -> AlertLevel:
+        return "alarm" if now < self.alarm_until else "caution" if now < self.wary_until else "calm"
 
     def has_open(self, spot: Point, now: float) -> bool:
         return self.opened is not None and self.opened[0] == tile_at(spot) and now <= self.opened[1]

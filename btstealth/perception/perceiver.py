@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from btstealth.actors.bodies import Actor, is_up
+from btstealth.actors.factions import Factions
 from btstealth.actors.profile import Profile
-from btstealth.events import Emit, Lost, Spotted
+from btstealth.events import Emit, Lost, Sensed, Spotted
 from btstealth.geometry import bearing, compass, label
 from btstealth.level import tile_at
-from btstealth.perception.evidence import EvidenceView
-from btstealth.perception.hearing import Audible, Call
+from btstealth.perception.evidence import EMPTY_POST, EvidenceView
+from btstealth.perception.hearing import Audible, SquadCall
 from btstealth.perception.memory import Memory
-from btstealth.perception.sight import View
+from btstealth.perception.sight import View, made_out
 from btstealth.perception.sighting import Sighting
 from btstealth.perception.stimuli import Stimulus
 from btstealth.perception.visibility import (
     CAUSES,
+    FAR,
     IN_CONE,
     TOUCHING,
     Verdict,
@@ -48,6 +50,8 @@ class Perceiver(Stateful):
     sees: Shown[list[str]]
     # Each target that it makes out; and each that it still holds, with why it went out of sight.
     views: Shown[dict[str, Verdict]]
+    # This tick's stimuli from the game's own senses.
+    sensed: Shown[list[Stimulus]]
     profile: Profile
 
     def __init__(
@@ -56,13 +60,15 @@ class Perceiver(Stateful):
         squad: str,
         memory: Memory,
         visibility: Visibility,
+        factions: Factions,
         clock: Clock,
         emit: Emit,
         wake: Callable[[], None],
     ) -> None:
         self.actor, self.squad, self.memory = actor, squad, memory
         self._visibility, self._clock, self._emit, self._wake = visibility, clock, emit, wake
-        self.sees, self.views = [], {}
+        self._factions = factions
+        self.sees, self.views, self.sensed = [], {}, []
         # These last for one tick: targets by name, and the foremost stimulus of each other kind.
         self.in_sight: dict[str, View] = {}
         self.stimuli: dict[str, Stimulus] = {}
@@ -101,10 +107,12 @@ class Perceiver(Stateful):
         self.actor.body.reach = profile.give_up_range if is_held_far else profile.view_range
         for stimulus in others if others and is_up(self.actor.body) else ():
             self._keep(stimulus)
+        if others or self.sensed:
+            self._report_sensed()
         self.has_stimulus = bool(self.in_sight or self.stimuli)
         if self.has_stimulus:
             self._wake()
-        return holding or self.has_stimulus or bool(self.memory.awareness)
+        return holding or self.has_stimulus or bool(self.memory.awareness or self.views)
 
     def recognise_everyone(self) -> bool:
         """Skip the time it takes to notice. True if anyone is in sight."""
@@ -115,19 +123,44 @@ class Perceiver(Stateful):
                 self._recognise(view)
         return True
 
+    def look_round(self) -> list[Actor]:
+        """Everyone whom it makes out from where it now stands, nearest first. Only asking costs anything."""
+        bodies = self.actor.bodies
+        found = (
+            made_out(bodies.table, self.actor.row, self._visibility.optics())
+            if is_up(self.actor.body)
+            else []
+        )
+        return [bodies.actors[row] for _, row in sorted(found)]
+
+    def locate(self, name: str) -> bool:
+        """Look for someone who is not a target, and remember where. False if it does not make them out."""
+        bodies, me = self.actor.bodies, self.actor
+        other = bodies.named.get(name)
+        if other is None or other is me or other.body.fixed or name in self.in_sight or not is_up(me.body):
+            return False
+        if self._factions.are_hostile(me.faction, other.faction):
+            return False
+        outcome, _, x, y = look_between(bodies.table, me.row, self._visibility.optics(), other.row)
+        if outcome >= IN_CONE:
+            self.memory.colleagues[name] = x, y
+        return outcome >= IN_CONE
+
     def note_caught(self, name: str) -> None:
         if self.in_sight.pop(name, None):
             self.sees.remove(name)
         sighting = self.memory.targets.get(name)
         if sighting is not None and not sighting.caught:
             sighting.caught = sighting.lost = True
-            sighting.hops = 0
+            sighting.hops, self.memory.alarm_until = 0, 0.0
 
     def _keep(self, stimulus: Stimulus) -> None:
         """Keep a stimulus for the brain to act on, unless it is no news or one of its kind outdoes it."""
         kept = self.stimuli.get(stimulus.kind)
         if isinstance(stimulus, Audible) and (call := stimulus.noise.report):
             is_wanted = self._is_news(call, kept.noise.report if isinstance(kept, Audible) else None)
+        elif isinstance(stimulus, EvidenceView) and stimulus.what == EMPTY_POST:
+            is_wanted = kept is None and self._misses(stimulus.evidence.victim)
         elif isinstance(stimulus, EvidenceView) and stimulus.is_concealed:
             is_wanted = self.memory.has_open(stimulus.at, self._clock.now)
         else:
@@ -138,11 +171,33 @@ class Perceiver(Stateful):
         if is_wanted:
             self.stimuli[stimulus.kind] = stimulus
 
-    def _is_news(self, call: Call, just_heard: Call | None) -> bool:
+    def _misses(self, name: str | None) -> bool:
+        """A guard knows its own faction's posts, and expects them to be empty during an alert."""
+        sentry = self.actor.bodies.named.get(name or "")
+        if sentry is None or sentry is self.actor or sentry.faction != self.actor.faction:
+            return False
+        return self._clock.now >= self.memory.wary_until and not self.locate(sentry.name)
+
+    def _report_sensed(self) -> None:
+        before = [it.kind for it in self.sensed]
+        self.sensed = [it for it in self.stimuli.values() if type(it) is Stimulus and it.kind != "glimpse"]
+        for it in self.sensed:
+            if it.kind not in before:
+                what = it.what or it.kind
+                self._emit(Sensed, f"sensed {what} at {label(it.at)}", what=what, at=tile_at(it.at))
+
+    def _is_fooled(self, target: Actor, sighting: Sighting | None) -> bool:
+        """By someone who is no plain target, and whom it does not have in its sights already."""
+        if target.faction == target.true_faction:
+            return True
+        was_described = sighting is not None and sighting.disguise == target.faction
+        return not (was_described or target.name in self.memory.unmasked)
+
+    def _is_news(self, call: SquadCall, just_heard: SquadCall | None) -> bool:
         told = call.sighting
         mine = just_heard.sighting if just_heard else self.memory.targets.get(call.target)
         is_newer = mine is None or (mine.lost and (told.time, told.caught) > (mine.time, mine.caught))
-        return is_newer and call.squad == self.squad
+        return is_newer and call.squad in (self.squad, None)
 
     def _see(self, view: View) -> None:
         memory, target, outcome = self.memory, view.target, view.outcome
@@ -152,8 +207,11 @@ class Perceiver(Stateful):
             outcome = TOUCHING
         elif outcome < IN_CONE and not held:
             return
-        if target.body.caught:
+        if not is_up(target.body):
             self.note_caught(name)
+            return
+        if not (view.is_plain or held) and self._is_fooled(target, sighting):
+            self.views[name] = Verdict(False, f"taken for one of the {target.faction}", view.strength)
             return
         self.in_sight[name], self.views[name] = view, Verdict(True, CAUSES[outcome], view.strength)
         gain, notice_time = 1.0, self.profile.notice_time
@@ -184,10 +242,13 @@ class Perceiver(Stateful):
             heading = before.heading if before and held else bearing(here, at)
         unreachable_at = before.unreachable_at if before else None
         memory.targets[name] = Sighting(at, heading, clock.now, speed, here, unreachable_at=unreachable_at)
+        if target.faction != target.true_faction:
+            memory.targets[name].disguise = target.faction
         memory.awareness[name], memory.wary_until = 1.0, clock.now + WARY_SECONDS
         self.sees.append(name)
         if not held:
-            self._may_hold_targets = True
+            self._may_hold_targets = target.body.suspect = True
+            memory.unmask(name)
             self.actor.body.reach = max(self.profile.view_range, self.profile.give_up_range)
             self._emit(Spotted, f"saw {name} at {label(at)}", target=name, at=tile_at(at))
 
@@ -207,7 +268,7 @@ class Perceiver(Stateful):
         for name, sighting in self.memory.targets.items():
             if sighting.lost:
                 continue
-            if self.actor.body.knocked_out:
+            if not is_up(self.actor.body):
                 sighting.lost = True
                 continue
             if (verdict := self.views.get(name)) is None:
@@ -227,6 +288,8 @@ class Perceiver(Stateful):
         if (target := bodies.named.get(name)) is None:
             return Verdict(False, "gone from the world")
         outcome, clarity, x, y = look_between(bodies.table, row, visibility.optics(), target.row)
+        if outcome >= FAR:
+            return Verdict(False, "no longer a target")
         return visibility.explain(bodies.table, row, (x, y), outcome, clarity)
 
     def _lose(self, name: str, sighting: Sighting, cause: str) -> None:

@@ -23,6 +23,10 @@ class Sighting(Struct):
     hops: int = 0
     # Seconds since `time` that do not count towards giving up, as the guard was still on its way there.
     delay: float = 0.0
+    # The disguise that it wore, if any.
+    disguise: str = ""
+    # Whether whoever told of it had it in sight as they spoke.
+    watched: bool = False
 
     def age(self, now: float) -> float:
         """Seconds for which the guard has been looking for the target."""

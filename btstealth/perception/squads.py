@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from btstealth.actors.bodies import GUARD, Bodies, Table, is_up
 from btstealth.geometry import length
 from btstealth.level import TALL, Barriers, Level, kernel, line_clear
-from btstealth.perception.hearing import Call, Hearing
-from btstealth.perception.perceiver import Perceiver
-from btstealth.state import Document, Stateful, capture_board, restore_board
+from btstealth.perception.alarms import ALARM_SECONDS, ALERT_LEVELS, AlarmPanels, AlertLevel
+from btstealth.perception.hearing import Hearing, SquadCall
+from btstealth.perception.memory import Memory
+from btstealth.perception.perceiver import WARY_SECONDS, Perceiver
+from btstealth.perception.sighting import Sighting
+from btstealth.state import Document, Saved, Stateful, capture_board, restore_board
 from btstealth.tree import Blackboard
 
 # How many times a sighting is passed on after its witness has called it out.
@@ -36,11 +39,30 @@ def in_contact(bodies: Table, row: int, barriers: Barriers, hunting: bool) -> li
     return found
 
 
+def heed_alarm(memory: Memory, call: SquadCall) -> None:
+    """News of an arrest ends an alarm."""
+    told = call.sighting
+    if told.caught:
+        memory.alarm_until = 0.0
+    elif call.is_alarm:
+        memory.alarm_until = max(memory.alarm_until, told.time + ALARM_SECONDS)
+        memory.wary_until = max(memory.wary_until, told.time + WARY_SECONDS)
+
+
+def _retold(sighting: Sighting, watched: bool = False) -> Sighting:
+    hops = min(sighting.hops + 1, RELAYS + 1)
+    return replace(sighting, hops=hops, lost=True, unreachable_at=None, delay=0.0, watched=watched)
+
+
 class Squads(Stateful):
+    panels: Saved[AlarmPanels]
+    last_calls: Saved[dict[str, SquadCall]]
+
     def __init__(
         self, level: Level, bodies: Bodies, hearing: Hearing, perceivers: Mapping[int, Perceiver]
     ) -> None:
         self._level, self._bodies, self._hearing, self._perceivers = level, bodies, hearing, perceivers
+        self.panels, self.last_calls = AlarmPanels(), {}
         self.boards: dict[str, Blackboard] = {}
 
     def board(self, squad: str) -> Blackboard:
@@ -65,13 +87,57 @@ class Squads(Stateful):
         sighting = me.memory.targets.get(target)
         if sighting is None or sighting.hops > RELAYS:
             return False
-        told = msgspec.structs.replace(
-            sighting, hops=sighting.hops + 1, lost=True, unreachable_at=None, delay=0.0
+        told = _retold(sighting, watched=target in me.sees)
+        if me.actor.body.fixed:
+            self.broadcast(me.actor.name, me.squad, target, told)
+            return True
+        # Where there are alarm panels, a shout is not enough.
+        call = self.last_calls[me.squad] = SquadCall(
+            me.actor.name, me.squad, target, told, not self.panels.of_squad(me.squad)
         )
+        heed_alarm(me.memory, call)
         radios = self._radios(me.squad) if me.profile.radio and not sighting.hops else []
-        call = Call(me.actor.name, me.squad, target, told)
         self._hearing.call_out(me.actor.where, me.profile.shout_range, call, radios)
         return True
+
+    def tell(self, me: Perceiver, who: str, target: str) -> bool:
+        sighting, row = me.memory.targets.get(target), self._bodies.named[who].row
+        if sighting is None or row not in self._perceivers:
+            return False
+        self._hearing.send(SquadCall(me.actor.name, None, target, _retold(sighting)), [row])
+        return True
+
+    def broadcast(self, caller: str, squad: str | None, target: str, sighting: Sighting) -> None:
+        """Raise the alarm, and tell a whole squad however far away; with None, every squad."""
+        call = SquadCall(
+            caller, None, target, replace(_retold(sighting, sighting.watched), hops=1), is_alarm=True
+        )
+        wanted = self._bodies.named.get(target)
+        told = [
+            it
+            for it in self._perceivers.values()
+            if squad in (None, it.squad) and (wanted is None or it.actor.true_faction != wanted.true_faction)
+        ]
+        for listener in told:
+            self.last_calls[listener.squad] = call
+            if is_up(listener.actor.body):
+                heed_alarm(listener.memory, call)
+        if squad is not None:
+            self.last_calls[squad] = call
+        self._hearing.send(call, sorted(it.actor.row for it in told))
+
+    def brief(self, newcomer: Perceiver, now: float) -> None:
+        """Tell a guard who has just been added of any hunt in progress."""
+        call = self.last_calls.get(newcomer.squad)
+        if call is not None and now - call.sighting.time < ALARM_SECONDS and not call.sighting.caught:
+            self._hearing.send(call, [newcomer.actor.row])
+
+    def alert_level(self, squad: str | None, now: float) -> AlertLevel:
+        """The highest that any member who is up knows of."""
+        members = (
+            it for it in self._perceivers.values() if squad in (None, it.squad) and is_up(it.actor.body)
+        )
+        return max({it.memory.alert_level(now) for it in members}, key=ALERT_LEVELS.index, default="calm")
 
     def capture(self) -> Document:
         boards = {name: capture_board(board, f"squad {name!r}") for name, board in self.boards.items()}

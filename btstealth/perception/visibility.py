@@ -16,7 +16,8 @@ from btstealth.level.tiles import CONCEALS, IS_DARK, Bytes, Floats
 from btstealth.perception.lamps import Lamps
 
 # How a look turns out, from worst to best. FAR and CONCEALED keep hold of a target but do not find one.
-OUT_OF_RANGE, OUTSIDE_CONE, BLOCKED, TOO_DARK, FAR, CONCEALED, IN_CONE, IN_CIRCLE, TOUCHING = range(9)
+OUT_OF_RANGE, OUTSIDE_CONE, BLOCKED, TOO_DARK, TOO_FAINT = range(5)
+FAR, CONCEALED, IN_CONE, IN_CIRCLE, TOUCHING = range(10, 15)
 # Wider than a body's longest step, so that nobody is ever stopped by someone they have not noticed.
 TOUCH_GAP = LONGEST_STEP + 0.1
 
@@ -142,10 +143,14 @@ def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, fl
     barriers = optics[1]
     x, y = exposed(barriers, other.x, other.y, eye.x, eye.y)
     outcome, clarity = look(eye, optics, x, y, eye.facing)
+    clarity *= other.visibility
+    if outcome >= FAR and clarity < FAINTEST:
+        outcome, clarity = TOO_FAINT, 0.0
     if outcome >= FAR and other.crouched and is_covered(eye, barriers, x, y):
         outcome, clarity = BLOCKED, 0.0
     gap = length(x - eye.x, y - eye.y) - eye.radius - other.radius
-    if gap <= max(TOUCH_GAP, eye.bump - eye.radius) and line_clear(barriers, FEET, eye.x, eye.y, x, y):
+    is_at_hand = gap <= max(TOUCH_GAP, eye.bump - eye.radius) and not eye.fixed
+    if is_at_hand and line_clear(barriers, FEET, eye.x, eye.y, x, y):
         outcome = TOUCHING
     return outcome, clarity, x, y
 
@@ -172,6 +177,7 @@ class Verdict(Struct, omit_defaults=True):
 
 CAUSES = {
     TOO_DARK: "too dark to make anyone out",
+    TOO_FAINT: "too faint to make out",
     FAR: "far off, where a target is followed but not noticed",
     CONCEALED: "in a hiding place, where only someone who was seen to go in is noticed",
     IN_CONE: "in the cone",

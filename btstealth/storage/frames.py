@@ -14,17 +14,21 @@ import numpy as np
 from msgspec import Struct
 
 from btstealth.actors.bodies import Body
+from btstealth.actors.factions import GUARDS, INTRUDERS, Zone
 from btstealth.choices import Choice
 from btstealth.events import Event
 from btstealth.geometry import Point
 from btstealth.level import Cell, Door, Level
+from btstealth.perception.alarms import AlarmPanel
+from btstealth.perception.emitters import Emitter
 from btstealth.perception.evidence import Evidence
 from btstealth.perception.hearing import Sound
 from btstealth.perception.lamps import Lamp, Lamps
 from btstealth.perception.memory import Clue
 from btstealth.perception.sighting import Sighting
 from btstealth.perception.smoke import Cloud
-from btstealth.perception.visibility import Verdict, Visibility, look_from
+from btstealth.perception.stimuli import Stimulus
+from btstealth.perception.visibility import Verdict, Visibility, look_between, look_from
 from btstealth.state import Document
 
 # A blackboard value is shown down to this depth and up to this many items.
@@ -72,7 +76,7 @@ class GuardFrame(Struct):
     # How far its cone goes in this tick: more than `view_range` while it holds a target.
     reach: float
     squad: str
-    # Knocked out.
+    # Knocked out or caught.
     down: bool
     orders: list[str]
     active: str
@@ -87,6 +91,10 @@ class GuardFrame(Struct):
     eye: Eye
     views: dict[str, Verdict] = {}
     choice: Choice | None = None
+    faction: str = GUARDS
+    fixed: bool = False
+    alarm_until: float = 0.0
+    sensed: list[Stimulus] = []
     state: dict[str, Any] = {}
 
 
@@ -95,6 +103,9 @@ class IntruderFrame(Struct):
     facing: float
     radius: float
     caught: bool
+    faction: str = INTRUDERS
+    visibility: float = 1.0
+    crouched: bool = False
     state: dict[str, Any] = {}
 
 
@@ -110,20 +121,33 @@ class Frame(Struct):
     evidence: list[Evidence]
     sounds: list[Sound]
     events: list[Event]
+    zones: dict[str, Zone] = {}
+    stimuli: list[Emitter] = []
+    alarm_panels: list[AlarmPanel] = []
     smoke: list[Cloud] = []
     state: dict[str, Any] = {}
 
-    def explain_view(self, level: Level, guard: str, spot: Point) -> Verdict:
-        """Whether the guard would have noticed someone at a spot in this tick, and why."""
-        seer, table = self.guards[guard], np.zeros(1, np.dtype(Body))
+    def explain_view(self, level: Level, guard: str, spot: Point, intruder: str | None = None) -> Verdict:
+        """Whether the guard would have made out someone at a spot in this tick, and why.
+
+        An `intruder` is judged as it was: crouched, faint, or near enough to touch.
+        """
+        seer, table = self.guards[guard], np.zeros(2, np.dtype(Body))
         if seer.down:
-            return Verdict(False, "the guard is knocked out")
-        (table["x"], table["y"]), table["facing"], table["reach"] = msgspec.structs.astuple(seer.eye)
-        table["half_angle"] = seer.view_angle / 2
-        for name in ("view_range", "near_range", "flashlight"):
-            table[name] = getattr(seer, name)
+            return Verdict(False, "the guard is out of action")
+        eye, other = table
+        (eye["x"], eye["y"]), eye["facing"], eye["reach"] = msgspec.structs.astuple(seer.eye)
+        eye["half_angle"] = seer.view_angle / 2
+        for name in ("view_range", "near_range", "flashlight", "radius", "fixed"):
+            eye[name] = getattr(seer, name)
         visibility, (x, y) = Visibility(level, Lamps(self.lamps)), map(float, spot)
-        return visibility.explain(table, 0, (x, y), *look_from(table, 0, visibility.optics(), x, y))
+        if intruder is None:
+            return visibility.explain(table, 0, (x, y), *look_from(table, 0, visibility.optics(), x, y))
+        other["x"], other["y"] = x, y
+        for name in ("radius", "visibility", "crouched"):
+            other[name] = getattr(self.intruders[intruder], name)
+        outcome, clarity, x, y = look_between(table, 0, visibility.optics(), 1)
+        return visibility.explain(table, 0, (x, y), outcome, clarity)
 
 
 def as_frame(

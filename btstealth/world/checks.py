@@ -1,8 +1,8 @@
 """Checking specs against a level and a library of trees."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from btstealth.errors import Fault
+from btstealth.errors import Fault, nobody_called
 from btstealth.geometry import Point, label
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Level
@@ -19,12 +19,12 @@ def name_used_twice(name: str) -> Fault:
 
 def standing_place(level: Level, spec: GuardSpec) -> Point | None:
     """Where a new guard stands: `at` may be too near an obstacle, or a wall if the guard is wide."""
-    is_free = not (level.obstacles or spec.radius > 0.5) or getattr(spec, "fixed", False)
+    is_free = not (level.obstacles or spec.radius > 0.5) or spec.fixed
     return spec.at if is_free else level.nearest_fit(spec.at, spec.radius)
 
 
 def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
-    yield from (faults := list(floor_faults(level, spec.at, "at")))
+    yield from (faults := list((map_faults if spec.fixed else floor_faults)(level, spec.at, "at")))
     if not (faults or standing_place(level, spec)):
         yield Fault(f"there is no room at {label(spec.at)} for a body of radius {spec.radius:g}", place="at")
     for index, key in enumerate(spec.keys):
@@ -35,7 +35,7 @@ def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fa
 def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
     """Places in a guard's standing order that it could not reach even with every door open."""
     name = (spec.order or {}).get("type", "")
-    if (key := DESTINATIONS.get(name)) is None:
+    if spec.fixed or (key := DESTINATIONS.get(name)) is None:
         return
     value = library.trees[name].check_args(spec.standing_order()[1]).get(key)
     if value is None:
@@ -55,6 +55,16 @@ def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
             yield from _route_faults(
                 level, spec.at, goal, spec.radius, f"script[{index}].{'walk' if step.walk else 'run'}"
             )
+
+
+def squad_faults(squad: str | None, squads: Collection[str]) -> Iterator[Fault]:
+    if squad is not None and (not isinstance(squad, str) or squad not in squads):
+        yield Fault(nobody_called(squad, "squad", squads))
+
+
+def map_faults(level: Level, spot: Point, place: str) -> Iterator[Fault]:
+    if not (-0.5 <= spot[0] < level.width - 0.5 and -0.5 <= spot[1] < level.height - 0.5):
+        yield Fault(f"{label(spot)} is off the map, which is {level.width} by {level.height}", place=place)
 
 
 def floor_faults(level: Level, spot: Point, place: str) -> Iterator[Fault]:

@@ -10,16 +10,20 @@ from typing import Any
 import msgspec
 
 from btstealth.actors.bodies import GUARD
+from btstealth.actors.factions import Zone
 from btstealth.commands import CharacterCommand, Command
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.events import event_from_dict, event_types
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Door, Level, Position, tile_at
 from btstealth.movement.grid import centre_of
 from btstealth.movement.script import IntruderSpec
+from btstealth.perception.alarms import AlarmPanel
+from btstealth.perception.emitters import StimulusSpec
 from btstealth.perception.evidence import OPEN_DOOR, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
+from btstealth.perception.sighting import Sighting
 from btstealth.perception.smoke import Cloud
 from btstealth.tree import Library
 from btstealth.validation import (
@@ -68,7 +72,7 @@ class AddGuard(AddCharacter):
         faults = [*self._name_faults(world), *checks.guard_faults(world.level, world.library, spec)]
         if len(world.guards) >= MAX_GUARDS:
             faults.append(Fault(f"a world holds at most {MAX_GUARDS:,} guards"))
-        if other := world.bodies.overlapping(spec.at, spec.radius, GUARD):
+        if not spec.fixed and (other := world.bodies.overlapping(spec.at, spec.radius, GUARD)):
             faults.append(Fault(f"{other.name} is already standing at {spec.at}", place="at"))
         raise_any(faults)
         spec = msgspec.structs.replace(spec, at=checks.standing_place(world.level, spec))
@@ -82,6 +86,7 @@ class AddGuard(AddCharacter):
         guard = world.enrol_guard(self.name, checked)
         guard.blackboard.update(board)
         guard.orders.give(order, args, "standing order")
+        world.perception.squads.brief(guard.perceiver, world.clock.now)
         return guard
 
     def check(self, library: Library) -> None:
@@ -140,7 +145,77 @@ class AddLamp(WorldCommand):
     on: bool = True
 
     def perform(self, world: Simulation) -> None:
-        world.perception.lamps.put(Lamp(self.at, self.radius, self.on))
+        world.perception.put_lamp(Lamp(self.at, self.radius, self.on))
+
+
+class SetHostile(WorldCommand):
+    between: tuple[Name, Name]
+    hostile: bool = True
+
+    def perform(self, world: Simulation) -> None:
+        world.factions.set_hostile(*self.between, self.hostile)
+        for guard in () if self.hostile else world.guards.values():
+            for name in list(guard.memory):
+                target = world.bodies.named.get(name)
+                if target and {guard.faction, target.true_faction} == set(self.between):
+                    guard.memory.forget(name)
+
+
+class AddZone(WorldCommand):
+    zone: Zone
+
+    def perform(self, world: Simulation) -> None:
+        raise_any(
+            fault for tile in self.zone.tiles for fault in checks.map_faults(world.level, tile, "tiles")
+        )
+        world.factions.put_zone(self.zone.name, self.zone)
+
+
+class RemoveZone(WorldCommand):
+    zone: str
+
+    def perform(self, world: Simulation) -> None:
+        if self.zone not in world.factions.zones:
+            raise InputError(nobody_called(self.zone, "zone", world.factions.zones))
+        world.factions.put_zone(self.zone, None)
+        world.bodies.table["trespassing"] = False
+
+
+class AddStimulus(WorldCommand):
+    stimulus: StimulusSpec
+
+    def perform(self, world: Simulation) -> None:
+        world.perception.emitters.add(self.stimulus)
+
+
+class RemoveStimulus(WorldCommand):
+    of_kind: str
+    at: Anywhere
+
+    def perform(self, world: Simulation) -> None:
+        world.perception.emitters.discard(self.of_kind, tile_at(self.at))
+
+
+class AddAlarmPanel(WorldCommand):
+    panel: AlarmPanel
+
+    def perform(self, world: Simulation) -> None:
+        raise_any(checks.map_faults(world.level, self.panel.at, "at"))
+        world.perception.squads.panels.put(self.panel)
+
+
+class Report(WorldCommand):
+    target: str
+    at: Spot
+    squad: Text | None = None
+
+    def perform(self, world: Simulation) -> None:
+        if (actor := world.bodies.named.get(self.target)) is None:
+            raise InputError(nobody_called(self.target, "guard or intruder", world.bodies.named))
+        raise_any(checks.squad_faults(self.squad, world.perception.squads.boards))
+        disguise = actor.faction if actor.faction != actor.true_faction else ""
+        sighting = Sighting(self.at, 0.0, world.clock.now, seen_from=self.at, disguise=disguise)
+        world.perception.squads.broadcast("the alarm", self.squad, self.target, sighting)
 
 
 class AddSmoke(WorldCommand):

@@ -1,28 +1,45 @@
 """An intruder: the game's player, or a stand-in that follows a script."""
 
 import math
+from typing import Any
 
+from msgspec.structs import replace
+
+from btstealth.actors.factions import INTRUDERS
 from btstealth.commands import CharacterCommand, Dispatcher
-from btstealth.errors import Strict, read_only_fields
+from btstealth.errors import Fault, Strict, read_only_fields
 from btstealth.geometry import Point, as_point
 from btstealth.level import Position, tile_at
 from btstealth.movement.script import IntruderSpec, ScriptFollower
-from btstealth.perception.hearing import Hearing
+from btstealth.perception.emitters import StimulusSpec
+from btstealth.perception.perception import Perception
 from btstealth.state import Document, Saved, Stateful
-from btstealth.validation import Anywhere, amount, as_flag
+from btstealth.tree import Library
+from btstealth.validation import Anywhere, amount, as_flag, convert, expect, faults_in, raise_any
 
 # Running is judged over a stride this long, so that the game's frame rate makes no difference.
 STRIDE_SECONDS = 0.4
 FOOTSTEP_RADIUS = 6.0
+# The marks of a scent trail are at most this many tiles, and seconds, apart.
+SCENT_GAP = 1.5
 
 
 class Intruder(Strict, Stateful):
     actor: Saved[ScriptFollower]
     _stride_began: Saved[float]
     _stride_length: Saved[float] = 0.0
+    _last_scent: Saved[tuple[Point, float] | None] = None
 
-    def __init__(self, actor: ScriptFollower, spec: IntruderSpec, dispatcher: Dispatcher) -> None:
-        self.name, self.actor, self.spec, self._dispatcher = actor.name, actor, spec, dispatcher
+    def __init__(
+        self,
+        actor: ScriptFollower,
+        spec: IntruderSpec,
+        perception: Perception,
+        dispatcher: Dispatcher,
+    ) -> None:
+        self.name, self.actor, self._dispatcher = actor.name, actor, dispatcher
+        self._perception = perception
+        self._wear(spec)
         self._stride_began = actor.clock.now
         self._sealed = True
 
@@ -37,6 +54,47 @@ class Intruder(Strict, Stateful):
     @position.setter
     def position(self, value: Position) -> None:
         self.place(value, keep_script=False)
+
+    @property
+    def spec(self) -> IntruderSpec:
+        return self._spec
+
+    @property
+    def visibility(self) -> float:
+        """Scales how clearly guards see it. At 0 it is noticed only by touch."""
+        return self._spec.visibility
+
+    @visibility.setter
+    def visibility(self, visibility: float) -> None:
+        self._set("visibility", amount(visibility, "visibility"))
+
+    @property
+    def crouched(self) -> bool:
+        """Whether low cover hides it."""
+        return self._spec.crouched
+
+    @crouched.setter
+    def crouched(self, crouched: bool) -> None:
+        self._set("crouched", as_flag(crouched, "crouched"))
+
+    @property
+    def faction(self) -> str:
+        """What guards take it for. Anything but "intruders" is a disguise."""
+        return self._spec.faction
+
+    @faction.setter
+    def faction(self, faction: str) -> None:
+        expect(faction, str, "a faction is named by text")
+        self._set("faction", faction)
+
+    @property
+    def scent(self) -> float:
+        """Seconds for which its scent lingers where it has been."""
+        return self._spec.scent
+
+    @scent.setter
+    def scent(self, seconds: float) -> None:
+        self._set("scent", amount(seconds, "scent"))
 
     @property
     def caught(self) -> bool:
@@ -62,20 +120,49 @@ class Intruder(Strict, Stateful):
         self.actor.check_present()
         self._dispatcher.apply(Release(self.name), self)
 
-    def tread(self, hearing: Hearing) -> None:
-        """Make footsteps if the last stride was a run."""
-        body, clock, spec = self.actor.body, self.actor.clock, self.spec
+    def tread(self) -> None:
+        """Leave any scent, and make footsteps if the last stride was a run."""
+        body, clock, spec = self.actor.body, self.actor.clock, self._spec
         if body.caught:
             return
+        if spec.scent:
+            self._leave_scent()
         moved = math.hypot(body.vx, body.vy) * clock.dt
         length = self._stride_length + (0.0 if moved > 1 and self._took_a_link() else moved)
         if (seconds := clock.now - self._stride_began) >= STRIDE_SECONDS - 1e-9:
             # Faster than anyone runs is the game placing its player, which makes no sound.
             if (spec.walk_speed + spec.run_speed) / 2 < length / seconds < 2 * spec.run_speed:
-                hearing.make_noise(self.position, FOOTSTEP_RADIUS, "footsteps", repeats=True)
+                self._perception.hearing.make_noise(self.position, FOOTSTEP_RADIUS, "footsteps", repeats=True)
             self._stride_began, length = clock.now, 0.0
         if length != self._stride_length:
             self._stride_length = length
+
+    def tune(self, values: dict[str, Any]) -> None:
+        checked = convert({"at": (0, 0)} | values, IntruderSpec)
+        spec, worn = replace(self._spec, **{key: getattr(checked, key) for key in values}), self.faction
+        self._wear(spec)
+        if spec.faction != worn:
+            self._perception.note_disguise(self.name)
+
+    def _leave_scent(self) -> None:
+        last, here, now = self._last_scent, self.position, self.actor.clock.now
+        if last is None or max(math.dist(last[0], here), now - last[1]) >= SCENT_GAP:
+            self._last_scent = here, now
+            self._perception.emitters.add(StimulusSpec(kind="scent", at=here, seconds=self._spec.scent))
+
+    def _wear(self, spec: IntruderSpec) -> None:
+        self._perception.factions.enlist(self.actor, INTRUDERS, spec.faction)
+        self._spec, self.actor.body.visibility, self.actor.body.crouched = (
+            spec,
+            spec.visibility,
+            spec.crouched,
+        )
+
+    def _set(self, key: str, value: object) -> None:
+        """A game may well set the same value in every frame."""
+        self.actor.check_present()
+        if value != getattr(self._spec, key):
+            self._dispatcher.apply(TuneIntruder(self.name, {key: value}), self)
 
     def _took_a_link(self) -> bool:
         body, dt = self.actor.body, self.actor.clock.dt
@@ -99,6 +186,23 @@ class Place(CharacterCommand):
     def perform(self, intruder: Intruder) -> None:
         if not intruder.caught:
             intruder.actor.place(self.at, self.keep_script)
+
+
+class TuneIntruder(CharacterCommand):
+    subject = "intruder"
+    values: dict[str, Any]
+
+    def perform(self, intruder: Intruder) -> None:
+        self._check_names()
+        intruder.tune(self.values)
+
+    def check(self, library: Library) -> None:
+        self._check_names()
+        raise_any(faults_in({"at": (0, 0)} | self.values, IntruderSpec, "values"))
+
+    def _check_names(self) -> None:
+        others = self.values.keys() - {"visibility", "crouched", "faction", "scent"}
+        raise_any(Fault(f"{key!r} is not visibility, crouched, faction or scent") for key in sorted(others))
 
 
 class Release(CharacterCommand):

@@ -8,7 +8,7 @@ import numpy as np
 
 from btstealth import level as level_package
 from btstealth.actors.bodies import GUARD, Bodies, measure_velocities
-from btstealth.actors.factions import Factions
+from btstealth.actors.factions import Factions, mark_trespassers
 from btstealth.level import Level, Tile, openings
 from btstealth.movement import lanes
 from btstealth.movement.steering import move_bodies
@@ -42,7 +42,9 @@ def warm_up() -> None:
         lanes.guards_in(table, lane := lanes.lane_along([(0.0, 0.0)], [], 0.3))
         lanes.spots_off(level.reachable((0, 0), 1)[0], lane, 0.3)
         measure_velocities(table, 1.0)
-        sight.scan(table, optics, Factions().hostile)
+        sight.scan(table, optics, (factions := Factions((1, 1))).hostile)
+        sight.made_out(table, 0, optics)
+        mark_trespassers(table, factions.denied)
         visibility.look_from(table, 0, optics, 0.0, 0.0)
         visibility.look_between(table, 0, optics, 0)
         visibility.viewpoint(level.barriers, 0.0, 0.0, 0.0)

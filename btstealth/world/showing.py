@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from btstealth.actors.bodies import is_up
 from btstealth.actors.profile import Profile
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
@@ -45,7 +46,9 @@ def _show_guard(guard: Guard, in_detail: bool) -> Fields:
         facing=body.facing,
         reach=body.reach,
         squad=guard.squad,
-        down=bool(body.knocked_out),
+        down=not is_up(body),
+        faction=guard.faction,
+        fixed=profile.fixed,
         orders=guard.orders.names,
         active=guard.active,
         route=guard.route[1:],
@@ -61,6 +64,7 @@ def _show_guard(guard: Guard, in_detail: bool) -> Fields:
 def _show_intruder(intruder: Intruder) -> Fields:
     body = intruder.actor.body
     fields = Fields(pos=intruder.position, facing=body.facing, radius=body.radius, caught=intruder.caught)
+    fields.update(faction=intruder.faction, visibility=intruder.visibility, crouched=intruder.crouched)
     intruder.show(fields)
     return fields
 

@@ -8,15 +8,17 @@ from pathlib import Path
 import msgspec
 
 from btstealth.actors.bodies import Bodies
-from btstealth.actors.factions import GUARDS, INTRUDERS, Factions
+from btstealth.actors.factions import Factions
 from btstealth.commands import Dispatcher
 from btstealth.errors import InputError, nobody_called
 from btstealth.events import EventLog, Reloaded
 from btstealth.geometry import Point
 from btstealth.guard import sleep
-from btstealth.guard.arrests import Arrests
-from btstealth.guard.guard import Guard
+from btstealth.guard.contact import Contact
+from btstealth.guard.guard import Guard, Revive
 from btstealth.guard.library import SavedTrees
+from btstealth.guard.orders import UNCONSCIOUS
+from btstealth.guard.posts import Posts
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Level
 from btstealth.movement.crowd import Crowd
@@ -37,6 +39,7 @@ class Simulation(Stateful):
     perception: Saved[Perception]
     smoke_screen: Saved[SmokeScreen]
     crowd: Saved[Crowd]
+    posts: Saved[Posts]
     events: Saved[EventLog]
     # Those of the last tick, heard or not.
     sounds: Shown[list[Sound]]
@@ -50,13 +53,14 @@ class Simulation(Stateful):
         self.clock = Clock(dt=1 / settings.tick_rate)
         self.dispatcher = Dispatcher()
         self.events = EventLog(library)
-        self.bodies, self.factions = Bodies(), Factions()
+        self.bodies, self.factions = Bodies(), Factions((level.height, level.width))
         self.perception = Perception(level, self.bodies, self.factions, self.clock, self._is_attending)
         self.smoke_screen = SmokeScreen(level)
         directions = {"grid4": 4, "grid8": 8}.get(settings.movement)
         grid = Grid(directions, math.ceil(settings.tick_rate * TURN_SECONDS)) if directions else None
         self.crowd = Crowd(level, self.bodies, self.clock, grid)
-        self.arrests = Arrests(level, self.crowd)
+        self.contact = Contact(level, self.bodies, self.crowd, self._put_out, self._bring_round)
+        self.posts = Posts(self.perception.scene)
         self.guards: dict[str, Guard] = {}
         self.intruders: dict[str, Intruder] = {}
         self.sounds, self.schedule = [], []
@@ -76,11 +80,13 @@ class Simulation(Stateful):
         self.smoke_screen.thin(clock.now)
         self.crowd.move_intruders()
         for intruder in self.intruders.values():
-            intruder.tread(hearing)
+            intruder.tread()
+        if clock.tick % round(self.settings.tick_rate) == 0:
+            self.posts.review(self.guards.values())
         self.perception.update()
         sleep.decide(tuple(self.guards.values()), clock.tick, clock.now, self.dispatcher.held)
         self.crowd.move_guards()
-        self.arrests.complete()
+        self.contact.complete()
         # Again, for those whom a locked door has just turned back.
         self.crowd.plan_routes()
         self.sounds, hearing.made = hearing.made, []
@@ -98,6 +104,7 @@ class Simulation(Stateful):
 
     def enrol_guard(self, name: str, spec: GuardSpec, row: int | None = None) -> Guard:
         """Add a guard who has no orders yet."""
+        self.factions.number(spec.faction)  # there may be too many
         guard = self.guards[name] = Guard(
             name,
             spec,
@@ -107,19 +114,19 @@ class Simulation(Stateful):
             library=self.library,
             crowd=self.crowd,
             perception=self.perception,
-            arrests=self.arrests,
+            contact=self.contact,
             events=self.events,
             dispatcher=self.dispatcher,
         )
-        guard.locomotion.body.faction = self.factions.number(GUARDS)
+        self.factions.enlist(guard.locomotion, spec.faction, spec.faction)
         return guard
 
     def enrol_intruder(self, name: str, spec: IntruderSpec, row: int | None = None) -> Intruder:
+        self.factions.number(spec.faction)
         actor = self.crowd.add_intruder(
             name, spec, row, self.perception.hearing, partial(self.events.emit, None)
         )
-        actor.body.faction = self.factions.number(INTRUDERS)
-        intruder = self.intruders[name] = Intruder(actor, spec, self.dispatcher)
+        intruder = self.intruders[name] = Intruder(actor, spec, self.perception, self.dispatcher)
         return intruder
 
     def dismiss(self, name: str) -> None:
@@ -182,6 +189,13 @@ class Simulation(Stateful):
             wanted <= self.crowd.guards.keys() and self.crowd.waiting.keys() <= self.bodies.actors.keys()
         ):
             raise ValueError("it names a character who is not there")
+
+    def _put_out(self, name: str) -> None:
+        if name in self.guards:
+            self.guards[name].orders.give(UNCONSCIOUS, {}, "caught", force=True)
+
+    def _bring_round(self, name: str) -> bool:
+        return Revive(name).perform(self.guards[name])
 
     def _is_attending(self, row: int, spot: Point) -> bool:
         actor = self.crowd.guards.get(row)

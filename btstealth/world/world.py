@@ -9,6 +9,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar, overload
 
+from btstealth.actors.factions import GUARDS, Zone
 from btstealth.actors.profile import Difficulty
 from btstealth.commands import CharacterCommand, Command
 from btstealth.errors import Fault, InputError, Strict
@@ -18,13 +19,15 @@ from btstealth.geometry import Point, as_point
 from btstealth.guard.guard import Guard, KnockOut, Revive, TuneGuard
 from btstealth.guard.library import guard_library, library_with
 from btstealth.level import Cell, Level, Position, tile_at
-from btstealth.perception.evidence import Evidence
+from btstealth.perception.alarms import AlarmPanel, AlertLevel
+from btstealth.perception.emitters import StimulusSpec, Travels
+from btstealth.perception.evidence import EMPTY_POST, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
 from btstealth.storage import saves
 from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import Library, Source, as_sources
-from btstealth.validation import amount, as_flag, as_path, as_text, convert, expect
-from btstealth.world import commands, showing
+from btstealth.validation import amount, as_flag, as_list, as_path, as_text, convert, expect, raise_any
+from btstealth.world import checks, commands, showing
 from btstealth.world.game_senses import GameSenses
 from btstealth.world.intruder import Intruder
 from btstealth.world.jit_warmup import warm_up
@@ -94,11 +97,19 @@ class World(Strict):
     @property
     def evidence(self) -> list[Evidence]:
         """What no guard has dealt with yet."""
-        return [copy.copy(evidence) for evidence in self.simulation.perception.scene.evidence]
+        return [copy.copy(it) for it in self.simulation.perception.scene.evidence if it.what != EMPTY_POST]
 
     @property
     def lamps(self) -> Mapping[Cell, Lamp]:
         return MappingProxyType(self.simulation.perception.lamps.by_tile)
+
+    @property
+    def zones(self) -> Mapping[str, Zone]:
+        return MappingProxyType(self.simulation.factions.zones)
+
+    @property
+    def alarm_panels(self) -> list[AlarmPanel]:
+        return list(self.simulation.perception.squads.panels.alarm_panels)
 
     @property
     def blend(self) -> float:
@@ -137,6 +148,12 @@ class World(Strict):
     def is_lit(self, at: Position) -> bool:
         """False on dark floor that no lamp lights."""
         return self.simulation.perception.visibility.is_lit(as_point(at))
+
+    def alert_level(self, squad: str | None = None) -> AlertLevel:
+        """The highest that any guard of a squad, or of any squad, knows of."""
+        squads = self.simulation.perception.squads
+        raise_any(checks.squad_faults(squad, squads.boards))
+        return squads.alert_level(squad, self.time)
 
     def state(self) -> dict[str, Any]:
         """The trace line for the last tick, as plain data."""
@@ -212,9 +229,9 @@ class World(Strict):
         """Change a guard's profile values or `keys`."""
         self._give(TuneGuard, name=name, values=values)
 
-    def knock_out(self, name: str) -> None:
-        """Put a guard out of action: it senses nothing, is in nobody's way, and is a body to be found."""
-        self._give(KnockOut, name=name)
+    def knock_out(self, name: str, revivable: bool = True) -> None:
+        """Put a guard out of action, as a body to be found. Colleagues wake it if it is `revivable`."""
+        self._give(KnockOut, name=name, revivable=as_flag(revivable, "revivable"))
 
     def revive(self, name: str) -> None:
         """Wake a guard who was knocked out. It goes back to its standing order."""
@@ -238,6 +255,43 @@ class World(Strict):
 
     def switch_lamp(self, at: Position, on: bool) -> None:
         self._perform(commands.lamp_command(self.simulation, at, as_flag(on, "on")))
+
+    def set_hostile(self, first: str, second: str, hostile: bool = True) -> None:
+        """Make two factions take each other for targets, or with `hostile=False` make peace."""
+        self._give(commands.SetHostile, between=(first, second), hostile=as_flag(hostile, "hostile"))
+
+    def add_zone(self, name: str, tiles: Iterable[Position], allowed: Iterable[str] = (GUARDS,)) -> None:
+        """Make a target of anyone seen on these tiles whose faction is not allowed. A name again replaces."""
+        zone = {"name": name, "tiles": as_list(tiles), "allowed": as_list(allowed)}
+        self._perform(commands.AddZone(convert(zone, Zone)))
+
+    def remove_zone(self, name: str) -> None:
+        self._give(commands.RemoveZone, zone=name)
+
+    def add_stimulus(
+        self,
+        kind: str,
+        at: Position,
+        radius: float = 3,
+        seconds: float | None = None,
+        travels: Travels = "air",
+    ) -> None:
+        """Leave something for guards with `kind` among their `senses`, for `seconds` or for good."""
+        fields = {"kind": kind, "at": as_point(at), "radius": radius, "seconds": seconds, "travels": travels}
+        self._perform(commands.AddStimulus(convert(fields, StimulusSpec)))
+
+    def remove_stimulus(self, kind: str, at: Position) -> None:
+        """Clear away those of a kind on a tile."""
+        self._give(commands.RemoveStimulus, of_kind=kind, at=as_point(at))
+
+    def add_alarm_panel(self, at: Position, squad: str | None = None, on: bool = True) -> None:
+        """Add a panel that a guard must run to, to raise the alarm. Add it again to switch it on or off."""
+        fields = {"at": as_point(at), "squad": squad, "on": as_flag(on, "on")}
+        self._perform(commands.AddAlarmPanel(convert(fields, AlarmPanel)))
+
+    def report(self, target: str, at: Position, squad: str | None = None) -> None:
+        """Raise the alarm with a sighting from the game, for one squad or for all."""
+        self._give(commands.Report, target=target, at=as_point(at), squad=squad)
 
     def add_smoke(self, at: Position, radius: float = 2.0, seconds: float = 8.0) -> None:
         """Stop all sight into, out of and through a circle, for a time."""

@@ -29,8 +29,8 @@ class SightAtTick:
         if verdict := self.frame.guards[guard].views.get(target):
             return verdict
         intruder = self.frame.intruders[target]
-        if (verdict := self.of_spot(guard, intruder.pos)).seen:
+        if (verdict := self.frame.explain_view(self.level, guard, intruder.pos, target)).seen:
             return Verdict(
-                False, "it is caught already" if intruder.caught else "it has not looked there yet"
+                False, "it is caught already" if intruder.caught else "it is not a target of this guard's"
             )
         return verdict

@@ -56,6 +56,9 @@ def test_explanations_and_cones_agree_with_what_was_sensed_in_every_tick(scenari
             assert told.seen == sensed, where
             if sensed and told.cause in (CAUSES[TOUCHING], CAUSES[CONCEALED]):
                 continue
+            if told.cause.startswith("taken for"):
+                assert worked_out.seen, where
+                continue
             # The far band holds only those who were seen nearer.
             assert worked_out.seen == sensed or worked_out.cause == told.cause == CAUSES[FAR], where
             paint = paint_around(sight, sight.frame.guards[guard.name], target.position)

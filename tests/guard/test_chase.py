@@ -255,7 +255,7 @@ def test_lured_off_a_patrol_it_goes_back_to_the_waypoint_it_was_on(lured_at):
     world.intruders["thief"].position = (6, 6)
     run = Run(world, 20)
     assert run.events("caught")
-    assert run.tiles("patrol/leg/look_around")[:2] == [(9, 1), (9, 9)]
+    assert run.tiles(("patrol/leg/look_around", "patrol/on alert/look all round"))[:2] == [(9, 1), (9, 9)]
 
 
 def test_the_simple_brain_goes_back_when_the_target_is_lost_or_too_far():

@@ -12,7 +12,7 @@ def test_a_body_is_found_by_sight_and_dealt_with_once():
     )
     world.add_guard("second", (2, 0), order=patrol((7, 0), (2, 2)), search_time=3)
     victim = world.add_guard("victim", (4, 2))
-    world.knock_out("victim")
+    world.knock_out("victim", revivable=False)
     run = Run(world, 60)
     (found,) = run.events("evidence_found")
     assert (found["what"], found["victim"]) == ("a body", "victim")

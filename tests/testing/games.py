@@ -63,15 +63,36 @@ def meddle(world, dice):
             lambda: world.add_lamp(spot, 3),
             lambda: world.add_evidence(spot, "blood"),
             lambda: come_or_go(world, spot),
+            lambda: setattr(thief, "faction", dice.choice(["staff", "intruders", "guards"])),
+            lambda: setattr(thief, dice.choice(["visibility", "scent"]), dice.choice([0, 0.4, 3])),
+            lambda: world.set_hostile("guards", dice.choice(["staff", "bandits"]), dice.random() < 0.7),
+            lambda: world.add_zone("vault", dice.sample(floor, 30), dice.choice([["guards"], ["staff"]])),
+            lambda: "vault" in world.zones and world.remove_zone("vault"),
+            lambda: world.add_stimulus("scent", spot, 6, 5, dice.choice(["air", "sight", "sound"])),
+            lambda: world.add_alarm_panel(dice.choice(floor[:3]), on=dice.random() < 0.7),
+            lambda: world.report("thief", spot),
+            lambda: world.lamps and world.switch_lamp(dice.choice(list(world.lamps)), dice.random() < 0.5),
+            lambda: world.emit(btstealth.events.Logged(reason="the game's own")),
+            lambda: guard.say("Hello"),
         ]
     )()
+
+
+EXTRAS = [
+    {},
+    {"faction": "bandits"},
+    {"brain": "camera", "fixed": True},
+    {"brain": "dog", "senses": ["scent"]},
+    {"brain": "civilian", "faction": "staff"},
+    {"brain": "escort"},
+]
 
 
 def come_or_go(world, spot):
     if "extra" in world.guards:
         world.remove("extra")
     elif not world.simulation.bodies.overlapping(spot, 0.4):
-        world.add_guard("extra", spot, blackboard={"new": True})
+        world.add_guard("extra", spot, blackboard={"new": True}, **EXTRAS[world.tick % len(EXTRAS)])
 
 
 def record_sample(path):

@@ -13,6 +13,7 @@ from btstealth.perception.evidence import OPEN_DOOR, EvidenceView
 from btstealth.perception.hearing import Audible
 from btstealth.perception.memory import Clue
 from btstealth.perception.perceiver import WARY_SECONDS
+from btstealth.perception.squads import heed_alarm
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # A glimpse that follows another within this many seconds is the same one.
@@ -48,20 +49,38 @@ def stay_wary(guard: Guard, seconds: Seconds = WARY_SECONDS) -> Status:
 
 
 class Perceives(Leaf):
-    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where."""
+    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where.
+
+    With `new`, only one that is fresher than any that `take_stimulus` has taken.
+    """
 
     kind: str
     into: Key | None = None
     at_least: float = 0
+    new: bool = False
 
     def step(self, guard: Guard) -> Status:
         stimulus = guard.perceiver.stimuli.get(self.kind)
         if stimulus is None or stimulus.strength < self.at_least:
             return FAILURE
+        if self.new and stimulus.priority <= guard.memory.taken.get(self.kind, -math.inf):
+            return FAILURE
         guard.because(f"sensed {stimulus.what or stimulus.kind} at {label(stimulus.at)}")
         if self.into is not None:
             self.write(self.into, stimulus.at)
         return SUCCESS
+
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        return math.inf  # a stimulus wakes the guard
+
+
+@action
+def take_stimulus(guard: Guard, kind: str) -> Status:
+    """Count this tick's stimulus of a kind, and all that are staler, as no longer new."""
+    if (stimulus := guard.perceiver.stimuli.get(kind)) is None:
+        return FAILURE
+    guard.memory.taken[kind] = stimulus.priority
+    return SUCCESS
 
 
 class Glimpses(Leaf):
@@ -151,6 +170,7 @@ class HearsReport(Leaf):
             told, unreachable_at=before.unreachable_at if before else None
         )
         memory.wary_until = max(memory.wary_until, told.time + WARY_SECONDS)
+        heed_alarm(memory, report)
         guard.because(reason)
         self.write(self.into, report.target)
         return SUCCESS

@@ -147,7 +147,7 @@ def watch(guard: Guard, target: str) -> Status:
 @action
 def catch(guard: Guard, target: str) -> Status:
     """Catch a target in sight and within `catch_range`, now or after this tick's step. Fails until then."""
-    return SUCCESS if guard.arrests.reach_for(guard.perceiver, target, guard.emit) else FAILURE
+    return SUCCESS if guard.contact.reach_for(guard.perceiver, target, guard.emit) else FAILURE
 
 
 @action
@@ -159,6 +159,13 @@ def say(guard: Guard, text: str, again_after: Seconds = 0) -> Status:
         if again_after:
             recent = {line: until for line, until in memory.not_again_until.items() if until > guard.now}
             memory.not_again_until = recent | {text: guard.now + again_after}
+    return SUCCESS
+
+
+@action(stands_for=math.inf)
+def set_voice(guard: Guard, text: str | None = None) -> Status:
+    """From now on say this, such as "Woof!", in place of every line. With no text, speak again."""
+    guard.memory.voice = text
     return SUCCESS
 
 

@@ -135,7 +135,7 @@ class Field:
     def _convert(self, value: Any) -> Any:
         try:
             return msgspec.convert(value, self.annotation)
-        except msgspec.ValidationError:
+        except (msgspec.ValidationError, IndexError):  # the second from a numpy array taken for a mapping
             plain = msgspec.to_builtins(value, enc_hook=_unwrap)
             is_whole = isinstance(plain, float) and plain.is_integer()  # JSON does not tell 2.0 from 2
             return msgspec.convert(int(plain) if is_whole else plain, self.annotation)

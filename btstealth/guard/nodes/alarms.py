@@ -1,0 +1,105 @@
+"""Leaves for alert levels and alarm panels."""
+
+import math
+
+from btstealth.events import AlarmRaised
+from btstealth.geometry import Point, bearing, label
+from btstealth.guard.guard import Guard
+from btstealth.guard.nodes.moving import ARMS_LENGTH
+from btstealth.level import tile_at
+from btstealth.perception.alarms import ALERT_LEVELS, AlertLevel
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, condition
+
+# Seconds for which a guard passes over a panel that it found dead, and for which a call of "in sight" holds.
+DEAD_FOR = 120.0
+WATCHED_FOR = 2.0
+
+
+class AlertIs(Leaf):
+    """Whether the alert that the guard knows of is `at_least` this level."""
+
+    at_least: AlertLevel = "alarm"
+
+    def step(self, guard: Guard) -> Status:
+        return (
+            SUCCESS if ALERT_LEVELS.index(guard.alert_level) >= ALERT_LEVELS.index(self.at_least) else FAILURE
+        )
+
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        ends = (guard.memory.alarm_until, guard.memory.wary_until)
+        return min((end - guard.now for end in ends if end > guard.now), default=math.inf)
+
+
+@condition
+def is_watched(guard: Guard, target: str) -> bool:
+    """Whether a colleague or a camera has just said that it has a target in sight."""
+    sighting = guard.memory.targets.get(target)
+    return sighting is not None and sighting.watched and guard.now - sighting.time < WATCHED_FOR
+
+
+@condition
+def needs_alarm(guard: Guard) -> bool:
+    """Whether the guard's squad has alarm panels, and it knows of no alarm."""
+    panels = guard.perception.squads.panels
+    return bool(panels.alarm_panels and guard.alert_level != "alarm" and panels.of_squad(guard.squad))
+
+
+class FindAlarmPanel(Leaf):
+    """Claim the nearest alarm panel `within` a walk that is not known to be dead. Writes down where it is.
+
+    Fails if a colleague within shouting range is on the way to one.
+    """
+
+    into: Key
+    within: float = 20
+
+    def step(self, guard: Guard) -> Status:
+        panels, dead = guard.perception.squads.panels, guard.memory.dead_panels
+        spots = [it.at for it in panels.of_squad(guard.squad) if guard.now >= dead.get(tile_at(it.at), 0)]
+        if any(_is_claimed(guard, spot) for spot in spots):
+            return FAILURE
+        walks = [(_walk(guard, spot), spot) for spot in spots if guard.distance_to(spot) <= self.within]
+        walk, spot = min(walks, default=(math.inf, guard.position))
+        if walk > self.within:
+            return FAILURE
+        panels.claims[tile_at(spot)] = guard.locomotion.row
+        self.write(self.into, spot)
+        return SUCCESS
+
+
+def _walk(guard: Guard, spot: Point) -> float:
+    route = guard.locomotion.route_to(guard.level.nearest_walkable(spot))
+    return route.cost if route else math.inf
+
+
+def _is_claimed(guard: Guard, spot: Point) -> bool:
+    row = guard.perception.squads.panels.claims.get(tile_at(spot))
+    if row is None or row == guard.locomotion.row or not guard.perception.is_attending(row, spot):
+        return False
+    return guard.distance_to(guard.perception.perceivers[row].actor.where) <= guard.profile.shout_range
+
+
+class PullAlarm(Leaf):
+    """Work an alarm panel within arm's length, to tell its squads of a target. Fails if it is dead."""
+
+    at: Position
+    target: str
+    seconds: Seconds = 1.0
+
+    def enter(self, guard: Guard) -> None:
+        self.began = self.start_timer()
+
+    def step(self, guard: Guard) -> Status:
+        squads, tile = guard.perception.squads, tile_at(self.at)
+        if guard.distance_to(self.at) <= ARMS_LENGTH and self.target in guard.memory:
+            if self.at != guard.position:
+                guard.face(bearing(guard.position, self.at))
+            if not self.has_elapsed(self.began, self.seconds):
+                return RUNNING
+            if (panel := squads.panels.at(tile)) and panel.on:
+                reason = f"raised the alarm at {label(self.at)}"
+                guard.emit(AlarmRaised, reason, at=tile, target=self.target)
+                squads.broadcast(guard.name, panel.squad, self.target, guard.memory[self.target])
+                return SUCCESS
+        guard.memory.dead_panels[tile] = guard.now + DEAD_FOR
+        return FAILURE
