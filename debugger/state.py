@@ -1,5 +1,6 @@
 """The whole state of the debugger, as its panels and commands are handed it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class DebuggerState:
     view: ViewState = field(default_factory=ViewState)
     reach: PlayerReach = field(default_factory=PlayerReach)
     terrain: Terrain = field(default_factory=Terrain)
+    # What an editor does instead, by the name of a button's command.
+    overrides: dict[str, Callable[[], object]] = field(default_factory=dict)
 
     @property
     def camera(self) -> Camera:

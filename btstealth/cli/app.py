@@ -19,7 +19,7 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for command in (
-    *(debugging.demo, running.run, debugging.debug, debugging.attach, debugging.render),
+    *(debugging.demo, running.run, debugging.debug, debugging.edit, debugging.attach, debugging.render),
     *(authoring.check, authoring.show, authoring.nodes, authoring.schema),
     *(testing.new, testing.diff, testing.sweep, solving.solve),
 ):

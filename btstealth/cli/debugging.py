@@ -1,4 +1,4 @@
-"""`btstealth demo`, `debug`, `attach` and `render`."""
+"""`btstealth demo`, `debug`, `edit`, `attach` and `render`."""
 
 import re
 import sys
@@ -76,6 +76,32 @@ def attach(
     from btstealth.debugger.attaching import attach_to
 
     raise typer.Exit(attach_to(command, trees or (), output))
+
+
+def edit(
+    file: Annotated[
+        str,
+        typer.Argument(help="A scenario, a map or a tree. A new .toml or .json name starts an empty one."),
+    ],
+    trees: Trees = None,
+    walls: Walls = None,
+    level: LevelName = None,
+) -> None:
+    """Edit a scenario or a tree in the debugger, which simulates each change at once."""
+    from btstealth.debugger import launching
+
+    launching.require(window=False)
+    from btstealth.debugger import window
+    from btstealth.debugger.editor.app import EditorApp
+    from btstealth.debugger.editor.model.project import EditorProject
+    from btstealth.debugger.editor.state import open_editor
+
+    editor = open_editor(EditorProject(file, trees or (), walls=walls, level=level))
+    launching.require(window=True)
+    try:
+        window.show(EditorApp(editor))
+    finally:
+        editor.solver.close()
 
 
 def render(

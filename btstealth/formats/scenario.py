@@ -155,7 +155,7 @@ class _Reader:
         if found is not None and library is not None:
             level, drawn = found
             world = self._attempt("", self._make_world, level, library, drawn | data)
-            entries += [(key, _drawn_place(key, it), it) for key in _TABLES for it in drawn.get(key, ())]
+            entries = _over_drawn(entries, drawn)
         self._populate(world, entries)
         if self.faults or world is None:
             raise InputError(*dict.fromkeys(self.faults))
@@ -273,6 +273,18 @@ class _Reader:
                     fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
                 self.faults.append(fault)
             return None
+
+
+def _over_drawn(entries: list[tuple[str, str, Any]], drawn: dict[str, Any]) -> list[tuple[str, str, Any]]:
+    """With what the map draws. An entry named as something drawn sets its keys over that one's."""
+    named = {(key, str(it["name"])): it for key, _, it in entries if isinstance(it, dict) and "name" in it}
+    for key in _TABLES:
+        for it in drawn.get(key, ()):
+            if own := named.pop((key, it.get("name", "")), None):
+                own.update(it | own)
+            else:
+                entries.append((key, _drawn_place(key, it), it))
+    return entries
 
 
 def _drawn_place(table: str, fields: dict[str, Any]) -> str:

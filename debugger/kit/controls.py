@@ -72,6 +72,10 @@ class Scroll:
     offset: float = 0.0
     content: float = 0.0
 
+    def reveal(self, top: float, height: float, room: float) -> None:
+        """Scroll as little as brings part of the content into sight."""
+        self.offset = max(0, min(top, max(self.offset, top + height - room)))
+
 
 @dataclass
 class MenuItem:

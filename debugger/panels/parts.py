@@ -53,7 +53,7 @@ class Strip:
         self, name: str, label: str = "", right: bool = False, on: bool = False, enabled: bool = True
     ) -> None:
         command = COMMANDS[name]
-        click = partial(command.run, self.state) if enabled else None
+        click = self.state.overrides.get(name, partial(command.run, self.state)) if enabled else None
         self.button(name, click, command.icon, label, command.tip, right, on)
 
     def menu(

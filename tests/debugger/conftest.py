@@ -38,7 +38,7 @@ name = "thief"
 at = [4, 2]
 script = [{ walk = [6, 5] }, { wait = 0.5 }, { run = [1, 1] }]
 """
-MODIFIERS = {"shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL}
+MODIFIERS = {"shift": pygame.KMOD_SHIFT, "ctrl": pygame.KMOD_CTRL, "alt": pygame.KMOD_LALT}
 
 
 class User:

@@ -1,0 +1,1 @@
+"""The debugger as an editor of scenarios and trees."""

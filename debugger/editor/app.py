@@ -1,0 +1,49 @@
+"""The editor with no window of its own: the debugger, with the editor's panels and keys."""
+
+from functools import partial
+
+import pygame
+
+from ..app import Debugger
+from ..kit.ui import Ui
+from . import file_actions
+from .keyboard import EditorKeyboard
+from .panels.layout import draw_editor
+from .state import Editor
+
+# Seconds of each frame for filling the timeline, which every edit empties.
+_LEAST_SPARE = 0.012
+
+
+class EditorApp(Debugger):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.state)
+        self.editor, self.keyboard = editor, EditorKeyboard(editor)
+        self.state.overrides["save_test"] = partial(file_actions.save_test, editor)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        super().handle(event)
+        if self.editor.palette:
+            self.state.view.focus = self.editor.palette.search
+        if self.state.view.making_noise or self.state.session.driver:
+            self.editor.select(tab="Run")
+        self.is_open = not self.editor.is_closed
+
+    def update(self, dt: float, spare: float = 0) -> bool:
+        editor, changed = self.editor, False
+        with self.reporting():
+            changed = editor.refresh()
+            if self.is_open and not self.pointer.dragging:
+                editor.project.recovery.keep()
+                changed |= editor.solver.poll()
+        return super().update(dt, 0 if changed or not spare else max(spare, _LEAST_SPARE)) or changed
+
+    def draw_panels(self, ui: Ui) -> None:
+        draw_editor(ui, self.editor)
+
+    def follow_files(self) -> None:
+        file_actions.reload(self.editor)
+
+    def close(self) -> None:
+        with self.reporting():
+            file_actions.leave(self.editor)

@@ -1,0 +1,72 @@
+"""A hidden copy of all unsaved work, beside the file that is being edited, so that a crash loses none."""
+
+from pathlib import Path
+
+import msgspec
+
+from btstealth.errors import Fault, InputError
+from btstealth.files import relative_path, write_file
+
+from .building import is_json
+from .workspace import EditorWorkspace
+
+_SIGNATURE = b"btstealth copy of unsaved work\n"
+
+
+class UnsavedFile(msgspec.Struct):
+    path: str
+    text: str
+    # What the edits began from, or None for a new file.
+    saved: str | None
+
+
+class Recovery:
+    def __init__(self, workspace: EditorWorkspace, main: Path) -> None:
+        self._workspace, self._main = workspace, main
+        self.path = main.with_name(f".{main.name}.unsaved")
+        self._kept: list[UnsavedFile] = []
+
+    def keep(self) -> None:
+        workspace, folder = self._workspace, self.path.parent
+        files = [
+            UnsavedFile(
+                relative_path(path, folder), workspace.documents[path].text, workspace.saved.get(path)
+            )
+            for path in workspace.unsaved
+            if path in workspace.documents and workspace.done + workspace.undone
+        ]
+        if files != self._kept:
+            self._kept = files  # first, so that a folder which cannot be written is reported once
+            write_file(self.path, _SIGNATURE + msgspec.json.encode(files)) if files else self.discard()
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+    def restore(self) -> list[Path]:
+        """Bring back what was left, as one edit. A file that has changed since is then an outside change."""
+        if not self.path.is_file():
+            return []
+        try:
+            files = msgspec.json.decode(
+                self.path.read_bytes().removeprefix(_SIGNATURE), type=list[UnsavedFile]
+            )
+        except (OSError, msgspec.DecodeError) as error:
+            raise InputError(
+                Fault(f"holds unsaved work but cannot be read ({error}); move it away", self.path)
+            ) from None
+        workspace, changes = self._workspace, {}
+        for file in files:
+            path = (self.path.parent / file.path).resolve()
+            if file.saved is None and path != self._main and not is_json(path):
+                raise InputError(Fault(f"names {file.path}, which the editor never makes", self.path))
+            changes[path] = workspace.parse(path, file.text)
+            if file.saved is not None:
+                workspace.documents[path], workspace.saved[path] = (
+                    workspace.parse(path, file.saved),
+                    file.saved,
+                )
+            else:
+                workspace.saved.pop(path, None)
+        workspace.edit("Recover unsaved work", changes)
+        self._kept = files
+        return list(changes)
