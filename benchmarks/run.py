@@ -13,6 +13,7 @@ BENCHMARKS = (
     "features",
     "recording",
     "debugger_frames",
+    "editing",
     "search_quality",
     "solver",
     "soak",

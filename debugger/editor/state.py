@@ -21,7 +21,7 @@ from ..state import DebuggerState
 from .documents.values import KeyPath
 from .model import entries, nodes
 from .model.entries import Entry
-from .model.project import Changes, OpenTree, EditorProject
+from .model.project import Changes, EditorProject, OpenTree
 from .model.properties import Property
 from .model.verdict import BackgroundSolver, errand_in
 

@@ -23,7 +23,7 @@ from ..documents.scenario import ScenarioDocument, inline
 from ..documents.text_map import MapDocument
 from .building import Recipe, build, is_json
 from .recovery import Recovery
-from .workspace import OpenDocument, EditorWorkspace, free_path, is_bundled
+from .workspace import EditorWorkspace, OpenDocument, free_path, is_bundled
 
 Changes = dict[Path, OpenDocument]
 _ROOM = ["#" * 28, *[f"#{'.' * 26}#"] * 14, "#" * 28]
