@@ -147,7 +147,7 @@ class _Reader:
         head = self._convert("", data, Scenario) or Scenario()
         found = self._attempt("", self._read_level, head)
         sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
-        library = self._attempt("", guard_library, sources)
+        library = trees if isinstance(trees, Library) else self._attempt("", guard_library, sources)
         world: World | None = None
         entries = [
             (key, f"{key}[{index}]", it) for key, table in tables.items() for index, it in enumerate(table)

@@ -43,6 +43,10 @@ TABLE_ICONS = {
     "links": "link",
     "zones": "ghost",
     "events": "flag",
+    "obstacles": "mesh",
+    "alarm_panels": "sound",
+    "stimuli": "heat",
+    "hostilities": "barred",
 }
 TOOLS = {
     "select": EditCommand(

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import UNSET
 
 from btstealth.errors import InputError
+from btstealth.geometry import Point
 from btstealth.level import Cell, tile_at
 from btstealth.level.tiles import CHAR_OF_DOOR, TILE_KINDS, Tile
 
@@ -44,6 +45,7 @@ def apply_tool(editor: Editor, start: Cell, end: Cell) -> None:
     elif editor.tool == "paint":
         tiles = dict.fromkeys(entries.rectangle(start, end), editor.brush)
         editor.edit(f"Paint {BRUSHES[editor.brush]}", editor.project.painted(tiles))
+        editor.wet_paint.append((start, end, editor.brush))
     elif editor.tool == "route":
         add_stop(editor, end)
     elif editor.tool == "select":
@@ -69,6 +71,7 @@ def pick(editor: Editor, start: Cell, end: Cell) -> None:
 def add(editor: Editor, table: str, start: Cell, end: Cell) -> None:
     _add_entry(editor, f"Add {noun_of(table)}", table, entries.new_entry(editor.project, table, start, end))
     editor.tool = "select"
+    editor.type_in_first_missing()
 
 
 def add_in_view(editor: Editor, table: str) -> None:
@@ -120,7 +123,7 @@ def duplicate(editor: Editor) -> None:
             move(editor, ("at",), beside[0], gesture)
 
 
-def move(editor: Editor, path: KeyPath, to: Cell, gesture: object = None) -> None:
+def move(editor: Editor, path: KeyPath, to: Point, gesture: object = None) -> None:
     """One of the selection's places."""
     if editor.selection.tab == "Level" and (entry := editor.entry):
         what = entry.name if path == ("at",) else f"a place of {entry.name}"

@@ -58,6 +58,8 @@ class Editor:
     brush: str = "#"
     # The tiles at the two ends of a drag that is drawing something.
     stroke: tuple[Cell, Cell] | None = None
+    # Strokes of the brush that the run on screen does not have yet.
+    wet_paint: list[tuple[Cell, Cell, str]] = field(default_factory=list)
     # The property that a click on the map sets.
     picking: KeyPath | None = None
     palette: Palette | None = None
@@ -202,6 +204,12 @@ class Editor:
         typing = self._typing = Typing(found.path, TextField(found.text, found.hint, changed))
         self.state.view.focus, self.picking = typing.field, None
 
+    def type_in_first_missing(self) -> None:
+        """The first value that the selection cannot do without. A position can be clicked instead."""
+        if needed := next((it for it in self.properties if it.field.required and not it.text), None):
+            self.type_in(needed)
+            self.picking = needed.path if needed.is_position and not self.project.is_tree else None
+
     # Running
 
     def refresh(self) -> bool:
@@ -215,6 +223,8 @@ class Editor:
             elif built and isinstance(run := session.run, StubbedRun):
                 run.use(_main_tree(project), built)
                 session.look_again(session.tick)
+        if not session.pending:
+            self.wet_paint.clear()
         if self._follows_entry and not session.pending:
             self._follows_entry = False
             if self.entry:

@@ -186,9 +186,7 @@ def _select_new(editor: Editor, node: int) -> None:
     """Then on to the first value that it cannot do without."""
     editor.select(node=node)
     editor.folded[editor.selection.tree].discard(editor.document[node].parent or TREE)
-    if needed := next((it for it in editor.properties if it.field.required and not it.text), None):
-        editor.type_in(needed)
-        editor.picking = needed.path if needed.is_position and not editor.project.is_tree else None
+    editor.type_in_first_missing()
 
 
 def _put_in(editor: Editor, name: str, written: dict[str, Any]) -> None:

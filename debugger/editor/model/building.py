@@ -30,9 +30,12 @@ class Recipe:
     options: dict[str, Any] = field(default_factory=dict)
     texts: dict[Path, str] = field(default_factory=dict)
 
-    def world(self) -> World:
+    def world(self, library: Library | None = None) -> World:
+        """A `library` that has these trees already saves checking and compiling them again."""
         with reading_unsaved(self.texts):
-            return btstealth.load(self.path, trees=[*self._unsaved_trees(), *self.trees], **self.options)
+            return btstealth.load(
+                self.path, trees=library or [*self._unsaved_trees(), *self.trees], **self.options
+            )
 
     def library(self) -> Library:
         """For a tree alone. Its subtrees may be in files of their names beside it."""

@@ -10,15 +10,16 @@ from msgspec import UNSET, Struct
 from btstealth.actors.profile import Profile
 from btstealth.errors import InputError
 from btstealth.formats.scenario import Scenario
+from btstealth.geometry import Point
 from btstealth.level import Cell
 from btstealth.tree import TreeName
-from btstealth.tree.definition.fields import Field
+from btstealth.tree.definition.fields import Field, snake_case
 
 from ..documents.scenario import ScenarioDocument
 from ..documents.values import KeyPath, is_pair, value_at, with_value
 from .building import entry_of
 from .project import EditorProject
-from .properties import Property, argument_properties, struct_fields, tidy
+from .properties import Property, argument_properties, fits, struct_fields, tidy
 
 
 def _entry_type(field: Field) -> type[Struct] | None:
@@ -26,18 +27,23 @@ def _entry_type(field: Field) -> type[Struct] | None:
     return item if isinstance(item, type) and issubclass(item, Struct) else None
 
 
-_FIRST = ("guards", "intruders")
-_KEYS = sorted(struct_fields(Scenario), key=lambda it: it.name not in _FIRST)
-TABLES = {
-    it.name: {key.name: key for key in struct_fields(kind)} for it in _KEYS if (kind := _entry_type(it))
-}
-# The keys that say where an entry is.
-SHAPES = ("at", "tiles", "between", "points")
-PLACED_TABLES = [table for table, keys in TABLES.items() if not keys.keys().isdisjoint(SHAPES)]
+_FIRST = ("guards", "intruders", "lamps", "zones", "links")
+_KEYS = sorted(struct_fields(Scenario), key=lambda it: (*_FIRST, it.name).index(it.name))
+_TYPES = {it.name: kind for it in _KEYS if (kind := _entry_type(it))}
+TABLES = {table: {key.name: key for key in struct_fields(kind)} for table, kind in _TYPES.items()}
+
+
+def _shape_key(keys: dict[str, Field]) -> str | None:
+    """The key that says where an entry is, if it is anywhere."""
+    examples = {"at": [0, 0]} | {key: [[0, 0], [1, 1]] for key in ("tiles", "between", "points")}
+    return next((key for key, it in examples.items() if key in keys and fits(keys[key], it)), None)
+
+
+PLACED_TABLES = {table: key for table, keys in TABLES.items() if (key := _shape_key(keys))}
 
 
 def noun_of(table: str) -> str:
-    return table.removesuffix("s").replace("_", " ")
+    return snake_case(_TYPES[table].__name__.removesuffix("Spec").removeprefix("Scheduled")).replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,10 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return str(self.values.get("name") or f"{noun_of(self.table)}{self.number + 1}")
+        return str(
+            self.values.get("name")
+            or f"{noun_of(self.table)}{' ' * ('name' not in TABLES[self.table])}{self.number + 1}"
+        )
 
     def amount(self, key: str) -> float:
         """A number, or its default if what is written is not one."""
@@ -159,14 +168,14 @@ def new_order(project: EditorProject, entry: Entry, name: Any) -> Any:
     return order
 
 
-def moved(project: EditorProject, entry: Entry, path: KeyPath, to: Cell) -> dict[KeyPath, Any]:
+def moved(project: EditorProject, entry: Entry, path: KeyPath, to: Point) -> dict[KeyPath, Any]:
     """A guard takes with it the post or the waypoint that it stands on."""
     places = [place for it in entry_properties(project, entry) for place in it.places()]
     along = [it for it, spot in places if path == ("at",) and it[0] == "order" and spot == entry.values["at"]]
     return {it: list(to) for it in (path, *along)}
 
 
-def turned(entry: Entry, to: tuple[float, float]) -> dict[KeyPath, Any]:
+def turned(entry: Entry, to: Point) -> dict[KeyPath, Any]:
     """Its facing towards a point, to the nearest five degrees."""
     x, y = entry.values["at"]
     facing = round(math.degrees(math.atan2(to[1] - y, to[0] - x)) / 5) * 5 % 360
@@ -174,7 +183,7 @@ def turned(entry: Entry, to: tuple[float, float]) -> dict[KeyPath, Any]:
     return dict.fromkeys([("facing",), *([("order", "facing")] if has_post else [])], facing)
 
 
-def reach(entry: Entry, to: tuple[float, float]) -> float:
+def reach(entry: Entry, to: Point) -> float:
     return tidy(round(math.dist(entry.values["at"], to) * 2) / 2)
 
 
@@ -193,8 +202,9 @@ def new_entry(project: EditorProject, table: str, start: Cell, end: Cell) -> dic
     """What a drag from one tile to another draws."""
     keys = TABLES[table]
     values: dict[str, Any] = {"name": free_name(project, noun_of(table))} if "name" in keys else {}
+    values = {key: noun_of(table) for key, it in keys.items() if it.required and fits(it, "text")} | values
     shapes = {"at": list(start), "tiles": [list(it) for it in rectangle(start, end)]}
-    if shape := next((key for key in SHAPES if key in keys), None):
+    if shape := PLACED_TABLES.get(table):
         if shape not in shapes and start == end:
             raise InputError(f"Drag from one end of the {noun_of(table)} to the other.")
         values[shape] = shapes.get(shape, [list(start), list(end)])
@@ -209,7 +219,7 @@ def new_entry(project: EditorProject, table: str, start: Cell, end: Cell) -> dic
 
 def is_round(table: str) -> bool:
     """Whether its `radius` is a reach, as a lamp's is, and not the size of a body."""
-    return "radius" in TABLES[table] and table not in _FIRST
+    return "radius" in TABLES[table] and table not in ("guards", "intruders")
 
 
 def with_stop(project: EditorProject, entry: Entry, tile: Cell) -> dict[KeyPath, Any]:

@@ -59,6 +59,7 @@ class EditorProject:
         self.faults: list[Fault] = []
         self._built: object = None
         self._stamps: object = None
+        self._library_of: object = None
         self._drawn: tuple[object, dict[str, Any]] = (None, {})
         self._trees: dict[str, tuple[object, OpenTree]] = {}
 
@@ -105,12 +106,17 @@ class EditorProject:
             self.workspace.saved | self.running.texts,
         )
         built: World | Library | None
-        built, recipe, self.faults = build(
-            wanted, Recipe.library if self.is_tree else Recipe.world, last_good
-        )
+        built, recipe, self.faults = build(wanted, Recipe.library if self.is_tree else self._world, last_good)
         if built is not None:
             self.running, self.library = recipe, built.library if isinstance(built, World) else built
         return built
+
+    def _world(self, recipe: Recipe) -> World:
+        texts = {path: text for path, text in recipe.texts.items() if is_json(path)}
+        key = texts, self.scenario.data.get("trees"), self._other_files()
+        world = recipe.world(self.library if key == self._library_of else None)
+        self._library_of = key
+        return world
 
     def take_outside_changes(self) -> list[str]:
         news = self.workspace.take_outside_changes()

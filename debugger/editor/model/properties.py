@@ -116,13 +116,7 @@ class Property:
         values = [value for it in spellings if (value := _literal(it)) is not UNSET]
         if re.fullmatch(r"\{[\w.]+\}", text.strip()):
             return text.strip()
-        return next((it for it in [*values, text] if self._fits(it)), values[0] if values else text)
-
-    def _fits(self, value: Any) -> bool:
-        with contextlib.suppress(ValueError):
-            self.field.convert(value)
-            return True
-        return False
+        return next((it for it in [*values, text] if fits(self.field, it)), values[0] if values else text)
 
     @property
     def choices(self) -> list[str]:
@@ -157,8 +151,8 @@ class Property:
 
     def places(self) -> list[tuple[KeyPath, list[float]]]:
         """Each position in its value, with its path."""
-        is_pairs = any(isinstance(it, types.TupleType) and _members(it.item_types[0]) for it in self.kinds)
-        return list(_pairs(self.path, self.value)) if is_pairs or self.with_place([0, 0]) is not UNSET else []
+        has_places = self._is(types.TupleType) or self.with_place([0, 0]) is not UNSET
+        return list(_pairs(self.path, self.value)) if has_places else []
 
     def nudged(self, start: Any, steps: int) -> Any:
         """A number some steps from `start`, within its limits."""
@@ -169,6 +163,13 @@ class Property:
             if (bound := getattr(kind, limit, None)) is not None:
                 value = within(value, round(bound + inwards, 2))
         return tidy(value)
+
+
+def fits(field: Field, value: Any) -> bool:
+    with contextlib.suppress(ValueError):
+        field.convert(value)
+        return True
+    return False
 
 
 def tidy(number: float) -> float:

@@ -79,7 +79,7 @@ def _summary(entry: Entry) -> str:
         order = value_at(values, ("order", "type")) or "stand"
         return f"{order}, with the {values.get('brain', TABLES['guards']['brain'].default)} brain"
     parts = (
-        counted(len(value), "step" if key == "script" else noun_of(key))
+        counted(len(value), "step" if key == "script" else key.removesuffix("s"))
         if isinstance(value, list) and (key == "script" or len(value) > 2)
         else f"{key} {inline(value)}"
         for key, value in values.items()

@@ -24,9 +24,11 @@ from ..commands import TABLE_ICONS
 from ..documents.values import KeyPath, is_pair, value_at
 from ..model import entries
 from ..model.entries import TABLES, Entry
-from ..model.properties import Property
+from ..model.properties import Property, tidy
 from ..state import Editor
 from .entries import colour_of_entry, open_entry_menu
+
+_ON_THE_FLOOR = ("guards", "intruders", "lamps", "links")
 
 
 def area_between(camera: Camera, start: Cell, end: Cell) -> Box:
@@ -133,18 +135,18 @@ class Handles:
         ui.plate(Box.around(point, 2 * self.size, 2 * self.size), None, colour, 5, 1 + is_chosen)
         if entry.faults:
             ui.icon("warning", point, theme.RED, 13, 1.8)
-        elif body and math.dist(body.pos, spot) > 0.5:
+        elif math.dist(body.pos, spot) > 0.5 if body else entry.table != "lamps":
             ui.icon(TABLE_ICONS.get(entry.table, "dot"), point, colour, 13)
 
     def _move(self, path: KeyPath, drag: Drag) -> None:
-        """It stays on the last floor that it was dragged over."""
-        tile, state = tile_at(self.camera.position(drag.at)), self.editor.state
-        entry = self.editor.entry
-        goes_anywhere = path[0] == "points" or (entry and entry.values.get("fixed") is True)
-        if state.view.level_box.holds(drag.at) and (
-            goes_anywhere or state.session.moment.level.is_walkable(tile)
-        ):
-            level_actions.move(self.editor, path, tile, ("move", drag.start))
+        """What needs floor stays on the last that it was dragged over."""
+        (x, y), state, entry = self.camera.position(drag.at), self.editor.state, self.editor.entry
+        # The corners of a shape may lie on the edges of tiles too.
+        spot = (tidy(round(x * 2) / 2), tidy(round(y * 2) / 2)) if path[0] == "points" else tile_at((x, y))
+        needs_floor = not entry or (entry.table in _ON_THE_FLOOR and entry.values.get("fixed") is not True)
+        is_clear = not needs_floor or state.session.moment.level.is_walkable(spot)
+        if is_clear and state.view.level_box.holds(drag.at):
+            level_actions.move(self.editor, path, spot, ("move", drag.start))
 
     def _places(self, found: Property, start: list[Point], colour: theme.Colour) -> None:
         ui, places = self.ui, found.places()

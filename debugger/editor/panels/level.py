@@ -33,6 +33,10 @@ def draw_stage(ui: Ui, editor: Editor, box: Box) -> None:
     _rail(ui, editor, rail)
     with ui.within(state.view.level_box):
         is_drawing = bool(editor.picking) or (editor.tool != "select" and editor.selection.tab == "Level")
+        for start, end, brush in editor.wet_paint:
+            ui.fill(
+                area_between(state.camera, start, end).clipped(ui.clip), TILE_COLOURS[TILE_OF_CHAR[brush]]
+            )
         _floor(ui, editor, is_drawing)
         Handles(ui, editor, are_live=not is_drawing).draw()
         if is_drawing:

@@ -104,9 +104,8 @@ def test_a_text_field_has_selection_and_the_clipboard(designer):
     assert len(designer.project.workspace.done) == 1
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
-def test_no_text_overlaps(edit, size):
-    user = edit(size=size)
+def test_no_text_overlaps_in_the_smallest_window(edit):
+    user = edit(size=(1120, 620))
     for step in ("entry/ada", "tool/paint", "edit/Trees", "outline/3", "edit/insert"):
         user.click(step)
         assert not user.overlapping_text(), step

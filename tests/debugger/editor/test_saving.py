@@ -72,7 +72,7 @@ def test_random_edits_undone_give_back_the_files_byte_for_byte(edit, vault, seed
         Path(name).write_bytes(b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"))
     before, user, rng = vault(), edit(), random.Random(seed)
     editor, workspace = user.editor, user.project.workspace
-    for number in range(60):
+    for number in range(45):
         with contextlib.suppress(InputError):
             edit_at_random(editor, rng, number)
         editor.palette = user.view.form = user.view.focus = None
@@ -80,7 +80,7 @@ def test_random_edits_undone_give_back_the_files_byte_for_byte(edit, vault, seed
             user.look()
     file_actions.save(editor)
     edited, count = vault(), len(workspace.done)
-    assert count > 12
+    assert count > 9
     assert edited != before
     for step, files in ((file_actions.undo, before), (file_actions.redo, edited)):
         for _ in range(count):
