@@ -12,7 +12,7 @@ from btstealth import Door, Level, World, tile_at
 from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, exposed
 from btstealth.testing import Solution
 
-NOTICING = {"glimpsed", "spotted", "heard", "evidence_found"}
+NOTICING = {"glimpsed", "spotted", "heard", "evidence_found", "sensed"}
 LEGEND = {char: char for char in "+/L=%,H"}
 
 
@@ -28,7 +28,7 @@ def populated(level: Level, seed: int, guards: int, tick_rate: float = 30, **pro
 
 
 def generated(seed: int) -> tuple[World, tuple[int, int], tuple[int, int]]:
-    """A level with doors, darkness, lamps, hiding places and a stair; a start; and a goal."""
+    """A level with doors, darkness, lamps, smoke, cover and a stair; a start; and a goal."""
     rng = random.Random(seed)
     rows = (offices, caves)[seed % 3 == 0](seed, 30, 22).to_text().splitlines()
     level = Level.from_array([row[:9].replace(".", ",") + row[9:] for row in rows], wall="#", legend=LEGEND)
@@ -40,7 +40,18 @@ def generated(seed: int) -> tuple[World, tuple[int, int], tuple[int, int]]:
     )
     level.graph.add_edge(foot, head, weight=3)
     world.add_lamp(lamp, 6)
-    world.add_intruder("thief", start, walk_speed=rng.uniform(1.5, 3))
+    world.add_smoke(head, radius=3, seconds=rng.uniform(1, 9))
+    for tile in set(rng.sample(main_floor(level), 12)) - {
+        start,
+        goal,
+        foot,
+        head,
+        *(it.tile for it in world.guards.values()),
+    }:
+        level.set_tile(tile, "_")
+    world.add_intruder(
+        "thief", start, walk_speed=rng.uniform(1.5, 3), faction=rng.choice(["intruders"] * 4 + ["staff"])
+    )
     return world, start, goal
 
 

@@ -1,7 +1,7 @@
 """Who is hostile to whom, and who may be where."""
 
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import Actor, Table
 from btstealth.errors import InputError
-from btstealth.level import Cell, kernel
+from btstealth.level import Cell, kernel, subkernel
 from btstealth.level.tiles import Mask
 from btstealth.state import Saved, Shown, Stateful
 from btstealth.validation import Name, Record
@@ -34,12 +34,17 @@ class Zone(Record, frozen=True):
     allowed: tuple[Name, ...] = (GUARDS,)
 
 
+@subkernel
+def is_trespassing(body: Any, denied: NDArray[np.int64]) -> bool:
+    x, y = body.x + 0.5, body.y + 0.5
+    on_map = 0 <= x < denied.shape[1] and 0 <= y < denied.shape[0]
+    return bool(on_map and denied[int(y), int(x)] >> body.faction & 1)
+
+
 @kernel
 def mark_trespassers(bodies: Table, denied: NDArray[np.int64]) -> None:
     for body in bodies:
-        x, y = body.x + 0.5, body.y + 0.5
-        on_map = 0 <= x < denied.shape[1] and 0 <= y < denied.shape[0]
-        body.trespassing = on_map and denied[int(y), int(x)] >> body.faction & 1
+        body.trespassing = is_trespassing(body, denied)
 
 
 class Factions(Stateful):

@@ -45,11 +45,11 @@ def from_text(text, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_route_replays_unnoticed_with_or_without_working_its_doors(seed):
+def test_a_route_replays_unnoticed_and_its_positions_alone_do_if_it_never_crouches(seed):
     world, start, goal = checks.generated(seed)
-    crossing = find_crossing(world, start, goal, 25)
+    crossing = find_crossing(world, start, goal, 25, crouch=seed % 2)
     assert crossing.is_exhaustive and world.tick == 0
-    for with_inputs in (True, False) if crossing.solution else ():
+    for with_inputs in {True, seed % 2} if crossing.solution else ():
         assert checks.replay_faults(world, crossing.solution, start, goal, with_inputs) == []
 
 
@@ -100,6 +100,52 @@ def test_darkness_hides_until_a_lamp_is_lit():
     assert solve(world, START, GOAL, 10)
     world.add_lamp((6, 3))
     assert not solve(world, START, GOAL, 10)
+
+
+def test_it_crouches_behind_low_cover():
+    world = guarded(CROSSING.format("###").replace("######.######\n#..", "######_######\n#.."))
+    assert not solve(world, START, GOAL, 10, crouch=False)
+    solution = solve(world, START, GOAL, 10)
+    assert solution.inputs and checks.replay_faults(world, solution, START, GOAL) == []
+
+
+def test_a_disguise_passes_but_not_in_a_zone_or_before_a_guard_who_knows_it():
+    world = guarded()
+    world.intruders["thief"].faction = "staff"
+    assert find_crossing(world, START, GOAL, 10).solution
+    knowing = world.fork()
+    knowing.guards["hall"].memory.unmask("thief")
+    world.add_zone("vault", tiles=[(6, 3)], allowed=["guards"])
+    for crossing in (find_crossing(it, START, GOAL, 10) for it in (world, knowing)):
+        assert (crossing.is_exhaustive, crossing.gap.guards) == (True, ["hall"])
+
+
+def test_smoke_hides_only_while_it_lasts():
+    def crosses(seconds):
+        world = guarded()
+        world.add_smoke((6, 2), radius=0.8, seconds=seconds)
+        crossing = find_crossing(world, START, GOAL, 10)
+        return crossing.is_exhaustive, bool(crossing.solution)
+
+    assert [crosses(1), crosses(8)] == [(True, False), (True, True)]
+
+
+def test_a_camera_on_a_wall_watches_and_a_thin_wall_screens():
+    world = world_of(room(11, 3), thief=START)
+    world.add_guard("eye", (6, 0), facing=90, brain="camera", fixed=True)
+    assert find_crossing(world, START, GOAL, 10, run=False).gap.guards == ["eye"]
+    world.level.add_obstacle([(2.5, 2.5), (9.5, 2.5)])
+    assert solve(world, START, GOAL, 10)
+
+
+def test_it_leaves_no_scent_where_a_dog_will_come():
+    world = world_of(room(40, 1) + "\n" + "#" * 20 + "." + "#" * 21, thief=(1, 1))
+    world.add_guard("rex", (20, 3), facing=90, brain="dog", senses=["scent"], near_range=0, hearing=0)
+    world.level.set_tile((20, 2), ".")
+    assert solve(world, None, (40, 1), 15)
+    world.intruders["thief"].scent = 5
+    crossing = find_crossing(world, None, (40, 1), 15)
+    assert crossing.is_exhaustive and "scent would be picked up" in crossing.gap.reason
 
 
 def test_it_hides_while_a_patrol_goes_by():

@@ -54,6 +54,10 @@ class Crossing:
             f" at {spec.walk_speed:g} tiles a second"
             f"{f' or at {spec.run_speed:g} out of earshot' * runs}, never in view for even a tick."
         )
+        if problem.scent:
+            text += (
+                f" It keeps off ground where its scent could be picked up in the next {problem.scent:g} s."
+            )
         if search.bans:
             text += f" {len(search.bans)} routes were noticed when played, so ground near them was left out."
         if self.throws_tried:

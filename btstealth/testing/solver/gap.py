@@ -28,7 +28,8 @@ def find_gap(search: Search) -> Gap:
     problem, visits, front = search.problem, search.visits, search.front
     if not len(visits):
         guards = _watchers(search, problem.start[::-1])
-        cause = f"is in view of {listed(guards)}" if guards else "is a locked door"
+        other = "would be sniffed out" if search.ever_open[problem.start[::-1]] else "is a locked door"
+        cause = f"is in view of {listed(guards)}" if guards else other
         return Gap(f"The start {problem.start} {cause}.", 0, problem.start, 0, math.inf, guards)
     leg = int(visits["leg"].max())
     end, reached, visits = problem.stops[leg], front.latest[leg] != NONE, visits[visits["leg"] == leg]
@@ -45,6 +46,8 @@ def find_gap(search: Search) -> Gap:
         return Gap(f"{reason} Then the time runs out.", leg, closest, tick, left, [])
     if guards := _watchers(search, beyond) or _watchers(search, closest[::-1]):
         reason += f" The way on is watched by {listed(guards)}."
+    elif problem.scent:
+        reason += " Its scent would be picked up on the way on."
     if search.has_died_out():
         last = search.visits[np.argmax(search.visits["last"])]
         reason += f" After {last['last'] / problem.rate:.1f} s there is nowhere left to stand unnoticed."

@@ -8,7 +8,7 @@ from typing import Any
 from btstealth.errors import InputError
 from btstealth.formats.scenario import load
 from btstealth.level import Cell, Position, tile_at
-from btstealth.level.tiles import TILE_NOUNS
+from btstealth.level.tiles import IS_LOW, STOPS_FEET, TILE_NOUNS
 from btstealth.tree import Source
 from btstealth.validation import amount, as_flag, expect
 from btstealth.world.world import World
@@ -28,7 +28,8 @@ class Problem:
     ticks: int
     keys: frozenset[Cell]
     may_run: bool
-    may_crouch: bool
+    # Whether it crouches when it is not running, which is of use only where there is low cover.
+    crouches: bool
 
     @property
     def start(self) -> Cell:
@@ -37,6 +38,12 @@ class Problem:
     @property
     def rate(self) -> float:
         return self.world.settings.tick_rate
+
+    @property
+    def scent(self) -> float:
+        """The seconds for which the player's scent lingers, if anyone can smell it."""
+        can_smell = self.world.simulation.perception.having_sense.get("scent")
+        return min(self.world.intruders[self.player].scent, MOST_SECONDS) if can_smell else 0
 
     def undisturbed(self) -> World:
         world = self.world.fork()
@@ -90,7 +97,9 @@ def pose(
     if faults := faults + [f"keys: there is no door at {it}" for it in doors if it not in world.level.doors]:
         raise InputError(*faults)
     stops, ticks = [tile for _, tile in places[1:]], max(world.ticks_in(seconds), 1)
-    return Problem(world, name, stops, ticks, doors, as_flag(run, "run"), as_flag(crouch, "crouch"))
+    has_cover = IS_LOW[world.level.tiles].any() or any(it.low for it in world.level.obstacles.values())
+    crouches = as_flag(crouch, "crouch") and bool(has_cover)
+    return Problem(world, name, stops, ticks, doors, as_flag(run, "run"), crouches)
 
 
 def _cast_player(world: World, name: str | None, start: Cell) -> str:
@@ -127,7 +136,7 @@ def _misplaced(world: World, player: str, what: str, tile: Cell) -> str | None:
     if not (0 <= x < level.width and 0 <= y < level.height):
         return f"{what} {tile} is off the map, which is {level.width} by {level.height} tiles"
     if not level.is_walkable(tile):
-        noun = TILE_NOUNS[level.tiles[y, x]]
+        noun = TILE_NOUNS[level.tiles[y, x]] if STOPS_FEET[level.tiles[y, x]] else "obstacle there"
         return f"{what} {tile} is in the {noun}; the nearest floor is {level.nearest_walkable(tile)}"
     if tile not in level.doors and not level.body_fits(tile, radius := world.intruders[player].spec.radius):
         return f"{what} {tile} has no room for a body of radius {radius:g}"

@@ -7,18 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from btstealth.events import Event
 from btstealth.level import Cell
+from btstealth.level.barriers import CLOUDS
 from btstealth.level.jit import with_fixed_types
 from btstealth.level.tiles import Bytes, Mask
 from btstealth.perception.stimuli import Stimulus
 from btstealth.testing.solver import wavefront
 from btstealth.testing.solver.moves import Earshot, ground_of, moves_in
 from btstealth.testing.solver.problem import Problem
+from btstealth.testing.solver.scent import Noses
 from btstealth.testing.solver.wavefront import CLOSED, FOREVER, NONE, STAY, VISIT, Front, Scenery, Visits
+from btstealth.world.world import World
 
 # It is given what is being done, and the share of that which is done.
 Progress = Callable[[str, float], object]
 TICKS_BETWEEN_REPORTS = 256
+_NO_ZONES = np.zeros((0, 0), np.int64)
 
 
 def no_progress(what: str, share: float) -> None:
@@ -67,12 +72,17 @@ class Search:
         self.moves = moves_in(world.level, problem, self._earshot.heard)
         self._level_version = world.level.version
         actor = problem.world.intruders[problem.player].actor
+        knowing = (it for it in problem.world.guards.values() if problem.player in it.memory.unmasked)
+        self._unfooled = np.array([guard.locomotion.row for guard in knowing], np.int32)
+        self._noses = None
+        if problem.scent:
+            self._noses = Noses(problem.undisturbed(), world.ticks_in(problem.scent), self._play)
         self._player = actor.bodies.table[actor.row : actor.row + 1].copy()
         self._longest_step = int(self.moves.ticks.max())
         self._history = wavefront.no_history(self._longest_step, self._player)
         # Each scenery that a step under way may have been in, with its first tick.
         self._sceneries: list[tuple[int, Scenery]] = []
-        self._scenery_key: object = None
+        self._scenery_key: tuple[object, object] = None, None
         self._not_before = 1
         self.ever_open = np.zeros(shape, np.bool_)
         self._remember, self._watch = with_fixed_types(wavefront.remember), with_fixed_types(wavefront.watch)
@@ -114,11 +124,14 @@ class Search:
 
     def step(self) -> None:
         self.tick += 1
-        for throw in self.throws:
-            if throw.lands == self.tick:
-                self.world.noise(throw.at, throw.radius, "a coin")
-        for event in self.world.step():
+        for event in self._play(self.world, self.tick):
             self.events[event.kind, event.guard] += 1
+
+    def _play(self, world: World, tick: int) -> list[Event]:
+        for throw in self.throws:
+            if throw.lands == tick:
+                world.noise(throw.at, throw.radius, "a coin")
+        return world.step()
 
     def reachable_at(self, tick: int, leg: int = 0) -> Mask:
         """Where the player could be standing, unnoticed so far. It searches on if need be."""
@@ -134,11 +147,11 @@ class Search:
         is_new = self._note_scenery()
         if len(self._history.boxes) < len(eyes):
             self._history = self._history.with_rows(len(eyes))
-        self._remember(self._history, eyes, self._sceneries[-1][1], tick)
+        self._remember(self._history, eyes, self._unfooled, self._sceneries[-1][1], tick)
         if self.moves.ticks[wavefront.RUN, 0]:
             self._earshot.update(eyes, tick, is_new)
-        self._watch(front, self._visits, eyes, self._sceneries[-1][1], tick)
-        if is_new or self.throws or self.bans:
+        self._watch(front, self._visits, self._history, self._sceneries[-1][1], tick)
+        if is_new or self.throws or self.bans or self._noses:
             self._keep_off(is_new)
         if len(offers := self._offer_start() if tick == 1 else self._offer_moves()):
             if len(self._visits) < (most := self._count + len(offers) * len(self._stops)):
@@ -147,22 +160,22 @@ class Search:
         return ()
 
     def _note_scenery(self) -> bool:
-        level, simulation = self.world.level, self.world.simulation
-        key = (
-            level.version,
-            level.door_version,
-            simulation.perception.lamps.lit.tobytes(),
-            simulation.factions.hostile.tobytes(),
+        level, factions = self.world.level, self.world.simulation.factions
+        optics = self.world.simulation.perception.visibility.optics()
+        # Lamps, smoke, relations and zones are arrays that are replaced when they change.
+        arrays = (
+            optics[2],
+            optics[1][CLOUDS],
+            factions.hostile,
+            factions.denied if factions.zones else _NO_ZONES,
         )
-        if key == self._scenery_key:
+        if (key := (level.version, level.door_version, *map(id, arrays))) == self._scenery_key[0]:
             return False
-        optics, hostile = copy.deepcopy(
-            (simulation.perception.visibility.optics(), simulation.factions.hostile)
-        )
         ended = sum(first <= self.tick - self._longest_step + 1 for first, _ in self._sceneries[1:])
-        scenery = Scenery(optics, ground_of(level, self.problem), hostile, self._player)
+        ground = ground_of(level, self.problem)
+        scenery = Scenery(copy.deepcopy(optics), ground, *arrays[2:], self._player, self.problem.crouches)
         self.ever_open |= scenery.ground != CLOSED
-        self._sceneries, self._scenery_key = [*self._sceneries[ended:], (self.tick, scenery)], key
+        self._sceneries, self._scenery_key = [*self._sceneries[ended:], (self.tick, scenery)], (key, arrays)
         if level.version != self._level_version:
             self.moves, self._level_version = (
                 moves_in(level, self.problem, self._earshot.heard),
@@ -173,6 +186,7 @@ class Search:
 
     def _keep_off(self, scenery_is_new: bool) -> None:
         masks = [self.ground == CLOSED] if scenery_is_new else []
+        masks += [self._noses.tiles_to_avoid(self.tick)] if self._noses else []
         for throw in self.throws:
             if throw.thrown == self.tick:
                 masks.append(~throw.origins)

@@ -16,7 +16,7 @@ from btstealth.world.world import World
 
 VERBS = {STAY: "wait", WALK: "walk", RUN: "run", CLIMB: "climb"}
 # Events that the player must not cause. The last two show a sense of the game's own at work.
-NOTICING = ("glimpsed", "spotted", "heard", "evidence_found", "said", "order_pushed")
+NOTICING = ("glimpsed", "spotted", "heard", "evidence_found", "sensed", "said", "order_pushed")
 
 
 class Stretch(NamedTuple):
@@ -68,8 +68,11 @@ def witness(search: Search, route: Visits) -> Solution | Ban:
     solution = Solution(problem.player, seconds, positions, {}, _stretches(moments, problem.rate), coins)
     expected = search.events.copy()
     held: dict[Cell, Door] = {}
-    for index, (position, _, tiles) in enumerate(moments):
-        if inputs := [*_work_doors(world, tiles, held), *_landing(search.throws, index + 1)]:
+    for index, (position, pace, tiles) in enumerate(moments):
+        inputs = [*_work_doors(world, tiles, held), *_landing(search.throws, index + 1)]
+        if problem.crouches and world.intruders[problem.player].crouched != (crouched := pace != RUN):
+            inputs.append({"kind": "tune_intruder", "name": problem.player, "values": {"crouched": crouched}})
+        if inputs:
             solution.inputs[index] = inputs
         solution.steer(world, index)
         happened = [(event.kind, event.guard) for event in world.step() if event.kind in NOTICING]

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.actors.bodies import GUARD, Table, is_up
+from btstealth.actors.factions import is_trespassing
 from btstealth.level import kernel, subkernel
 from btstealth.level.barriers import TILES, door_flags
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
-from btstealth.perception.sight import MARGIN
-from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, TOUCHING, Optics, look, look_at
+from btstealth.perception.sight import is_plain_target
+from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, TOUCHING, Optics, look, look_at, viewpoint
 
 # How the player gets to a visit. One that it gets to by STAY is the start, or the start of a new leg.
 STAY, WALK, RUN, CLIMB = range(4)
@@ -27,7 +28,7 @@ DIRECTIONS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -
 WATCHERS_KEPT = 4
 # Tiles. Someone in a shut door shows at its side.
 SHUT_DOOR_SLACK = 0.75
-_REACH, _CONE_SIZE = 0, 9
+_REACH, _NEAR, _X, _Y, _AHEAD_X, _AHEAD_Y, _COSINE, _SINE, _CONE_SIZE = range(9)
 
 VISIT = np.dtype(
     [
@@ -77,7 +78,9 @@ class Scenery(NamedTuple):
     optics: Optics
     ground: Bytes  # [y, x]: CLOSED, FREE or SHUT
     hostile: Mask
+    denied: NDArray[np.int64]  # [y, x]: a bit for each faction that would be trespassing
     player: Table  # a table of one body, which is moved about
+    crouches: bool  # whenever it is not running
 
 
 @subkernel
@@ -90,8 +93,13 @@ def _makes_out(eye: Any, scenery: Scenery, x: float, y: float, pace: int) -> boo
     """Even a friend must not be bumped into, since that would change where it goes."""
     player = scenery.player[0]
     player.x, player.y = x, y
+    if scenery.crouches:
+        player.crouched = pace != RUN
     outcome = look_at(eye, scenery.optics, player)[0]
-    return outcome == TOUCHING or (outcome >= IN_CONE and scenery.hostile[eye.faction, player.faction])
+    if outcome < IN_CONE:
+        return False
+    player.trespassing = is_trespassing(player, scenery.denied)
+    return bool(outcome == TOUCHING or is_plain_target(eye, player, scenery.hostile))
 
 
 @subkernel
@@ -119,23 +127,34 @@ def _notices(eye: Any, scenery: Scenery, x0: int, y0: int, x1: int, y1: int, sha
 
 @subkernel
 def _cone_of(eye: Any, scenery: Scenery) -> tuple[float, ...]:
-    """A broad phase: a shape that holds all that a guard could notice, even from inside a wall."""
-    x, y, (height, width) = math.floor(eye.x + 0.5), math.floor(eye.y + 0.5), scenery.ground.shape
-    slack = 1e-6 if 0 <= x < width and 0 <= y < height and scenery.ground[y, x] == FREE else MARGIN
-    near = max(eye.near_range, eye.radius + scenery.player[0].radius + TOUCH_GAP) + slack
-    facing, half = math.radians(eye.facing), math.radians(min(eye.half_angle, 180))
-    angles = math.cos(facing), math.sin(facing), math.cos(half), math.sin(half)
-    return (max(eye.reach + slack, near), near, slack, eye.x, eye.y, *angles)
+    """A broad phase: a circle and a cone that hold all that a guard could see or touch."""
+    x, y = viewpoint(scenery.optics[1], eye.x, eye.y, eye.facing)
+    touch = eye.radius + TOUCH_GAP + scenery.player[0].radius + abs(x - eye.x) + abs(y - eye.y)
+    near, facing, half = (
+        max(eye.near_range, touch),
+        math.radians(eye.facing),
+        math.radians(min(eye.half_angle, 180)),
+    )
+    return (
+        max(eye.reach, near),
+        near,
+        x,
+        y,
+        math.cos(facing),
+        math.sin(facing),
+        math.cos(half),
+        math.sin(half),
+    )
 
 
 @subkernel
 def _may_cover(cone: Any, x: float, y: float, radius: float) -> bool:
     """Whether a cone may reach into a circle."""
-    dx, dy, ahead_x, ahead_y = x - cone[3], y - cone[4], cone[5], cone[6]
-    squared = dx * dx + dy * dy
-    off_cone = abs(dx * ahead_y - dy * ahead_x) * cone[7] - (dx * ahead_x + dy * ahead_y) * cone[8]
-    in_cone = (off_cone <= cone[2] + radius) & (squared <= (cone[_REACH] + radius) ** 2)
-    return bool(in_cone | (squared <= (cone[1] + radius) ** 2))
+    dx, dy, radius = x - cone[_X], y - cone[_Y], radius + 1e-6
+    ahead, aside = dx * cone[_AHEAD_X] + dy * cone[_AHEAD_Y], abs(dx * cone[_AHEAD_Y] - dy * cone[_AHEAD_X])
+    squared, outside = dx * dx + dy * dy, aside * cone[_COSINE] - ahead * cone[_SINE]
+    in_cone = (outside <= radius) & (squared <= (cone[_REACH] + radius) ** 2)
+    return bool(in_cone | (squared <= (cone[_NEAR] + radius) ** 2))
 
 
 @subkernel
@@ -165,9 +184,9 @@ def forbid(front: Front, visits: Visits, tiles: Mask, tick: int) -> None:
 
 
 @kernel
-def watch(front: Front, visits: Visits, eyes: Table, scenery: Scenery, tick: int) -> None:
+def watch(front: Front, visits: Visits, history: History, scenery: Scenery, tick: int) -> None:
     """End the visits to every tile on which the player would be noticed."""
-    ground, seen = scenery.ground, front.seen
+    ground, seen, eyes = scenery.ground, front.seen, history.eyes[tick % len(history.eyes)]
     height, width = ground.shape
     for row in range(len(eyes)):
         eye = eyes[row]
@@ -175,8 +194,8 @@ def watch(front: Front, visits: Visits, eyes: Table, scenery: Scenery, tick: int
             continue
         cone = _cone_of(eye, scenery)
         reach = cone[_REACH] + SHUT_DOOR_SLACK
-        for y in range(int(max(eye.y - reach + 1, 0)), int(min(eye.y + reach + 1, height))):
-            for x in range(int(max(eye.x - reach + 1, 0)), int(min(eye.x + reach + 1, width))):
+        for y in range(int(max(cone[_Y] - reach + 1, 0)), int(min(cone[_Y] + reach + 1, height))):
+            for x in range(int(max(cone[_X] - reach + 1, 0)), int(min(cone[_X] + reach + 1, width))):
                 is_wanted = (seen[y, x] != NONE) & (ground[y, x] != CLOSED)
                 is_near = is_wanted and _may_cover(cone, x, y, SHUT_DOOR_SLACK * (ground[y, x] == SHUT))
                 if is_near and _notices(eye, scenery, x, y, x, y, 0.0, STAY):
@@ -233,7 +252,7 @@ def propose(front: Front, visits: Visits, offers: Visits, moves: Moves, tick: in
 
 
 @kernel
-def remember(history: History, eyes: Table, scenery: Scenery, tick: int) -> None:
+def remember(history: History, eyes: Table, unfooled: Ints, scenery: Scenery, tick: int) -> None:
     """Note this tick's guards, and the box round each that holds its cones in all the ticks that are kept."""
     now, cones, boxes = tick % len(history.eyes), history.cones, history.boxes
     for row in range(len(eyes)):
@@ -245,10 +264,12 @@ def remember(history: History, eyes: Table, scenery: Scenery, tick: int) -> None
         for past in range(len(cones)):
             reach = cones[past, row, _REACH] + 1 + SHUT_DOOR_SLACK
             if reach > 0:
-                x, y = cones[past, row, 3], cones[past, row, 4]
+                x, y = cones[past, row, _X], cones[past, row, _Y]
                 left, top = min(left, x - reach), min(top, y - reach)
                 right, bottom = max(right, x + reach), max(bottom, y + reach)
         boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3] = left, top, right, bottom
+    for row in unfooled:
+        history.eyes[now, row].disguise_range = math.inf
 
 
 @subkernel
