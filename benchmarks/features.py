@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from generated_levels import main_floor, offices
@@ -42,6 +43,9 @@ def write_maps(level: btstealth.Level, folder: Path) -> dict[str, Path]:
     size = f'width="{level.width}" height="{level.height}"'
     layer = {"type": "tilelayer", "name": "walls", "width": level.width, "height": level.height}
     sizes = {"width": level.width, "height": level.height, "tilewidth": 16, "tileheight": 16}
+    ldtk = {"identifier": "Offices", "pxWid": 16 * level.width, "pxHei": 16 * level.height}
+    grid = {"__identifier": "Collisions", "__type": "IntGrid", "__gridSize": 16}
+    grid |= {"__cWid": level.width, "__cHei": level.height}
     texts = {
         "txt": "\n".join(rows),
         "map": f"type octile\nheight {level.height}\nwidth {level.width}\nmap\n"
@@ -49,6 +53,10 @@ def write_maps(level: btstealth.Level, folder: Path) -> dict[str, Path]:
         "tmx": f'<map orientation="orthogonal" {size} tilewidth="16" tileheight="16">'
         f'<layer name="walls" {size}>'
         f'<data encoding="csv">{",".join(map(str, walls.ravel().tolist()))}</data></layer></map>',
+        "csv": "\n".join(",".join(map(str, row)) for row in walls.tolist()),
+        "ldtk": json.dumps(
+            {"levels": [ldtk | {"layerInstances": [grid | {"intGridCsv": walls.ravel().tolist()}]}]}
+        ),
         "tmj": json.dumps(
             {"orientation": "orthogonal", **sizes, "layers": [layer | {"data": walls.ravel().tolist()}]}
         ),
@@ -64,7 +72,7 @@ def loading(folder: Path) -> Iterator[Timing]:
             yield (
                 f"load a .{suffix} map",
                 f"{side}×{side}",
-                best_of(lambda path=path: btstealth.load_level(path), 3),
+                best_of(partial(btstealth.load_level, path, ["1"] if suffix == "csv" else None), 3),
             )
 
 

@@ -19,7 +19,7 @@ from btstealth.level.tiles import MapSource
 from ..kit.canvas import Canvas
 from .camera import Camera
 
-WALL_OUTLINE = (255, 92, 200)
+WALL_OUTLINE = (204, 255, 92)
 _OPACITY = 150  # of 255, so that cones and routes stand out
 # Beyond these, drawing would stall the window.
 _LONGEST_SIDE = 4096
@@ -34,7 +34,8 @@ class MapArt:
         self._source: MapSource | None = None
         self._picture: pygame.Surface | None = None
 
-    def draw(self, canvas: Canvas, camera: Camera, level: Level) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, level: Level) -> bool:
+        """Whether there was any art."""
         if level.source is not self._source:  # each load has its own, so an edited map is drawn afresh
             self._source, self._picture = level.source, None
             with suppress(InputError):  # the file may have changed since
@@ -43,6 +44,7 @@ class MapArt:
         if self._picture:
             _show(canvas, camera, level, self._picture)
             _outline_walls(canvas, camera, level)
+        return self._picture is not None
 
 
 def picture_of(model: MapModel) -> pygame.Surface | None:
@@ -138,9 +140,7 @@ def _outline_walls(canvas: Canvas, camera: Camera, level: Level) -> None:
     walls, clip = np.pad(level.tiles == Tile.WALL.value, 1, "edge"), canvas.clip
     across = _runs(walls[1:, 1:-1] != walls[:-1, 1:-1])
     down = _runs((walls[1:-1, 1:] != walls[1:-1, :-1]).T)[:, :, ::-1]
-    shapes = [it.outline() for it in level.obstacles.values() if not it.low]
-    sides = [np.stack([corners[:-1], corners[1:]], 1) for corners in shapes]
-    ends = camera.points(np.concatenate([across - 0.5, down - 0.5, *sides]))
+    ends = camera.points(np.concatenate([across, down]) - 0.5)
     shown = ends[((ends.max(1) > (clip.x, clip.y)) & (ends.min(1) < (clip.right, clip.bottom))).all(1)]
     width = canvas.hairline * (1 + (camera.zoom > 12))
     for start, end in (shown * canvas.scale).tolist() if len(shown) <= _MOST_LINES else ():

@@ -11,7 +11,7 @@ from btstealth.level import Level, Tile
 from ..kit import theme
 from ..kit.canvas import Canvas
 from .camera import Camera
-from .map_art import MapArt
+from .map_art import WALL_OUTLINE, MapArt
 from .shapes import Obstacles, fill_obstacle
 
 TILE_COLOURS = {
@@ -62,10 +62,9 @@ class Terrain:
             for corners, closed, low in obstacles:
                 if closed:
                     fill_obstacle(canvas, corners, TILE_COLOURS[Tile.LOW if low else Tile.WALL])
-            if with_art:
-                self._art.draw(canvas, camera, level)
+            rim = WALL_OUTLINE if with_art and self._art.draw(canvas, camera, level) else RIMS[Tile.WALL]
             for corners, closed, low in obstacles:
-                canvas.line(corners.tolist(), RIMS[Tile.LOW if low else Tile.WALL], 1 if closed else 2.5)
+                canvas.line(corners.tolist(), RIMS[Tile.LOW] if low else rim, 1 if closed else 2.5)
             if with_graph:
                 self.draw_graph(canvas, camera, level)
             self._picture = key, canvas.surface.subsurface(area.clip(canvas.surface.get_rect())).copy()

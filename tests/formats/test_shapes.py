@@ -73,6 +73,13 @@ def test_a_door_opens_a_shape_and_seals_it(tmx, walls):
     assert level.line_of_sight((3, 0), (3, 5))
 
 
+def test_too_many_shapes_are_rounded_and_that_is_reported(tmx):
+    post = tileset(f'<tile id="0">{objects("", item("""x="1" y="1" width="14" height="14" """))}</tile>')
+    level = load_level(tmx(post + layer("ground", [1, 1, 0] * 30_000), (300, 300)))
+    assert not level.obstacles and level.walkable.sum() == 30_000
+    assert level.source.notes[-1].startswith("Rounded to whole tiles: 60,000 shapes")
+
+
 def test_low_cover(tmx):
     crates = (
         item('class="LowCover" x="16" y="36" width="24" height="8"'),

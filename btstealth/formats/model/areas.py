@@ -48,6 +48,10 @@ class Area:
         self._add_boxes(layer, boxes)
         return self.with_outlines(shape for item in layer.objects for shape in item.shapes)
 
+    @property
+    def shape_count(self) -> int:
+        return len(self._outlines) + sum(len(layer.cells_of(number)) for layer, number, _ in self._repeated)
+
     def outlines(self) -> Iterator[Outline]:
         yield from self._outlines
         for layer, number, shape in self._repeated:

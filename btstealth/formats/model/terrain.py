@@ -17,6 +17,7 @@ from btstealth.level.arrays import tiles_and_doors
 from btstealth.level.tiles import Bytes, MapSource, Mask
 
 _WALL, _LOW = np.uint8(ord("#")), np.uint8(ord(words.TERRAIN["low cover"]))
+MOST_SHAPES = 50_000  # about five seconds of loading
 _OPENINGS = list(b"+/L=")
 
 
@@ -35,7 +36,12 @@ def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
 
 def _flatten(model: MapModel, chosen: Sequence[str] | None) -> tuple[Bytes, list[Obstacle], list[str]]:
     walls, notes = find_walls(model, chosen)
-    chars = np.where(walls.tiles, _WALL, model.ground)
+    is_exact = (count := walls.shape_count) <= MOST_SHAPES
+    if not is_exact:
+        notes.append(
+            f"Rounded to whole tiles: {count:,} shapes, since at most {MOST_SHAPES:,} are kept exact"
+        )
+    chars = np.where(walls.tiles if is_exact else walls.mask, _WALL, model.ground)
     for role in words.TERRAIN:
         for layer in model.layers:
             _lay(chars, model, layer, role, walls.mask)
@@ -46,7 +52,7 @@ def _flatten(model: MapModel, chosen: Sequence[str] | None) -> tuple[Bytes, list
         if words.role_of(it, layer) == "low cover"
     ]
     obstacles: list[Obstacle] = []
-    for outlines, char in ((list(walls.outlines()), _WALL), (cover, _LOW)):
+    for outlines, char in ((list(walls.outlines()) if is_exact else [], _WALL), (cover, _LOW)):
         if outlines:
             tiles, exact = split_shapes(outlines, np.isin(chars, _OPENINGS), low=bool(char == _LOW))
             chars[tiles & (chars != _WALL)] = char
