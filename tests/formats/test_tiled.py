@@ -414,3 +414,45 @@ def test_a_waypoint_says_what_to_do_at_its_corner(tmx):
     assert order == {"type": "patrol", "route": route, "mode": "ping_pong"}
     world.step(90)
     assert (*world.guards["g"].position, world.guards["g"].facing) == pytest.approx((0, 2, 270), abs=0.1)
+
+
+def test_zones_panels_cameras_and_factions_are_drawn(tmx):
+    staff = {"allowed": ("string", "guards, staff")}
+    cast = objects(
+        "cast",
+        item('class="zone" name="vault" x="16" width="32" height="32"', **staff),
+        item('class="zone" name="vault" x="48" width="16" height="16"', **staff),
+        item('name="Alarm panel" x="8" y="40"'),
+        item('class="hostility" x="0"', between=("string", "guards, bandits")),
+        item(
+            'class="stimulus" x="24" y="40"', kind=("string", "scent"), radius=("int", 3), seconds=("int", 9)
+        ),
+        item(
+            'class="guard" name="eye" x="8" y="8" rotation="90"',
+            brain=("string", "camera"),
+            fixed=("bool", "true"),
+        ),
+        item(
+            'class="guard" name="rex" x="56" y="40"',
+            senses=("string", "scent"),
+            faction=("string", "bandits"),
+        ),
+        item('class="intruder" name="t" x="56" y="8"', visibility=("float", 0.5), crouched=("bool", "true")),
+    )
+    path = tmx(layer("walls") + cast + objects("Zones", item('x="0" width="9" height="9"')))
+    drawn = read_map(path)[1]
+    tiles = [[1, 0], [2, 0], [1, 1], [2, 1], [3, 0]]
+    assert drawn["zones"] == [{"name": "vault", "tiles": tiles, "allowed": ["guards", "staff"]}]
+    assert drawn["alarm_panels"] == [{"at": [0, 2]}] and drawn["hostilities"] == [
+        {"between": ["guards", "bandits"]}
+    ]
+    assert drawn["stimuli"] == [{"at": [1, 2], "kind": "scent", "radius": 3, "seconds": 9}]
+    world = btstealth.load(path)
+    eye, rex, thief = world.guards["eye"], world.guards["rex"], world.intruders["t"]
+    assert (eye.position, eye.facing, eye.profile.fixed) == ((0, 0), 90, True)
+    assert (rex.profile.senses, rex.profile.faction, thief.visibility, thief.crouched) == (
+        ["scent"],
+        "bandits",
+        0.5,
+        True,
+    )

@@ -30,7 +30,16 @@ Keys = dict[str, types.Type]
 class Cast:
     def __init__(self, model: MapModel, level: Level, spec: type[Struct]) -> None:
         self._model, self._level, self._keys = model, level, _keys_of(types.type_info(spec))
-        self._roles = {item: words.role_of(item, layer) for layer in model.layers for item in layer.objects}
+        # The table and the type of row for each role. The type's name serves for an irregular plural.
+        self._tables = {
+            role: (table, row)
+            for table, kind in self._keys.items()
+            if isinstance(kind, types.ListType) and isinstance(row := kind.item_type, types.StructType)
+            for role in map(words.phrase, (table, row.cls.__name__.removesuffix("Spec")))
+            if not words.name_blocks(role)  # obstacles are in the level already
+        }
+        roles = {*words.ROLES, *self._tables}
+        self._roles = {it: words.role_of(it, layer, roles) for layer in model.layers for it in layer.objects}
         self._called: dict[ObjectRef | str, list[MapObject]] = {}
         for item in self._roles:
             self._called[ObjectRef(item.id)] = [item]
@@ -42,17 +51,11 @@ class Cast:
     def scenario(self) -> dict[str, Any]:
         own = {key: kind for key, kind in self._keys.items() if key not in _FILES}
         found = self._ours(self._model.values, own, "the map")
-        for table, kind in own.items():
-            if isinstance(kind, types.ListType) and isinstance(row := kind.item_type, types.StructType):
-                # The type's name is the singular, where a plural is not just an "s".
-                roles = {" ".join(words.words(it)) for it in (table, row.cls.__name__.removesuffix("Spec"))}
-                drawn = [
-                    self._entry(item, role, row)
-                    for item, role in self._roles.items()
-                    if role and role in roles
-                ]
-                if entries := _joined(entry for entry in drawn if entry):
-                    found[table] = [*found.get(table, ()), *entries]
+        drawn: dict[str, list[dict[str, Any]]] = {}
+        for item, role in self._roles.items():
+            if role in self._tables and (entry := self._entry(item, role, self._tables[role][1])):
+                drawn.setdefault(self._tables[role][0], []).append(entry)
+        found |= {table: [*found.get(table, ()), *_joined(entries)] for table, entries in drawn.items()}
         if self._faults:
             raise InputError(*self._faults)
         return found
@@ -64,8 +67,8 @@ class Cast:
         keys = _keys_of(row)
         drawn = {key: value for key, value in self._drawn(item, role).items() if key in keys}
         is_whole = all(field.encode_name in drawn for field in row.fields if field.required)
-        if words.name_blocks(role) or (not is_whole and keys.keys().isdisjoint(item.values)):
-            return None  # obstacles are in the level already, and games have events of their own
+        if not is_whole and keys.keys().isdisjoint(item.values):
+            return None  # games have events of their own
         settable = {key: kind for key, kind in keys.items() if key not in ("name", "at")}
         settable |= dict.fromkeys(_SHORTHANDS.get(role, ()), types.AnyType())
         entry = drawn | self._ours(item.values, settable, item)

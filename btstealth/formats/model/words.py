@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -86,21 +86,27 @@ def layer_has(layer: FlatLayer, wanted: set[str]) -> bool:
     return any(wanted.intersection(words(label)) for label in layer.labels)
 
 
-def role_in(*labels: str) -> str | None:
+def phrase(label: str) -> str:
+    return " ".join(words(label))
+
+
+def role_in(*labels: str, roles: Container[str] = ROLES) -> str | None:
     """The first label that is the name of a role, such as "Guard", "guard_2" or "Doors"."""
-    return next((phrase for label in labels if (phrase := " ".join(words(label))) in ROLES), None)
+    return next((role for role in map(phrase, labels) if role in roles), None)
 
 
-def own_role(item: Labelled) -> str | None:
+def own_role(item: Labelled, roles: Container[str] = ROLES) -> str | None:
     """An object's class decides what it is. Without one, its name does."""
-    return role_in(item.kind or item.name) or ("low cover" if is_on(item.values.get("low")) else None)
+    return role_in(item.kind or item.name, roles=roles) or (
+        "low cover" if is_on(item.values.get("low")) else None
+    )
 
 
-def role_of(item: MapObject, layer: FlatLayer) -> str | None:
+def role_of(item: MapObject, layer: FlatLayer, roles: Container[str] = ROLES) -> str | None:
     """What an object is: by its class or name, else by its layer, where a line among guards is a route."""
     if item.form == "text":
         return None
-    if (own := own_role(item)) or item.kind:
-        return own or " ".join(words(item.kind))
-    role = role_in(*layer.labels) or " ".join(words(layer.name))
+    if (own := own_role(item, roles)) or item.kind:
+        return own
+    role = role_in(*layer.labels, roles=roles)
     return "route" if role in ("guard", "intruder") and item.form == "line" else role
