@@ -115,7 +115,11 @@ def swap_a_guard(game: Game) -> None:
         world.add_guard(
             f"guard{next(game.names)}",
             at,
-            brain=rng.choice(["simple", "classic", "hunter", "hunter", "gunman"]),
+            brain=rng.choice(
+                ["simple", "classic", "hunter", "hunter", "gunman", "dog", "civilian", "escort"]
+            ),
+            faction=rng.choice(["guards"] * 4 + ["staff", "bandits"]),
+            senses=["scent"],
             order=rng.choice([None, {"type": "walk", "to": route[0]}, *[patrol] * 3]),
             radio=rng.random() < 0.3,
             squad=rng.choice(["day", "night"]),
@@ -130,7 +134,7 @@ def swap_an_intruder(game: Game) -> None:
         world.remove(next(iter(world.intruders)))
     at, *route = game.spots(6)
     script = [{rng.choice(["walk", "run"]): spot} for spot in route]
-    world.add_intruder(f"thief{next(game.names)}", at, script=script)
+    world.add_intruder(f"thief{next(game.names)}", at, script=script, scent=rng.choice([0, 10]))
 
 
 @deed
@@ -183,6 +187,37 @@ def work_a_lamp(game: Game) -> None:
 
 
 @deed
+def change_sides(game: Game) -> None:
+    world, rng = game.world, game.rng
+    world.set_hostile("guards", "bandits", rng.random() < 0.3)
+    world.add_zone("vault", game.spots(20), allowed=["guards", "bandits"])
+    for thief in world.intruders.values():
+        thief.faction, thief.visibility = (
+            rng.choice(["intruders", "intruders", "staff"]),
+            rng.choice([1, 1, 0.4]),
+        )
+
+
+@deed
+def work_the_alarms(game: Game) -> None:
+    world, rng = game.world, game.rng
+    panels = [panel.at for panel in world.alarm_panels]
+    world.add_alarm_panel(game.spot() if len(panels) < 3 else rng.choice(panels), "night", rng.random() < 0.7)
+    world.add_stimulus("scent", game.spot(), seconds=20, travels=rng.choice(["air", "sight", "sound"]))
+    if "eye" not in world.guards:
+        world.add_guard(
+            "eye",
+            game.spot(),
+            brain="camera",
+            fixed=True,
+            squad="day",
+            order={"type": "pan", "angles": [0, 170]},
+        )
+    elif world.intruders and rng.random() < 0.3:
+        world.report(rng.choice(list(world.intruders)), game.spot())
+
+
+@deed
 def make_a_noise(game: Game) -> None:
     game.world.noise(game.spot(), 10)
 
@@ -196,7 +231,7 @@ def leave_evidence(game: Game) -> None:
 
 @deed
 def knock_out_or_revive(game: Game) -> None:
-    if down := [name for name, guard in game.world.guards.items() if guard.knocked_out]:
+    if down := [name for name, guard in game.world.guards.items() if guard.knocked_out or guard.caught]:
         game.world.revive(down[0])
     else:
         game.world.knock_out(game.guard().name)
@@ -245,9 +280,13 @@ def save_or_record(game: Game) -> None:
         game.recorder = game.world.record(game.folder / "soak.rec")
 
 
+def is_exempt(guard: Guard) -> bool:
+    """The game answers for where the guards that it drives are, and the others are in nobody's way."""
+    return guard.driven or guard.knocked_out or guard.caught or guard.profile.fixed
+
+
 def broken_invariants(world: World) -> Iterator[str]:
-    # The game answers for where the guards that it drives are.
-    standing = [guard for guard in world.guards.values() if not (guard.knocked_out or guard.driven)]
+    standing = [guard for guard in world.guards.values() if not is_exempt(guard)]
     walls = world.level.barriers
     for guard in standing:
         if not body_clear(walls, FIXED, *guard.position, *guard.position, guard.profile.radius - 1e-4):

@@ -29,6 +29,8 @@ _UNICODE = "^[^\\ud800-\\udfff]*$"
 Text = Annotated[str, Meta(pattern=_UNICODE)]
 Name = Annotated[str, Meta(min_length=1, pattern=_UNICODE)]
 
+# What msgspec lets through for a lone surrogate, a vast number and a numpy array taken for a table.
+_UNCONVERTIBLE = (UnicodeError, OverflowError, IndexError)
 # Fields whose contents are the user's own, or are checked elsewhere.
 FREE_FORM = ("blackboard", "order", "args", "values", "fields", "change")
 
@@ -65,11 +67,11 @@ def raise_any(faults: Iterable[Fault]) -> None:
 
 def convert(fields: Any, kind: type[SpecType]) -> SpecType:
     """A spec from plain data, or an `InputError` with a fault for each wrong field."""
-    with contextlib.suppress(msgspec.ValidationError):
+    with contextlib.suppress(msgspec.ValidationError, *_UNCONVERTIBLE):
         return msgspec.convert(fields, kind)
     try:
         return msgspec.convert(fields := _without_vectors(fields), kind)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, *_UNCONVERTIBLE) as error:
         faults = list(_field_faults(fields, kind)) if isinstance(fields, Mapping) else []
         raise InputError(*faults or [_as_fault(error, "")]) from None
 
@@ -99,7 +101,7 @@ def amount(value: float, what: str) -> float:
 
 
 def as_flag(value: object, what: str) -> bool:
-    if getattr(value, "shape", ()) == () and value in (True, False):
+    if value is None or (getattr(value, "shape", ()) == () and value in (True, False)):
         return bool(value)
     raise InputError(f"{what} is True or False, not {reprlib.repr(value)}")
 
@@ -149,7 +151,7 @@ def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iter
         else:
             try:
                 msgspec.convert(value, known[key].type)
-            except msgspec.ValidationError as error:
+            except (msgspec.ValidationError, *_UNCONVERTIBLE) as error:
                 yield _as_fault(error, key)
     yield from (
         Fault(f"{key!r} is missing") for key, field in known.items() if field.required and key not in fields
@@ -163,7 +165,7 @@ def faults_in(value: Any, kind: Any, place: str) -> Iterator[Fault]:
         yield from (inside(place, fault) for fault in error.faults)
 
 
-def _as_fault(error: msgspec.ValidationError, place: str) -> Fault:
+def _as_fault(error: Exception, place: str) -> Fault:
     cause, _, path = str(error).partition(" - at `$")
     words = {
         "float": "a number",

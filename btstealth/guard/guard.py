@@ -174,7 +174,7 @@ class Guard(Strict, Stateful):
 
     def drawn_at(self, blend: float) -> Point:
         """Where to draw the guard, given `world.blend`."""
-        return self.locomotion.drawn_at(blend)
+        return self.locomotion.drawn_at(amount(blend, "blend"))
 
     def drawn_facing(self, blend: float) -> float:
         """Which way to draw it facing, given `world.blend`."""
@@ -208,7 +208,7 @@ class Guard(Strict, Stateful):
     def move_to(self, to: Position, run: bool = False) -> Status:
         """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
         self._intend()
-        return self.locomotion.move_to(as_point(to), bool(run))
+        return self.locomotion.move_to(as_point(to), as_flag(run, "run"))
 
     def face(self, angle: float) -> None:
         """For nodes: turn towards an angle during this tick."""

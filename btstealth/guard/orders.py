@@ -32,7 +32,7 @@ from btstealth.tree import (
     from_plain,
     to_plain,
 )
-from btstealth.validation import convert, expect, inside, raise_any
+from btstealth.validation import as_flag, convert, expect, inside, raise_any
 
 SHORTEST_COOLDOWN = 1.0
 # Orders that may start in one tick. The cap stops orders that replace each other from hanging the game.
@@ -123,7 +123,7 @@ class OrderStack(Composite, Stateful):
         self._locomotion.check_present()
         expect(order, str, "an order is the name of a tree")
         args = self.library.tree(order).check_args(args)
-        fields = {"order": order, "args": args, "force": bool(force), "expires_in": expires_in}
+        fields = {"order": order, "args": args, "force": as_flag(force, "force"), "expires_in": expires_in}
         return bool(self._dispatcher.apply(convert({"name": self._context.name, **fields}, Push), self))
 
     def pop(self) -> None:

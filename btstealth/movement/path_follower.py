@@ -65,9 +65,15 @@ class PathFollower(Actor):
         if start is not None and start != self.where:
             points.insert(0, start)
             links.insert(0, 0.0)
-        self._start_stretch()
         # A new route by the same stair does not start it again, or one after a moving goal would never end.
-        if old.link_ends is not None and self.course.link_ends is not None and points[0] == old.points[0]:
+        ahead_by = int(points[:1] == [self.where])
+        is_crossing = (
+            old.link_ends is not None and points[ahead_by:][:1] == old.points[:1] and links[ahead_by]
+        )
+        if is_crossing:
+            del points[:ahead_by], links[:ahead_by]
+        self._start_stretch()
+        if is_crossing:
             self.course.link_ends = old.link_ends
 
     def halt(self) -> None:

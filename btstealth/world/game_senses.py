@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from btstealth.geometry import as_point
-from btstealth.perception.stimuli import SenseFunction, Stimulus
+from btstealth.perception.stimuli import Stimulus
 from btstealth.validation import amount, expect
 from btstealth.world.simulation import Simulation
 
@@ -16,14 +16,9 @@ class GameSenses:
     def __init__(self, simulation: Simulation, world: object) -> None:
         self._simulation, self._world = simulation, world
 
-    def in_use(self) -> dict[str, SenseFunction]:
-        having = self._simulation.perception.having_sense
-        extensions = self._simulation.library.extensions if having else ()
-        return {it.name: it for it in extensions if isinstance(it, SenseFunction) and having.get(it.name)}
-
     def sense(self) -> Iterator[tuple[int, Stimulus]]:
         simulation = self._simulation
-        for name, function in self.in_use().items():
+        for name, function in simulation.sense_functions().items():
             for row, perceiver in list(simulation.perception.having_sense[name].items()):
                 guard = simulation.guards[perceiver.actor.name]
                 try:

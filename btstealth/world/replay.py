@@ -20,7 +20,7 @@ from btstealth.perception.smoke import Cloud, show_smoke
 from btstealth.storage.containers import MALFORMED, RECORDING
 from btstealth.storage.frames import Frame
 from btstealth.storage.recording.blocks import Blocks
-from btstealth.storage.recording.layout import RULES, Block, BlockKind, Inputs, Keyframe, Log, Trees
+from btstealth.storage.recording.layout import RULES, Block, BlockKind, Inputs, Keyframe, Timeline, Trees
 from btstealth.storage.recording.packing import (
     door_states,
     first_difference,
@@ -252,7 +252,7 @@ class Recording:
     def _logged(self, field: str, first: int, last: int | None) -> list[Any]:
         first, last = self._span(first, last)
         last = min(last, self.last_tick)
-        logs = self._blocks.entries(BlockKind.LOG, Log, first, last)
+        logs = self._blocks.entries(BlockKind.LOG, Timeline, first, last)
         return [entry for log in logs for entry in getattr(log, field) if first <= entry[0] <= last]
 
     def _rebuild(self, block: Block) -> World:

@@ -27,6 +27,7 @@ from btstealth.movement.script import IntruderSpec
 from btstealth.perception.hearing import Sound
 from btstealth.perception.perception import Perception
 from btstealth.perception.smoke import SmokeScreen
+from btstealth.perception.stimuli import SenseFunction
 from btstealth.state import Document, Saved, Shown, Stateful
 from btstealth.storage.settings import Settings
 from btstealth.tree import Clock, Library
@@ -102,6 +103,12 @@ class Simulation(Stateful):
             raise InputError(nobody_called(name, "intruder", self.intruders))
         return self.intruders[name]
 
+    def sense_functions(self) -> dict[str, SenseFunction]:
+        """Those of the game's own that some guard has."""
+        having = self.perception.having_sense
+        extensions = self.library.extensions if having else ()
+        return {it.name: it for it in extensions if isinstance(it, SenseFunction) and having.get(it.name)}
+
     def enrol_guard(self, name: str, spec: GuardSpec, row: int | None = None) -> Guard:
         """Add a guard who has no orders yet."""
         self.factions.number(spec.faction)  # there may be too many
@@ -167,6 +174,7 @@ class Simulation(Stateful):
         self.dispatcher.check_idle("saved")
         return super().capture() | {
             "settings": self.settings,
+            "sense_functions": list(self.sense_functions()),
             "tick": self.clock.tick,
             "level_changed": self.level_version != self.level.version,
             "guards": [guard.capture() for guard in self.guards.values()],
@@ -184,6 +192,8 @@ class Simulation(Stateful):
             self.enrol_intruder(
                 str(it["name"]), msgspec.convert(it["spec"], IntruderSpec), it["row"]
             ).restore(it)
+        for name in sorted({*state.get("sense_functions", ())} - self.sense_functions().keys()):
+            raise InputError(f"it needs the sense {name!r}; pass its Python in `trees`")
         wanted = {*self.perception.attentive, *self.crowd.queue.rows}
         if not (
             wanted <= self.crowd.guards.keys() and self.crowd.waiting.keys() <= self.bodies.actors.keys()

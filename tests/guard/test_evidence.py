@@ -94,3 +94,25 @@ def test_a_noise_does_not_pull_a_hunter_off_a_body():
     world.step(5)
     world.noise((1, 1), 9)
     assert not Run(world, 2).events("order_pushed", order="investigate")
+
+
+def test_each_of_several_things_in_one_place_is_found():
+    world = hunter_world("." * 9, (0, 0))
+    for what in ("blood", "a glove", "blood"):
+        world.add_evidence((5, 0), what)
+    assert sorted(it["what"] for it in Run(world, 20).events("evidence_found")) == [
+        "a glove",
+        "blood",
+        "blood",
+    ]
+    assert not world.evidence
+
+
+def test_a_body_in_a_hiding_place_is_found_only_by_opening_it():
+    look_in = {"name": "look_in", "root": {"type": "open_hiding_place", "at": [1, 0]}}
+    world = hunter_world(".H", (0, 0), trees=[look_in])
+    world.add_guard("victim", (1, 0))
+    world.knock_out("victim")
+    assert not Run(world, 5).events("evidence_found")
+    world.guards["hall"].orders.push("look_in")
+    assert Run(world, 1).events("evidence_found", victim="victim")

@@ -5,9 +5,11 @@ import random
 import pytest
 from playing import floor_of, patrol, rooms_and_doors, vanish_along, world_of
 
+BRAINS = ["simple", "classic", "hunter", "gunman", "dog", "civilian", "escort"]
+
 
 @pytest.mark.parametrize(("seed", "movement"), [(0, "free"), (1, "free"), (2, "grid8")])
-@pytest.mark.parametrize("brain", ["simple", "classic", "hunter", "gunman"])
+@pytest.mark.parametrize("brain", BRAINS)
 def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed, movement):
     def play(shuffle):
         rng = random.Random(seed)
@@ -21,7 +23,17 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
         )
         floor = floor_of(world.level)
         for number, at in enumerate(rng.sample(floor[40:], 3)):
-            world.add_guard(f"g{number}", at, brain=brain, radio=True, order=patrol(*rng.sample(floor, 2)))
+            world.add_guard(
+                f"g{number}",
+                at,
+                brain=brain,
+                radio=True,
+                senses=["scent"],
+                order=patrol(*rng.sample(floor, 2)),
+            )
+        world.add_guard("eye", (3, 0), facing=90, brain="camera", fixed=True)
+        world.add_alarm_panel(floor[-1], squad="others")
+        world.add_stimulus("scent", floor[60], radius=9, travels=["air", "sight", "sound"][seed])
         vanish_along(world, (4, 1), (4, 1.1))
         guards, lines = list(world.guards.values()), []
         for _ in range(500):
@@ -29,10 +41,14 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
             spot = shuffle.choice(floor)
             hidden = all(not guard.can_see(spot) and guard.distance_to(spot) > 1.3 for guard in guards)
             world.intruders["thief"].position = spot if hidden and world.tick % 2 else (-50, -50)
+            world.intruders["thief"].faction = shuffle.choice(
+                ["staff", "intruders"] * (world.tick > 2) or ["intruders"]
+            )
             world.step()
-            lines.append({key: world.state()[key] for key in ("guards", "events")})
+            state = world.state()
+            lines.append({key: state[key] for key in ("guards", "events")})
         return lines
 
     first = play(random.Random(1))
-    assert any({"chase", "gunfight"} & {*line["guards"]["hall"]["orders"]} for line in first)
+    assert any({"chase", "gunfight", "fetch_help"} & {*line["guards"]["hall"]["orders"]} for line in first)
     assert first == play(random.Random(2))

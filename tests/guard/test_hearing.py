@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from hunters import hunter_world
+from hunters import STATUE, hunter_world
 from playing import Run, room
 
 
@@ -83,3 +83,31 @@ def test_a_coin_that_strikes_a_wall_is_not_muffled_by_it():
     world = hunter_world(room(9, 3), (4, 2))
     world.noise((1, 0.49), 5)
     assert Run(world, 1).events("heard")
+
+
+@pytest.mark.parametrize("din", ["one bell", "many bells", "new things"])
+def test_a_shot_is_heard_at_once_through_any_din_and_nothing_piles_up(din):
+    world = hunter_world(room(28, 10), (5, 5), **STATUE)
+    for number in range(6):
+        world.add_guard(f"g{number}", (3 + number, 2), brain="statue")
+    for frame in range(300):
+        for bell in range(1 if din == "one bell" else 4):
+            world.noise((8 + bell, 5), 9, f"thing {frame}" if din == "new things" else "a bell")
+        world.update(1 / 60)
+        assert len(world.simulation.perception.hearing.noises) < 250
+    world.noise((5, 6), 20, "a shot")
+    world.step()
+    assert world.guards["hall"].perceiver.stimuli["noise"].what == "a shot"
+    world.step(60)
+    assert not world.simulation.perception.hearing.noises
+
+
+def test_a_distant_shot_is_heard_before_a_near_bell_that_keeps_ringing():
+    world = hunter_world(room(28, 3), (5, 2), **STATUE)
+    for _ in range(10):
+        world.noise((6, 2), 12, "a bell")
+        world.step()
+    world.noise((6, 2), 12, "a bell")
+    world.noise((25, 2), 22, "a shot")
+    world.step()
+    assert world.guards["hall"].perceiver.stimuli["noise"].what == "a shot"

@@ -102,3 +102,40 @@ def test_a_player_off_the_map_does_no_harm(spot):
     world.intruders["thief"].position = spot
     world.noise((0, 0), 5)
     assert Run(world, 5).events("lost")
+
+
+@pytest.mark.parametrize("tile", "#+L=")
+@pytest.mark.parametrize("depth", [0.01, 0.3, 0.49])
+def test_a_player_pressed_into_something_solid_is_seen_and_caught_from_the_open_side(tile, depth):
+    grid = f"###########\n#....#....#\n#....{tile}....#\n#....#....#\n###########"
+    for start, facing, is_caught in [((1, 1), 0, True), ((9, 2), 180, False)]:
+        world = world_of(grid, start, (4.5 + depth, 2), facing=facing)
+        run = Run(world, 3)
+        assert bool(run.events("caught")) == is_caught
+        assert bool(run.events("spotted")) == (is_caught or tile == "=")
+
+
+@pytest.mark.parametrize(
+    ("to", "cause"),
+    [((7, 0), "wall at (5, 0)"), ((1, 2), "45° outside the cone"), ((40, 0), "beyond its range of 16")],
+)
+def test_a_loss_gives_what_hid_the_target_when_it_went(to, cause):
+    world = world_of(".....#....\n" + "..........\n" * 2, (1, 0), (4, 0), run_speed=0.01, turn_speed=0.01)
+    world.step()
+    world.intruders["thief"].position = to
+    world.step()
+    world.intruders["thief"].position = (-50, 50)
+    assert [event["cause"] for event in Run(world, 1).events("lost")] == [cause]
+
+
+def test_a_guard_who_is_knocked_out_falls_silent_and_stays_down():
+    world = world_of(room(9, 1), (1, 1), (8, 1))
+    world.step(2)
+    world.knock_out("hall")
+    guard, fell_at = world.guards["hall"], world.guards["hall"].position
+    world.step()
+    assert not world.step(60)
+    guard.orders.pop()
+    assert not guard.orders.push("walk", to=(5, 1), force=True)
+    world.step(60)
+    assert (guard.position, guard.orders.top.name) == (fell_at, "unconscious")

@@ -62,7 +62,7 @@ class Keyframe(Struct):
     cut: bool = False
 
 
-class Log(Struct):
+class Timeline(Struct):
     """What a timeline shows of a run of ticks. Each entry starts with its tick."""
 
     events: list[tuple[int, dict[str, Any]]] = []

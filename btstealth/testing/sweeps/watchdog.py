@@ -119,7 +119,13 @@ class _Progress:
         """Since when, and how, the guard has been stuck; or None."""
         now, order = guard.now, guard.orders.top
         elapsed, self._looked = now - self._looked, now
-        is_excused = guard.knocked_out or guard.driven or _watches_a_target(guard)
+        is_excused = (
+            guard.knocked_out
+            or guard.caught
+            or guard.profile.fixed
+            or guard.driven
+            or _watches_a_target(guard)
+        )
         if is_excused or guard.distance_to(self._stood_at) > 0.5 or order.name != self._order:
             self._stood_at, self._order, self._still_since = guard.position, order.name, now
         if is_excused:

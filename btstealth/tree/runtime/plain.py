@@ -30,7 +30,7 @@ class UnsaveableError(InputError):
     """State that has no plain form."""
 
 
-class _Graph:
+class _ObjectGraph:
     """The objects met so far in one save."""
 
     def __init__(self) -> None:
@@ -39,11 +39,11 @@ class _Graph:
         self.decoded: dict[int, Any] = {}
 
 
-_graph: contextvars.ContextVar[_Graph | None] = contextvars.ContextVar("graph", default=None)
+_graph: contextvars.ContextVar[_ObjectGraph | None] = contextvars.ContextVar("graph", default=None)
 
 
 class _Using:
-    def __init__(self, graph: _Graph | None) -> None:
+    def __init__(self, graph: _ObjectGraph | None) -> None:
         self._graph = graph
 
     def __enter__(self) -> None:
@@ -59,7 +59,7 @@ def one_graph() -> contextlib.AbstractContextManager[None]:
     Encode everything of one save in one block, and decode it in one, in any order. An inner block joins
     the outer one. Each mention of an object holds all of it, so any value can also be decoded alone.
     """
-    return _Using(_graph.get() or _Graph())
+    return _Using(_graph.get() or _ObjectGraph())
 
 
 def to_plain(value: Any) -> Any:
@@ -72,7 +72,7 @@ def to_plain(value: Any) -> Any:
 
 def with_current_classes(value: Any) -> Any:
     """`value`, made again if it holds enums or dataclasses of a source file, which may have been reloaded."""
-    with contextlib.suppress(InputError), _Using(_Graph()):
+    with contextlib.suppress(InputError), _Using(_ObjectGraph()):
         if TREE_MODULES in repr(plain := to_plain(value)):
             return from_plain(plain)
     return value

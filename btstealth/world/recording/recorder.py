@@ -14,7 +14,7 @@ from btstealth.errors import Fault, InputError
 from btstealth.files import write_keeping_earlier
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.frames import shown
-from btstealth.storage.recording.layout import RULES, BlockKind, Inputs, Log, Start, Trees, pack
+from btstealth.storage.recording.layout import RULES, BlockKind, Inputs, Start, Timeline, Trees, pack
 from btstealth.storage.recording.packing import Flat, flatten, pack_frames
 from btstealth.tree import UnsaveableError
 from btstealth.world.recording.input_log import InputLog
@@ -42,7 +42,7 @@ class Recorder:
         self._lock, self._detached = threading.RLock(), threading.Event()
         self._trees: object = None
         self._stacks: dict[str, list[str]] = {}
-        self._log = Log()
+        self._log = Timeline()
         self._inputs: Inputs = []
         self._breaks = world.dispatcher.breaks
         self._flats: list[Flat] = []
@@ -159,7 +159,7 @@ class Recorder:
         if not self._flats:
             return
         first, last = self._first_tick, self._first_tick + len(self._flats) - 1
-        if self._log != Log():
+        if self._log != Timeline():
             self._blocks.append(pack(BlockKind.LOG, first, last, self._log))
         if self._inputs:
             self._blocks.append(pack(BlockKind.INPUTS, self._inputs[0][0], self._inputs[-1][0], self._inputs))
@@ -167,7 +167,7 @@ class Recorder:
             self._written, self._whole_frame_due = None, first + TICKS_BETWEEN_WHOLE_FRAMES
         self._blocks.append(pack(BlockKind.FRAMES, first, last, pack_frames(self._flats, self._written)))
         self._written, self._first_tick = self._flats[-1], last + 1
-        self._flats, self._log, self._inputs = [], Log(), []
+        self._flats, self._log, self._inputs = [], Timeline(), []
 
     def _close_at_exit(self) -> None:
         # A forked child inherits the recorder, but the file is its parent's to finish.
