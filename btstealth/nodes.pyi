@@ -7,7 +7,7 @@ from typing import Any, Literal
 from .tree import Leaf, Position, Spec
 
 def alert_is(at_least: Literal['calm', 'caution', 'alarm'] = 'alarm', *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the alert that the guard knows of is `at_least` this level."""
+    """Whether the alert that the guard knows of is `at_least` this level. With no world, it is calm."""
 
 def at_dead_end(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail has nowhere left to go."""

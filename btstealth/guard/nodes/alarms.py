@@ -16,17 +16,16 @@ WATCHED_FOR = 2.0
 
 
 class AlertIs(Leaf):
-    """Whether the alert that the guard knows of is `at_least` this level."""
+    """Whether the alert that the guard knows of is `at_least` this level. With no world, it is calm."""
 
     at_least: AlertLevel = "alarm"
 
     def step(self, guard: Guard) -> Status:
-        return (
-            SUCCESS if ALERT_LEVELS.index(guard.alert_level) >= ALERT_LEVELS.index(self.at_least) else FAILURE
-        )
+        level = guard.alert_level if isinstance(guard, Guard) else "calm"
+        return SUCCESS if ALERT_LEVELS.index(level) >= ALERT_LEVELS.index(self.at_least) else FAILURE
 
     def stands_for(self, guard: Guard, status: Status) -> float:
-        ends = (guard.memory.alarm_until, guard.memory.wary_until)
+        ends = (guard.memory.alarm_until, guard.memory.wary_until) if isinstance(guard, Guard) else ()
         return min((end - guard.now for end in ends if end > guard.now), default=math.inf)
 
 
