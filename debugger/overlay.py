@@ -15,6 +15,7 @@ from btstealth.world.world import World
 from .kit.canvas import Canvas
 from .model.moment import SOUND_SECONDS
 from .scene.camera import Camera
+from .scene.easel import Easel
 from .scene.painter import Painter
 from .scene.scene import LAYERS, USUAL_LAYERS, LevelScene
 from .scene.terrain import Terrain
@@ -63,7 +64,7 @@ class Overlay:
         scene.choice = (
             scene.choice if scene.choice and world.time - scene.choice.time < _CHOICE_SECONDS else None
         )
-        Painter(canvas, view, scene).paint(self.layers)
+        Painter(Easel(canvas, view, scene)).paint(self.layers)
 
     def _check_layers(self) -> None:
         for name in sorted(self.layers - LAYERS.keys()):

@@ -6,6 +6,7 @@ from typing import Any
 from btstealth.errors import InputError
 from btstealth.geometry import Point, label
 from btstealth.level import Cell, Door, tile_at
+from btstealth.perception.alarms import AlarmPanel
 from btstealth.tree.definition.fields import describe
 from btstealth.world.world import World
 
@@ -56,6 +57,19 @@ def set_door(state: DebuggerState, door: Cell, to: Door) -> None:
 def switch_lamp(state: DebuggerState, at: Point, on: bool) -> None:
     what = f"switched {'on' if on else 'off'} the lamp at {label(at)}"
     try_out(state, what, lambda world: world.switch_lamp(at, on))
+
+
+def switch_panel(state: DebuggerState, panel: AlarmPanel) -> None:
+    what = f"switched {'off' if panel.on else 'on'} the alarm panel at {label(panel.at)}"
+    try_out(state, what, lambda world: world.add_alarm_panel(panel.at, squad=panel.squad, on=not panel.on))
+
+
+def add_smoke(state: DebuggerState, at: Point) -> None:
+    try_out(state, f"let off smoke at {label(at)}", lambda world: world.add_smoke(at))
+
+
+def change_intruder(state: DebuggerState, name: str, what: str, attribute: str, value: object) -> None:
+    try_out(state, what, lambda world: setattr(world.intruder(name), attribute, value))
 
 
 def make_noise(state: DebuggerState, at: Point, radius: float = NOISE_RADIUS) -> None:

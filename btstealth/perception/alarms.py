@@ -12,6 +12,10 @@ ALERT_LEVELS: tuple[AlertLevel, ...] = ("calm", "caution", "alarm")
 ALARM_SECONDS = 30.0
 
 
+def level_at(now: float, alarm_until: float, wary_until: float) -> AlertLevel:
+    return "alarm" if now < alarm_until else "caution" if now < wary_until else "calm"
+
+
 class AlarmPanel(Record, frozen=True):
     """Where a guard can raise the alarm, for one squad or for all. One that is not `on` does nothing."""
 

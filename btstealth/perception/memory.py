@@ -7,7 +7,7 @@ from msgspec import Struct
 from btstealth.geometry import Point
 from btstealth.level import Cell, tile_at
 from btstealth.level.openings import Opening
-from btstealth.perception.alarms import AlertLevel
+from btstealth.perception.alarms import AlertLevel, level_at
 from btstealth.perception.belief.state import Belief
 from btstealth.perception.sighting import Sighting
 from btstealth.state import Saved, Shown, Stateful
@@ -101,7 +101,7 @@ class Memory(Stateful, Mapping[str, Sighting]):
             self.unmasked.append(target)
 
     def alert_level(self, now: float) -> AlertLevel:
-        return "alarm" if now < self.alarm_until else "caution" if now < self.wary_until else "calm"
+        return level_at(now, self.alarm_until, self.wary_until)
 
     def has_open(self, spot: Point, now: float) -> bool:
         return self.opened is not None and self.opened[0] == tile_at(spot) and now <= self.opened[1]

@@ -50,6 +50,12 @@ ORDERS = {
     "search": ORANGE,
     "hunt": VIOLET,
     "chase": RED,
+    "pan": SLATE,
+    "keep_in_sight": RED,
+    "accompany": TEAL,
+    "follow_scent": (130, 222, 190),
+    "fetch_help": ORANGE,
+    "sound_alarm": ORANGE,
     "unconscious": FAINT,
 }
 _OTHER_ORDERS = (LIME, (222, 178, 140), (130, 222, 190), (206, 160, 222), (150, 200, 240))
@@ -71,6 +77,10 @@ _EVENTS = STATUSES | {
     "blocked": ("barred", ORANGE),
     "found_locked": ("lock", ORANGE),
     "caught": ("flag", GREEN),
+    "alarm_raised": ("bell", RED),
+    "sensed": ("waves", TEAL),
+    "revived": ("plus", GREEN),
+    "emitted": ("push", LIME),
     "said": ("speech", DIM),
     "reloaded": ("reload", BLUE),
     "branch_taken": ("branch", DIM),

@@ -10,13 +10,18 @@ from typing import Any, NoReturn
 import msgspec
 
 import btstealth
+from btstealth.actors.factions import Hostility
 from btstealth.errors import InputError
 from btstealth.files import relative_path, write_file
 from btstealth.formats.scenario_documents import level_document, read_document, to_toml
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
+from btstealth.movement.script import IntruderSpec
+from btstealth.perception.emitters import StimulusSpec
 from btstealth.testing.writing import write_snapshot_test
 from btstealth.tree import NodeError
+from btstealth.world.intruder import Intruder
+from btstealth.world.showing import take_frame
 from btstealth.world.world import World
 
 from .live import LiveRun
@@ -69,10 +74,22 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
             data["map"] = relative_path(source.parent / data["map"], folder)
         if "trees" in data:
             data["trees"] = [relative_path(source.parent / name, folder) for name in data["trees"]]
+    now, before = take_frame(world.simulation, ()), take_frame(loaded.simulation, ())
     added: dict[str, list[Any]] = {
         "lamps": [lamp for tile, lamp in world.lamps.items() if tile not in loaded.lamps],
         "guards": [_as_written(guard) for name, guard in world.guards.items() if name not in loaded.guards],
-        "intruders": [it.spec for name, it in world.intruders.items() if name not in loaded.intruders],
+        "intruders": [_as_it_is(it) for name, it in world.intruders.items() if name not in loaded.intruders],
+        "zones": [zone for name, zone in now.zones.items() if before.zones.get(name) != zone],
+        "alarm_panels": [panel for panel in now.alarm_panels if panel not in before.alarm_panels],
+        "hostilities": [
+            Hostility(*it)
+            for it in world.simulation.factions.relations.items()
+            if it not in loaded.simulation.factions.relations.items()
+        ],
+        "stimuli": [
+            StimulusSpec(it.kind, it.at, it.radius, it.until, it.travels)
+            for it in now.stimuli[len(before.stimuli) :]
+        ],
     }
     return data | {key: [*data.get(key, ()), *_plain(tables)] for key, tables in added.items() if tables}
 
@@ -82,11 +99,17 @@ def _as_written(guard: Guard) -> GuardSpec:
     return msgspec.structs.replace(guard.profile, order=order, blackboard=guard.blackboard)
 
 
+def _as_it_is(intruder: Intruder) -> IntruderSpec:
+    changeable = ("faction", "visibility", "crouched", "scent")
+    return msgspec.structs.replace(intruder.spec, **{name: getattr(intruder, name) for name in changeable})
+
+
 def _scenario(run: Run, last: int, folder: Path, trees: Sequence[Path], walls: list[str] | None) -> str:
     data = _beginning(run, folder, trees, walls)
     rate = run.settings.tick_rate
     data |= {"seed": run.settings.seed, "tick_rate": rate, "seconds": int(last / rate * 1e6) / 1e6}
     data |= {} if run.settings.movement == "free" else {"movement": run.settings.movement}
+    data |= {} if run.settings.difficulty == "normal" else {"difficulty": run.settings.difficulty}
     data |= {} if walls is None else {"walls": walls}
     inputs = ((round(tick / rate + _JUST_AFTER, 6), change) for tick, change in run.inputs(last))
     if events := [{"time": time, "input": _plain(change)} for time, change in inputs]:

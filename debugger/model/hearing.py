@@ -34,6 +34,8 @@ def _explain(run: Run, version: object, name: str, made: int, *fields: Any) -> H
         world = run.just_after(tick)
         if (guard := world.guards.get(name)) is None or guard.knocked_out:
             return HearingVerdict(False, f"{name} was {'knocked out' if guard else 'not there'}", made)
+        if sound.at == (guard.locomotion.body.eye_x, guard.locomotion.body.eye_y) and sound.what == "a shout":
+            return HearingVerdict(False, "it was its own", made)
         if (
             tick == made
             and (cause := _out_of_earshot(world, guard, sound))

@@ -28,7 +28,14 @@ class SightAtTick:
         """What the guard sensed, if it kept that; or else why it had no view."""
         if verdict := self.frame.guards[guard].views.get(target):
             return verdict
-        intruder = self.frame.intruders[target]
+        if (intruder := self.frame.intruders.get(target)) is None:
+            other = self.frame.guards[target]
+            verdict = self.of_spot(guard, other.pos)
+            return (
+                Verdict(False, "it is out of action" if other.down else "it is no target")
+                if verdict.seen
+                else verdict
+            )
         if (verdict := self.frame.explain_view(self.level, guard, intruder.pos, target)).seen:
             return Verdict(
                 False, "it is caught already" if intruder.caught else "it is not a target of this guard's"

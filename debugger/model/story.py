@@ -11,7 +11,18 @@ from btstealth.world.decision_log import actor, describe
 MOST_ENTRIES = 40_000
 EDIT = "what_if"
 # The kinds of event that get a mark on the timeline, most telling first.
-MARKED = ("caught", "spotted", "lost", "blocked", "evidence_found", "heard", "glimpsed", "told")
+MARKED = (
+    "caught",
+    "alarm_raised",
+    "spotted",
+    "lost",
+    "blocked",
+    "evidence_found",
+    "heard",
+    "glimpsed",
+    "sensed",
+    "told",
+)
 by_tick = attrgetter("tick")
 
 

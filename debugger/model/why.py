@@ -121,13 +121,17 @@ class _Why:
             yield Sentence(f"and {len(distinct) - MOST_CAUSES} more.")
 
     def evidence(self, nodes: list[OutlineNode]) -> Iterator[Sentence]:
-        """What the guard has sensed of each intruder that these nodes were asked about."""
+        """What the guard has sensed of each target that these nodes were asked about."""
         frame, guard = self.moment.frame, self.moment.guard
         visits = (self.section.now.get(node.index) for node in nodes)
         values = [
             value for visit in visits if visit for value in visit.fields.values() if isinstance(value, str)
         ]
-        for name in dict.fromkeys(value for value in values if guard and value in frame.intruders):
+        for name in dict.fromkeys(
+            value
+            for value in values
+            if guard and (value in frame.intruders or (value in frame.guards and value in guard.memory))
+        ):
             assert guard
             view = self.moment.sight.of_target(self.moment.name, name)
             state = (

@@ -12,8 +12,8 @@ from ..kit.controls import MenuItem
 from ..kit.ui import Ui
 from ..model.story import MARKED
 from ..model.wording import percent
+from ..scene.easel import Easel
 from ..scene.legend import SYMBOLS, Symbol
-from ..scene.painter import Painter
 from ..scene.terrain import RIMS, TILE_COLOURS
 from ..state import DebuggerState
 
@@ -40,14 +40,14 @@ _FAMILIAR = {"wall", "floor", "sight", "route", "waypoint", "order's place", "se
 _SCALE_STEPS = 6
 
 
-def draw_legend(ui: Ui, state: DebuggerState, box: Box, painter: Painter) -> None:
-    symbols = _on_the_level(state, painter)
+def draw_legend(ui: Ui, state: DebuggerState, box: Box, easel: Easel) -> None:
+    symbols = _on_the_level(state, easel)
     button, box = box.cut_right(ui.button_width("Legend", "layers") - 4)
     show = partial(actions.open_menu, state, (button.x, button.y), partial(legend_items, symbols))
     ui.button("legend", button.inset(-2, 2), show, "layers", "Legend", "What everything drawn means")
     for label, (icon, colour, _) in symbols.items():
         if label == "belief":
-            box = _belief_scale(ui, box, painter.greatest_belief)
+            box = _belief_scale(ui, box, easel.greatest_belief)
             continue
         key, box = box.cut_left(ui.width(label, 11) + 17, 12)
         if box.w < 0:
@@ -67,13 +67,13 @@ def legend_items(level: dict[str, Symbol]) -> list[MenuItem]:
     return items
 
 
-def _on_the_level(state: DebuggerState, painter: Painter) -> dict[str, Symbol]:
+def _on_the_level(state: DebuggerState, easel: Easel) -> dict[str, Symbol]:
     """The least familiar come first, since not all fit under the level."""
-    orders = sorted({guard.orders[-1] for guard in painter.frame.guards.values() if guard.orders})
-    drawn = painter.drawn | ({"graph"} & state.view.layers)
+    orders = sorted({guard.orders[-1] for guard in easel.frame.guards.values() if guard.orders})
+    drawn = easel.drawn | ({"graph"} & state.view.layers)
     symbols = {it: Symbol("disc", theme.order_colour(it), "a guard with this order on top") for it in orders}
     symbols |= {label: symbol for label, symbol in SYMBOLS.items() if label in drawn}
-    for tile in state.terrain.kinds_in(painter.level):
+    for tile in state.terrain.kinds_in(easel.level):
         colour = RIMS.get(tile, theme.mix(TILE_COLOURS[tile], theme.WHITE, 0.1))
         symbols |= {} if tile == Tile.DOOR else {TILE_NAMES[tile]: Symbol("stop", colour, "")}
     return dict(sorted(symbols.items(), key=lambda it: it[0] in _FAMILIAR or it[0].endswith("door")))

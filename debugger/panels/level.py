@@ -16,6 +16,7 @@ from ..kit.ui import Ui
 from ..model.story import between
 from ..model.wording import grounds, percent
 from ..scene.camera import Camera
+from ..scene.easel import Easel
 from ..scene.painter import Painter, body_radius
 from ..scene.scene import LevelScene
 from ..state import DebuggerState
@@ -38,8 +39,8 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box, tools: Callable[[Strip], 
     with ui.within(area):
         state.terrain.draw_tiles(ui, camera, level, view.layers)
         is_pointed_at = _floor(ui, state, camera, area)
-        painter = Painter(ui, camera, _scene(state))
-        painter.paint(view.layers)
+        easel = Easel(ui, camera, _scene(state))
+        Painter(easel).paint(view.layers)
         _sounds(ui, state, camera)
         _characters(ui, state, camera)
         spot = _spot_in_question(ui, state, camera, is_pointed_at)
@@ -47,7 +48,7 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box, tools: Callable[[Strip], 
             _mark_spot(ui, state, camera, spot)
     ui.fill(footer, theme.PANEL)
     ui.rule((footer.x, footer.y), (footer.right, footer.y))
-    _footer(ui, state, footer.inset(12), spot, painter)
+    _footer(ui, state, footer.inset(12), spot, easel)
 
 
 def _what_if_tools(state: DebuggerState, strip: Strip) -> None:
@@ -114,12 +115,16 @@ def _floor(ui: Ui, state: DebuggerState, camera: Camera, area: Box) -> bool:
             what_ifs.set_door(state, tile, Door.SHUT if frame.doors[tile] == Door.OPEN else Door.OPEN)
         elif lamp := next((lamp for lamp in frame.lamps if tile_at(lamp.at) == tile), None):
             what_ifs.switch_lamp(state, lamp.at, not lamp.on)
+        elif panel := next((it for it in frame.alarm_panels if tile_at(it.at) == tile), None):
+            what_ifs.switch_panel(state, panel)
 
     def open_menu() -> None:
         menu_at_pointer(ui, state, partial(menus.tile, state, tile_at(state.camera.position(pointer.at))))()
 
     tile = tile_at(camera.position(pointer.at))
-    switches = tile in frame.doors or any(tile_at(lamp.at) == tile for lamp in frame.lamps)
+    switches = tile in frame.doors or tile in [tile_at(it.at) for it in frame.lamps] + [
+        tile_at(it.at) for it in frame.alarm_panels
+    ]
     cursor = pygame.SYSTEM_CURSOR_HAND if switches else None
     cursor = pygame.SYSTEM_CURSOR_CROSSHAIR if view.making_noise else cursor
     return ui.region(
@@ -212,7 +217,7 @@ def _mark_spot(ui: Ui, state: DebuggerState, camera: Camera, spot: Point) -> Non
             ui.icon("cross", camera.point(sight.blocker), theme.RED, 12, 2.2)
 
 
-def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, painter: Painter) -> None:
+def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, easel: Easel) -> None:
     session, moment = state.session, state.session.moment
     if session.driver:
         words = f"You are {session.driver.name}. Arrows or W A S D to move, Shift to run, Escape to let go."
@@ -220,7 +225,7 @@ def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, painter:
     elif state.view.making_noise:
         ui.text("Click where the noise is made. Escape cancels.", box, theme.AMBER)
     elif spot is None:
-        draw_legend(ui, state, box, painter)
+        draw_legend(ui, state, box, easel)
     else:
         tile = tile_at(spot)
         door = moment.frame.doors.get(tile)
@@ -231,8 +236,11 @@ def _footer(ui: Ui, state: DebuggerState, box: Box, spot: Point | None, painter:
             else Tile.WALL
         )
         kind = TILE_NAMES[under] if door is None else f"{Door(door).name} door"
-        box = box.cut_left(ui.text(f"{tile} {kind.lower()}", box, bold=True).w, 14)[1]
-        for name, chance in list(moment.beliefs_at(tile).items())[:2] if "belief" in painter.drawn else ():
+        kind = kind.lower() + "".join(
+            f", in {name}" for name, it in moment.frame.zones.items() if tile in it.tiles
+        )
+        box = box.cut_left(ui.text(f"{tile} {kind}", box, bold=True).w, 14)[1]
+        for name, chance in list(moment.beliefs_at(tile).items())[:2] if "belief" in easel.drawn else ():
             box = box.cut_left(ui.text(f"{name}'s belief {percent(chance)}", box, theme.INTRUDER).w, 14)[1]
         if moment.guard:
             sight = _verdict(ui, state, spot)

@@ -1,8 +1,12 @@
 """What each menu holds."""
 
 from functools import partial
+from importlib.resources import files
+from pathlib import Path
 
+from btstealth.actors.factions import INTRUDERS
 from btstealth.events import event_types
+from btstealth.guard.orders import UNCONSCIOUS
 from btstealth.level import Cell, Door
 
 from .. import actions, stubs, what_ifs
@@ -13,8 +17,7 @@ from ..model.outline import OutlineNode
 from ..scene.scene import LAYERS
 from ..state import DebuggerState
 
-# The bundled trees that nobody gives as an order.
-_NOT_ORDERS = {"simple", "classic", "hunter", "trail", "unconscious"}
+_BUNDLED = Path(str(files("btstealth.trees"))).resolve()
 
 
 def layers(state: DebuggerState) -> list[MenuItem]:
@@ -38,6 +41,7 @@ def tile(state: DebuggerState, cell: Cell) -> list[MenuItem]:
     for word, radius in (("quiet", 4), ("loud", 16)):
         noise = partial(what_ifs.make_noise, state, cell, radius)
         items.append(MenuItem(f"Make a {word} noise", noise, "sound", note=f"{radius} tiles"))
+    items.append(MenuItem("Let off smoke", partial(what_ifs.add_smoke, state, cell), "disc"))
     if cell in moment.frame.doors:
         for to, verb in ((Door.OPEN, "Open"), (Door.SHUT, "Shut"), (Door.LOCKED, "Lock")):
             if to != moment.frame.doors[cell]:
@@ -53,16 +57,41 @@ def tile(state: DebuggerState, cell: Cell) -> list[MenuItem]:
 def character(state: DebuggerState, name: str) -> list[MenuItem]:
     guard = state.session.moment.frame.guards.get(name)
     if guard is None:
-        return [
-            MenuItem(name),
-            MenuItem("Play from the keyboard", partial(what_ifs.drive, state, name), "keys"),
-        ]
+        return _intruder(state, name)
     verb, action = ("Revive", what_ifs.revive) if guard.down else ("Knock out", what_ifs.knock_out)
     return [
         MenuItem(name),
         MenuItem("Cancel its top order", partial(what_ifs.pop_order, state, name), "stop"),
         MenuItem(verb, partial(action, state, name), "cross"),
     ]
+
+
+def _intruder(state: DebuggerState, name: str) -> list[MenuItem]:
+    frame = state.session.moment.frame
+    intruder, change = frame.intruders[name], partial(what_ifs.change_intruder, state, name)
+    verb = "stand up" if intruder.crouched else "crouch"
+    items = [
+        MenuItem(name),
+        MenuItem("Play from the keyboard", partial(what_ifs.drive, state, name), "keys"),
+        MenuItem(
+            verb.capitalize(),
+            partial(change, f"made {name} {verb}", "crouched", not intruder.crouched),
+            "down",
+        ),
+    ]
+    factions = {INTRUDERS, *(it.faction for it in frame.guards.values())}.union(
+        *(it.allowed for it in frame.zones.values())
+    )
+    for faction in sorted(factions - {intruder.faction}):
+        label = "Take off the disguise" if faction == INTRUDERS else f"Dress as one of the {faction}"
+        items.append(
+            MenuItem(
+                label,
+                partial(change, f"dressed {name} as one of the {faction}", "faction", faction),
+                "person",
+            )
+        )
+    return items
 
 
 def guards(state: DebuggerState) -> list[MenuItem]:
@@ -85,7 +114,14 @@ def _order_names(state: DebuggerState) -> list[str]:
             {span.order for lane in session.run.story.lanes.values() for span in lane if span.order}
         )
     brains = {guard.profile.brain for guard in world.guards.values()}
-    return sorted(world.library.trees.keys() - brains - _NOT_ORDERS)
+    # Of the bundled trees, only the orders state a priority.
+    parts = {
+        name
+        for name, tree in world.library.trees.items()
+        if "priority" not in tree.definition.document
+        and Path(tree.definition.file or "").resolve().parent == _BUNDLED
+    }
+    return sorted(world.library.trees.keys() - brains - parts - {UNCONSCIOUS})
 
 
 def orders(state: DebuggerState) -> list[MenuItem]:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from btstealth.storage.frames import shown_board
+
 from .. import actions
 from ..kit import theme
 from ..kit.box import Box
@@ -119,7 +121,10 @@ def _heading(ui: Ui, state: DebuggerState, section: Section, box: Box, is_open: 
         ui.text(name, line, theme.TEXT if section.role == "brain" else colour, 13, True).w, 8
     )[1]
     if frame and section.role != "brain":
-        ui.text(show_fields(frame.args), line, theme.TEXT if is_running else theme.DIM)
+        world = state.session.moment.world
+        usual = shown_board(world.library.tree(name).defaults) if world else {}
+        given = {key: it for key, it in frame.args.items() if key not in usual or usual[key] != it}
+        ui.text(show_fields(given), line, theme.TEXT if is_running else theme.DIM)
         below = Box(box.x + 30, box.y + 23, box.w - 42, 16)
         priority = ui.text(f"priority {frame.priority}", below, theme.FAINT, 11, align=1)
         ui.text(frame.cause, below.cut_right(priority.w, 12)[1], theme.DIM, 11)

@@ -1,6 +1,7 @@
 """The Senses tab: whom the guard sees and what it has heard, and why not the rest."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 from btstealth.geometry import label
@@ -10,6 +11,7 @@ from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
 from ..model.hearing import explain_hearing
+from ..model.moment import Moment
 from ..model.wording import grounds
 from ..state import DebuggerState
 from .parts import bullet
@@ -36,6 +38,10 @@ def draw_senses(ui: Ui, state: DebuggerState, box: Box) -> float:
             words,
             partial(session.seek, tick),
         )
+    for is_sensed, words in _stimuli(moment):
+        y += bullet(
+            ui, "", box._replace(y=y), theme.STATUSES["success" if is_sensed else "failure"], words, None
+        )
     y += 6
     targets = sorted(moment.frame.intruders, key=lambda it: math.dist(moment.frame.intruders[it].pos, here))
     for target in list(dict.fromkeys([*moment.guard.views, *targets]))[:_MOST_LISTED]:
@@ -52,6 +58,31 @@ def draw_senses(ui: Ui, state: DebuggerState, box: Box) -> float:
             ui, f"target/{target}", box._replace(y=y), look, f"{verb} {target}: {grounds(verdict)}.", None
         )
     return y - box.y
+
+
+def _stimuli(moment: Moment) -> Iterator[tuple[bool, str]]:
+    """Each that it perceives; and of every other kind, why not the nearest."""
+    guard = moment.guard
+    assert guard
+    for sensed in guard.sensed:
+        yield (
+            True,
+            f"Senses {sensed.what or sensed.kind} at {label(sensed.at)}, at {sensed.strength:.0%} strength.",
+        )
+    by_gap = sorted(moment.frame.stimuli, key=lambda it: it.radius - math.dist(it.at, guard.eye.pos))
+    for kind, it in {
+        it.kind: it for it in by_gap if all(it.kind != got.kind for got in guard.sensed)
+    }.items():
+        distance = math.dist(it.at, guard.eye.pos)
+        if moment.world and kind not in moment.world.guards[moment.name].profile.senses:
+            cause = "it has no such sense"
+        elif guard.down:
+            cause = "it is out of action"
+        elif distance > it.radius:
+            cause = f"{distance:.1f} tiles away, and it spreads {it.radius:g}"
+        else:
+            cause = f"it has not got there by {it.travels}"
+        yield False, f"Does not sense {kind} at {label(it.at)}: {cause}."
 
 
 def _heard(state: DebuggerState, age: float, sound: Sound) -> tuple[str, tuple[str, theme.Colour], int]:

@@ -7,6 +7,7 @@ from ..kit.theme import Colour
 
 LAMPLIGHT = (255, 214, 140)
 SMOKE = (168, 174, 188)
+ZONE, STIMULUS = (226, 140, 100), (130, 222, 190)
 DOOR = (214, 160, 96)
 
 
@@ -18,7 +19,17 @@ class Symbol(NamedTuple):
 
 SYMBOLS = {
     "intruder": Symbol("diamond", theme.INTRUDER, "grey once it is caught"),
-    "knocked out": Symbol("cross", theme.FAINT, "a guard who senses nothing"),
+    "disguised": Symbol("person", theme.INTRUDER, "an intruder who wears another faction"),
+    "crouched": Symbol("down", theme.INTRUDER, "unseen close behind low cover"),
+    "fixed": Symbol("stop", theme.SLATE, "a guard who never moves, such as a camera"),
+    "alarm": Symbol("exclamation", theme.RED, "the guard's alert level"),
+    "caution": Symbol("exclamation", theme.AMBER, "the guard's alert level"),
+    "zone": Symbol("stop", ZONE, "anyone seen here whose faction is not allowed is a target"),
+    "alarm panel": Symbol("bell", theme.RED, "where a guard raises the alarm; a click switches it"),
+    "dead panel": Symbol("bell", theme.FAINT, "an alarm panel that is off"),
+    "stimulus": Symbol("waves", STIMULUS, "such as a scent; the freshest has a ring at its radius"),
+    "sensed": Symbol("minus", STIMULUS, "from a guard to a stimulus that it perceives"),
+    "knocked out": Symbol("cross", theme.FAINT, "or caught: a guard who senses nothing"),
     "other run": Symbol("ghost", theme.WHITE, "where someone is in the run that is compared"),
     "belief": Symbol("heat", theme.INTRUDER, "the chance that a hunter's target is on each tile"),
     "could be here": Symbol("heat", theme.GREEN, "the player, by now, without having been noticed"),

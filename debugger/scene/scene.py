@@ -12,6 +12,7 @@ from btstealth.world.world import World
 
 from ..kit import theme
 from ..kit.theme import Colour
+from .legend import STIMULUS, ZONE
 from .map_art import WALL_OUTLINE
 
 
@@ -27,12 +28,16 @@ LAYERS = {
     "sight": SceneLayer("Sight", "cone", theme.BLUE, "where a guard can make someone out"),
     "routes": SceneLayer("Routes", "route", theme.BLUE, "the way ahead, and numbered waypoints"),
     "memory": SceneLayer("Memory", "ring", theme.INTRUDER, "last seen, with heading and age; clues"),
-    "awareness": SceneLayer("Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure"),
+    "awareness": SceneLayer(
+        "Awareness", "gauge", theme.AMBER, "a ring that fills until it is sure; the alert level"
+    ),
     "belief": SceneLayer("Belief", "heat", theme.INTRUDER, "where a hunter thinks its target is"),
     "candidates": SceneLayer(
         "Candidates", "square", theme.LIME, "places that the guard scored, and who claimed them"
     ),
     "noise": SceneLayer("Noise", "sound", theme.AMBER, "how far it carries over open floor"),
+    "stimuli": SceneLayer("Stimuli", "waves", STIMULUS, "scents and the like, and who perceives them"),
+    "zones": SceneLayer("Zones", "stop", ZONE, "and the factions that are allowed in each"),
     "light": SceneLayer("Light", "lamp", theme.AMBER, "lamps, and what they light"),
     "evidence": SceneLayer("Evidence", "warning", theme.ORANGE, "not yet dealt with"),
     "doors": SceneLayer("Doors", "door", theme.ORANGE, "open, shut or locked"),

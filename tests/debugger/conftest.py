@@ -124,9 +124,11 @@ class User:
         self.look()
 
     def node(self, section, title, number=0):
-        """The region key of a node."""
+        """The region key of a node, counting only those that show if any does."""
         outline = next(it for it in self.session.moment.sections if it.key == section).outline
-        return f"node/{section}/{[node for node in outline.nodes[1:] if node.title == title][number].index}"
+        keys = [f"node/{section}/{node.index}" for node in outline.nodes[1:] if node.title == title]
+        shown = {region.key for region in self.ui.regions}
+        return ([key for key in keys if key in shown] or keys)[number]
 
     def text(self, within=None):
         """All that can be read in the window, or in one region."""

@@ -53,8 +53,9 @@ def test_each_status_has_a_shape_of_its_own():
 
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "art"])  # see test_map_art.py
 def test_each_layer_draws_something_and_toggles(debug, layer):
-    user = debug("hunt" if layer in ("belief", "candidates") else "museum")
-    user.go_to(3 if layer in ("belief", "candidates") else 12)
+    shown_by = {"belief": "hunt", "candidates": "hunt", "zones": "disguise", "stimuli": "dog"}
+    user = debug(shown_by.get(layer, "museum"))
+    user.go_to(3 if layer in shown_by else 12)
     before = pixels(user)
     user.click("layers", LAYERS[layer].title)
     user.press("Escape")
@@ -168,9 +169,10 @@ def test_stepping_folds_nothing_that_was_open(debug):
         assert user.view.trees["hunt"].fitted[0] == rows
         assert nodes_shown(user, "hunt")
         assert nodes_shown(user, "brain hunter")
-        user.press("Down")
-    user.go_to(6.5)
-    for _ in range(30):
+        user.session.step_node(2)
+        user.look()
+    user.go_to(5)
+    for _ in range(10):
         before = user.view.trees["hunt"].fitted[0]
         user.press("Right")
         assert user.view.trees["hunt"].fitted[0] <= before

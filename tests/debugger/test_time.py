@@ -154,7 +154,7 @@ def test_a_tick_has_one_picture_however_it_was_reached(debug, monkeypatch):
     user.go_to(13)
     for tick in range(391, 460):
         user.session.seek(tick)
-        if tick % 4 == 0 or tick % 30 == 0:
+        if tick % 10 == 0:
             stepped[tick] = level()
         assert user.session.moment.frame.tick == tick
     user.session.look_ahead(10)

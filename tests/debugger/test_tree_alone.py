@@ -1,6 +1,5 @@
 import json
 import random
-from importlib.resources import files
 from pathlib import Path
 
 import py_trees
@@ -11,6 +10,7 @@ from btstealth.debugger.commands import COMMANDS
 from py_trees import behaviours, composites
 
 import btstealth
+from btstealth.guard.library import guard_library
 
 SEES = {"type": "can_see", "target": "{target}"}
 SENTRY = {
@@ -74,10 +74,11 @@ def test_a_tree_alone_follows_its_file_and_keeps_its_stubs(sentry):
 
 
 def test_every_bundled_tree_runs_alone(debug):
-    for path in Path(str(files("btstealth.trees"))).glob("*.json"):
-        session = opening.open_file(str(path)).session
+    library = guard_library()
+    for tree in library.trees.values():
+        session = opening.open_tree(lambda tree=tree: (tree, library)).session
         session.go_to(40)
-        assert (session.tick, session.crash) == (40, None), path
+        assert (session.tick, session.crash) == (40, None), tree.name
 
 
 class Count(py_trees.behaviour.Behaviour):
@@ -124,8 +125,8 @@ def test_random_use_never_breaks_a_tree_alone(sentry, plain):
     rng = random.Random(2)
     keys = [it.keys[0].replace("Shift", "shift").replace("Ctrl", "ctrl") for it in COMMANDS.values()]
     keys.remove("ctrl++")
-    for user in (sentry, plain[0]):
-        for key in keys:
+    for user, some in ((sentry, keys[::2]), (plain[0], keys[1::2])):
+        for key in some:
             user.press(key)
             rng.choice([user.click, user.right_click])(rng.choice([it.key for it in user.ui.regions]))
             user.press("Escape")

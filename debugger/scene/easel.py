@@ -1,0 +1,30 @@
+"""One picture of a level while it is being drawn: what all of its layers share."""
+
+from btstealth.level import Tile
+
+from ..kit.box import Box, Point, clamp
+from ..kit.canvas import Canvas
+from .beams import Beams
+from .camera import Camera
+from .labels import Caption
+from .scene import LevelScene
+from .terrain import TILE_COLOURS
+
+FLOOR = TILE_COLOURS[Tile.FLOOR]
+
+
+class Easel:
+    def __init__(self, canvas: Canvas, camera: Camera, scene: LevelScene) -> None:
+        self.canvas, self.camera, self.scene = canvas, camera, scene
+        self.frame, self.level = scene.frame, scene.level
+        self.icon_size = clamp(camera.zoom * 0.8, 9, 24)
+        self.beams = Beams(canvas, camera, scene.sensed_level or scene.level, scene.frame.lamps)
+        # Captions go on last, where they cover none of `bodies`.
+        self.captions: list[Caption] = []
+        self.bodies: list[Box] = []
+        # The legend's symbols that have been drawn, and the chance that the brightest tile stands for.
+        self.drawn: set[str] = set()
+        self.greatest_belief = 0.0
+
+    def shows(self, position: Point, reach: float = 1) -> bool:
+        return self.camera.box(position, 2 * reach, 2 * reach).overlaps(self.canvas.clip)
