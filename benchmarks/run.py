@@ -9,6 +9,7 @@ TAKE_MAPS = ("routing", "crowds", "search_quality")
 BENCHMARKS = (
     "tree_tick",
     "routing",
+    "obstacles",
     "crowds",
     "features",
     "recording",

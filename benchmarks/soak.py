@@ -46,7 +46,8 @@ class Game:
             swap_a_guard(self)
 
     def spots(self, count: int) -> list[Cell]:
-        return [spot for spot in self.rng.sample(self.floor, count + 9) if spot not in self.built][:count]
+        level, spots = self.world.level, self.rng.sample(self.floor, count + 20)
+        return [it for it in spots if it not in self.built and level.nearest_fit(it) == it][:count]
 
     def spot(self) -> Cell:
         return self.spots(1)[0]
@@ -111,7 +112,8 @@ def swap_a_guard(game: Game) -> None:
     at, *route = game.spots(4)
     stops = [{"at": route[0], "wait": 3, "facing": 90}, *route[1:]]
     patrol = {"type": "patrol", "route": stops, "mode": rng.choice(["loop", "ping_pong"])}
-    if all(guard.distance_to(at) > 1 for guard in world.guards.values()):
+    radius = 0.7 if rng.random() < 0.2 and world.level.body_fits(at, 0.7) else 0.3
+    if all(guard.distance_to(at) > 1.5 for guard in world.guards.values()):
         world.add_guard(
             f"guard{next(game.names)}",
             at,
@@ -121,6 +123,7 @@ def swap_a_guard(game: Game) -> None:
             faction=rng.choice(["guards"] * 4 + ["staff", "bandits"]),
             senses=["scent"],
             order=rng.choice([None, {"type": "walk", "to": route[0]}, *[patrol] * 3]),
+            radius=radius,
             radio=rng.random() < 0.3,
             squad=rng.choice(["day", "night"]),
             keys=[door for door in world.level.doors if rng.random() < 0.3],
@@ -163,7 +166,24 @@ def change_a_tile(game: Game) -> None:
     if len(game.built) >= 8:
         game.world.level.set_tile(game.built.pop(0), ".")
     game.built.append(game.spot())
-    game.world.level.set_tile(game.built[-1], game.rng.choice("#=%H,"))
+    game.world.level.set_tile(game.built[-1], game.rng.choice("#=%H,_"))
+
+
+@deed
+def move_an_obstacle(game: Game) -> None:
+    level, rng, (x, y) = game.world.level, game.rng, game.spot()
+    if len(level.obstacles) >= 8:
+        level.remove_obstacle(min(level.obstacles))
+    shape = rng.choice(["line", "polygon", "rectangle", "ellipse"])
+    points = [
+        (x + rng.uniform(-1.5, 1.5), y + rng.uniform(-1.5, 1.5)) for _ in range(2 + (shape == "polygon"))
+    ]
+    level.add_obstacle(points, shape=shape, low=rng.random() < 0.3)
+
+
+@deed
+def throw_smoke(game: Game) -> None:
+    game.world.add_smoke(game.rng.choice([game.spot(), game.guard().position]), radius=2, seconds=12)
 
 
 @deed
@@ -300,8 +320,11 @@ def broken_invariants(world: World) -> Iterator[str]:
 
 def is_cut_off(guard: Guard) -> bool:
     level, goals = guard.level, destinations(guard)
+    if guard.profile.radius > 0.5:  # it is sent to places that others can get to
+        goals = [*goals, *filter(None, (order.args.get("at") for order in guard.orders))]
     return not all(
-        level.is_walkable(it) and level.route(guard.position, it, closed=level.locked_doors) for it in goals
+        level.is_walkable(it) and level.route(guard.position, it, guard.profile.radius, level.locked_doors)
+        for it in goals
     )
 
 

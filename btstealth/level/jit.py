@@ -10,8 +10,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
-from numba.core.types import unliteral
-from numba.extending import register_jitable
+from numba.core.types import Dispatcher, unliteral
+from numba.core.typing.templates import infer_global
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -55,15 +55,19 @@ class _KernelCache(FunctionCache):
         return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
-def _compile(function: Function, options: dict[str, Any]) -> Function:
+def _dispatcher(function: Function, options: dict[str, Any]) -> Any:
     compiled: Any = numba.njit(**options)(function)
-    if compiled is function:  # NUMBA_DISABLE_JIT
-        return function
+    if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
+        # numba would compile it once more for each constant that another kernel passes it.
+        template = compiled.get_call_template
+        compiled.get_call_template = lambda args, keywords: template(tuple(map(unliteral, args)), keywords)
+    return compiled
+
+
+def _compile(function: Function, options: dict[str, Any]) -> Function:
+    compiled = _dispatcher(function, options)
     with contextlib.suppress(RuntimeError):  # neither the install nor the user's cache folder can be written
         compiled._cache = _KernelCache(function)  # type: ignore[no-untyped-call]
-    # numba would compile it once more for each constant that another kernel passes it.
-    template = compiled.get_call_template
-    compiled.get_call_template = lambda args, keywords: template(tuple(map(unliteral, args)), keywords)
     return cast(Function, compiled)
 
 
@@ -78,8 +82,13 @@ def light_kernel(function: Function) -> Function:
 
 
 def subkernel(function: Function) -> Function:
-    """Mark a piece of a kernel, which is compiled into it. It cannot allocate."""
-    return register_jitable(forceinline=True, **_NO_ALLOCATION)(function)
+    """Mark a piece of a kernel, which is compiled into it. It cannot allocate. Python calls it as it is."""
+    # Unlike `register_jitable`, this compiles it once, and not again for each kind of caller.
+    compiled = _dispatcher(function, _NO_ALLOCATION | {"forceinline": True, "no_cpython_wrapper": True})
+    if compiled is not function:
+        vars(function)["compiled"] = compiled  # numba holds it only weakly
+        infer_global(function, Dispatcher(compiled))  # type: ignore[no-untyped-call]
+    return function
 
 
 def with_fixed_types(function: Function) -> Function:

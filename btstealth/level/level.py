@@ -557,7 +557,7 @@ def _as_door(state: Door) -> Door:
 
 def _as_tiles(tiles: Collection[Cell]) -> list[Cell]:
     try:
-        return [tile_at(tile) for tile in tiles]
+        return list(map(tile_at, tiles))
     except TypeError:
         raise InputError(f"`closed` is a collection of tiles, not {tiles!r}") from None
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from btstealth.actors.bodies import GUARD, LONGEST_STEP, NOBODY, Table, is_solid
 from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, Barriers, kernel, subkernel
-from btstealth.level.barriers import FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
+from btstealth.level.barriers import CELLS, FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
 from btstealth.level.collision import from_side
 
 # Body.signal
@@ -28,26 +28,31 @@ Rows = NDArray[np.int64]
 
 
 @subkernel
-def _wall_met(barriers: Barriers, body: Any, x: float, y: float) -> bool:
-    """Whether stepping to (x, y) pushes into an obstacle, or a tile, which is left in door_x, door_y."""
-    tiles, cells, sides, _ = barriers
-    reach = max(body.radius, LONGEST_STEP)
+def _side_met(barriers: Barriers, body: Any, x: float, y: float) -> bool:
+    _, cells, sides, _ = barriers
+    reach = max(body.radius, LONGEST_STEP)  # a small body could step right over a thin wall
     for tile_y in range(math.floor(y - reach + 0.5), math.floor(y + reach + 0.5) + 1):
         for tile_x in range(math.floor(x - reach + 0.5), math.floor(x + reach + 0.5) + 1):
             side = first_side(cells, tile_x, tile_y)
             while side != NO_SIDE:
-                after, before = (
-                    length(*from_side(sides, side, x, y)),
-                    length(*from_side(sides, side, body.x, body.y)),
-                )
-                if (
-                    after < min(body.radius - 1e-6, before - 1e-12)
-                    or crossing(sides, side, body.x, body.y, x, y) <= 1
-                ):
-                    body.door_x = body.door_y = -1
+                after = length(*from_side(sides, side, x, y))
+                before = length(*from_side(sides, side, body.x, body.y))
+                is_deeper = after < body.radius - 1e-6 and after < before - 1e-12
+                if is_deeper or crossing(sides, side, body.x, body.y, x, y) <= 1:
                     return True
                 side = int(sides[side, NEXT])
-            if not blocks(tiles, FEET, tile_x, tile_y):
+    return False
+
+
+@subkernel
+def _wall_met(barriers: Barriers, body: Any, x: float, y: float) -> bool:
+    """Whether stepping to (x, y) pushes into an obstacle, or a tile, which is left in door_x, door_y."""
+    if len(barriers[CELLS]) and _side_met(barriers, body, x, y):
+        body.door_x = body.door_y = -1
+        return True
+    for tile_y in range(math.floor(y - body.radius + 0.5), math.floor(y + body.radius + 0.5) + 1):
+        for tile_x in range(math.floor(x - body.radius + 0.5), math.floor(x + body.radius + 0.5) + 1):
+            if not blocks(barriers[TILES], FEET, tile_x, tile_y):
                 continue
             after = length(max(abs(x - tile_x) - 0.5, 0.0), max(abs(y - tile_y) - 0.5, 0.0))
             before = length(max(abs(body.x - tile_x) - 0.5, 0.0), max(abs(body.y - tile_y) - 0.5, 0.0))

@@ -71,9 +71,11 @@ def floor_faults(level: Level, spot: Point, place: str) -> Iterator[Fault]:
     if not level.is_walkable(spot):
         on_map = -0.5 <= spot[0] < level.width - 0.5 and -0.5 <= spot[1] < level.height - 0.5
         where = "in a wall" if on_map else f"off the map, which is {level.width} by {level.height}"
-        yield Fault(
-            f"{label(spot)} is {where}; the nearest floor is {level.nearest_walkable(spot)}", place=place
-        )
+        floor: Point = level.nearest_walkable(spot)
+        if not level.is_walkable(floor):  # an obstacle covers that tile's centre
+            x, y = level.nearest_fit(floor) or floor
+            floor = round(x, 2), round(y, 2)
+        yield Fault(f"{label(spot)} is {where}; the nearest floor is {floor}", place=place)
 
 
 def door_faults(level: Level, tile: Cell, place: str) -> Iterator[Fault]:

@@ -34,6 +34,10 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
         world.add_guard("eye", (3, 0), facing=90, brain="camera", fixed=True)
         world.add_alarm_panel(floor[-1], squad="others")
         world.add_stimulus("scent", floor[60], radius=9, travels=["air", "sight", "sound"][seed])
+        if seed == 2:
+            for x, y in rng.sample(floor[40:], 12):
+                world.level.add_obstacle([(x + 0.2, y + 0.1), (x + 0.7, y + 0.9)], low=x % 2 == 0)
+                world.add_smoke((x, y), radius=1, seconds=y)
         vanish_along(world, (4, 1), (4, 1.1))
         guards, lines = list(world.guards.values()), []
         for _ in range(500):

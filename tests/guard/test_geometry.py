@@ -50,6 +50,11 @@ def test_an_obstacle_dropped_on_a_guard_moves_it_out():
     assert 2 < math.dist(guard.position, (5, 4)) < 3.2
 
 
+def test_a_place_in_an_obstacle_is_refused_with_one_that_is_not():
+    with pytest.raises(InputError, match=r"the nearest floor is \(5.4, 4.0\)"):
+        hall([(4, 3), (5.1, 5)], shape="rectangle").add_guard("g", (5, 4))
+
+
 def test_nobody_is_seen_touched_or_caught_through_a_thin_wall():
     world = hall([(5.5, -1), (5.5, 9)])
     world.add_guard("g", (5.2, 2))
@@ -109,9 +114,22 @@ def test_crouching_hides_someone_only_close_behind_low_cover():
     for at, crouched, hidden in ((5, 1), True, True), ((5, 1), False, False), ((7, 1), True, False):
         world = World(parse_grid("\n".join(["...._...."] * 3)))
         guard = world.add_guard("g", (0, 1))
-        world.add_intruder("thief", at).actor.body.crouched = crouched
+        world.add_intruder("thief", at).crouched = crouched
         play(world, 2)
         assert bool(guard.sees) != hidden
+
+
+def test_a_hunter_goes_round_low_cover_to_look_behind_it():
+    rows = ["." * 14] * 2 + ["........_....."] * 5 + ["." * 14] * 2
+    world = World(parse_grid("\n".join(rows)))
+    world.add_guard("g", (1, 4), brain="hunter")
+    thief = world.add_intruder("thief", (9, 4))
+    while "spotted" not in kinds(world.step()):
+        assert world.time < 5
+    thief.crouched = True
+    events = play(world, 15)
+    assert [it.cause for it in events if it.kind == "lost"][:1] == ["low cover at (8, 4)"]
+    assert "caught" in kinds(events)
 
 
 def test_smoke_stops_sight_for_a_time_and_is_saved_forked_and_recorded(tmp_path):

@@ -153,7 +153,8 @@ class PickSpot(Leaf):
         # A spot underfoot or in a doorway would be a poor place to stop, but is better than none.
         for _ in range(8):
             x, y = tiles[int(guard.random.random() * len(tiles))].tolist()
-            if guard.distance_to((x, y)) >= min(3, radius / 2) and (x, y) not in level.doors:
+            has_room = (x, y) not in level.doors and level.nearest_fit((x, y), guard.profile.radius)
+            if has_room and guard.distance_to((x, y)) >= min(3, radius / 2):
                 break
         self.write(self.into, (float(x), float(y)))
         return SUCCESS

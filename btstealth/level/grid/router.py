@@ -209,7 +209,8 @@ class Router:
             under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
             shut = under[: tiles_under(barriers, radius, shut, under)] if len(shut) else shut
         else:
-            first, last = self._way_in(start), tile_at(goal) if self.graph.has_node(tile_at(goal)) else None
+            first, last = self._way_in(start), tile_at(goal)
+            last = last if self.graph.has_node(last) else None
         if first is None or last is None:
             return None
         space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped, directions != 4)
