@@ -14,7 +14,8 @@ from .camera import Camera
 from .map_art import WALL_OUTLINE, MapArt
 from .shapes import Obstacles, fill_obstacle
 
-TILE_COLOURS = {
+# A kind of tile with no colour of its own is grey.
+TILE_COLOURS = dict.fromkeys(Tile, (70, 74, 84)) | {
     Tile.WALL: (16, 19, 26),
     Tile.FLOOR: (37, 43, 57),
     Tile.DOOR: (37, 43, 57),
