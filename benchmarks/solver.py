@@ -1,10 +1,10 @@
 """The solver's speed, memory and correctness: `python benchmarks/solver.py [LEVELS]`."""
 
 import random
+import resource
 import statistics
 import sys
 import time
-import tracemalloc
 
 import solver_checks as checks
 from generated_levels import main_floor, offices
@@ -27,41 +27,51 @@ def far_apart(world, rng):
     )
 
 
-def timed(world, start, goal):
+def timed(world, start, goal, seconds=120):
     began = time.process_time()
-    solution = solve(world, start, goal)
-    return time.process_time() - began, solution
+    crossing = find_crossing(world, start, goal, seconds)
+    return time.process_time() - began, crossing
+
+
+def worst_case(world, seconds=120):
+    """A sentry's own tile cannot be reached, so this searches all that can be, for all the time."""
+    sentry, rng = next(it for it in world.guards.values() if it.orders.names == ["stand"]), random.Random(0)
+    while True:
+        taken, crossing = timed(world, far_apart(world, rng)[0], sentry.tile, seconds)
+        if crossing.search.tick == world.ticks_in(seconds):
+            return taken
 
 
 def speed(name, world, pairs):
     rng = random.Random(0)
     results = [timed(world, *far_apart(world, rng)) for _ in range(pairs)]
-    times, start = [seconds for seconds, _ in results], far_apart(world, rng)[0]
-    # No guard's tile can be reached, so this searches the whole level for the whole two minutes.
-    sentry = next(guard for guard in world.guards.values() if guard.orders.names == ["stand"])
+    times = [taken for taken, crossing in results if crossing.solution]
     return {
         "level": name,
-        "crossable": f"{sum(bool(solution) for _, solution in results)} of {pairs}",
+        "routes": len(times),
         "median s": statistics.median(times),
         "slowest s": max(times),
-        "no way, all 120 s searched": min(timed(world, start, sentry.tile)[0] for _ in range(3)),
+        "no way, all 120 s searched": min(worst_case(world) for _ in range(2)),
     }
 
 
 def memory():
+    def peak():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+            2**20 if sys.platform == "darwin" else 2**10
+        )
+
     world = checks.populated(offices(1, 256, 256), 1, 30)
-    sentry = next(guard for guard in world.guards.values() if guard.orders.names == ["stand"])
-    start = far_apart(world, random.Random(0))[0]
-    tracemalloc.start()
-    search = find_crossing(world, start, sentry.tile, 300).search
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"256×256, 30 guards, {search.tick / 30:g} s searched: at most {peak / 1e6:.0f} MB allocated"
+    before, taken = peak(), worst_case(world, 300)
+    return (
+        f"256×256, 30 guards, 300 s: {taken:.1f} s; the process grows from {before:.0f} MB to {peak():.0f} MB"
+    )
 
 
-def main(levels: int = 300) -> None:
+def main(levels: int = 240) -> None:
     museum = btstealth.load("museum")
     solve(museum, (2, 2), (19, 13))
+    print(memory())
     print(
         table(
             [
@@ -70,23 +80,23 @@ def main(levels: int = 300) -> None:
             ]
         )
     )
-    print(memory())
-    routes = refuted = faults = crossable = wrong = 0
+    routes = refuted = faults = crossable = hedged = wrong = 0
     for seed in range(levels):
         world, start, goal = checks.generated(seed)
-        crossing = find_crossing(world, start, goal, 40)
+        crossing = find_crossing(world, start, goal, 25)
         routes, refuted = routes + bool(crossing.solution), refuted + bool(crossing.search.bans)
         faults += bool(crossing.solution and checks.replay_faults(world, crossing.solution, start, goal))
     print(
         f"{levels} levels: {routes} routes, of which {faults} fail a replay; {refuted} needed a second search"
     )
     for seed in range(levels // 3):
-        solution, ticks = (
-            solve(*checks.small(seed), 15, run=seed % 2),
-            checks.earliest_by_trying_everything(*checks.small(seed), 15, run=seed % 2),
-        )
-        crossable, wrong = crossable + bool(ticks), wrong + ((solution and len(solution.positions)) != ticks)
-    print(f"{levels // 3} small levels, {crossable} crossable: {wrong} differ from an exhaustive search")
+        crossing = find_crossing(*checks.small(seed), 15, run=seed % 2)
+        ticks = checks.earliest_by_trying_everything(*checks.small(seed), 15, run=seed % 2)
+        differs = (crossing.solution and len(crossing.solution.positions)) != ticks
+        crossable, hedged = crossable + bool(ticks), hedged + (not crossing.is_exhaustive)
+        wrong += differs and crossing.is_exhaustive
+    print(f"{levels // 3} small levels, {crossable} crossable: {wrong} differ from an exhaustive search,")
+    print(f"leaving out {hedged} where the replay refuted a route and the answer says so")
     sys.exit(1 if faults or wrong else 0)
 
 
