@@ -50,6 +50,12 @@ def meddle(world, dice):
             lambda: door and level.set_door(door, btstealth.Door.OPEN),
             lambda: level.set_tile(wall, dice.choice(".+")),
             lambda: level.graph.add_edge(*dice.sample(floor, 2), weight=2.0),
+            lambda: level.add_obstacle(
+                [(spot[0] + 0.5, spot[1] + end) for end in (-0.5, 0.5)], low=spot[0] > 6
+            ),
+            lambda: level.obstacles and level.remove_obstacle(min(level.obstacles)),
+            lambda: world.add_smoke(spot, radius=1.5, seconds=2),
+            lambda: level.graph.add_node(spot, trodden=[world.tick]),
             lambda: guard.orders.push("walk", to=spot),
             lambda: guard.knocked_out or guard.orders.pop(),
             lambda: setattr(guard, "facing", dice.uniform(0, 360)),
