@@ -20,7 +20,7 @@ from btstealth.guard.guard import Guard, KnockOut, Revive, TuneGuard
 from btstealth.guard.library import guard_library, library_with
 from btstealth.level import Cell, Level, Position, tile_at
 from btstealth.perception.alarms import AlarmPanel, AlertLevel
-from btstealth.perception.emitters import StimulusSpec, Travels
+from btstealth.perception.emitters import Emitter, StimulusSpec, Travels
 from btstealth.perception.evidence import EMPTY_POST, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
 from btstealth.storage import saves
@@ -110,6 +110,11 @@ class World(Strict):
     @property
     def alarm_panels(self) -> list[AlarmPanel]:
         return list(self.simulation.perception.squads.panels.alarm_panels)
+
+    @property
+    def stimuli(self) -> list[Emitter]:
+        """Those added and the marks of scent trails, oldest first."""
+        return list(self.simulation.perception.emitters.stimuli)
 
     @property
     def blend(self) -> float:

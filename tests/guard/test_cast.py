@@ -129,6 +129,34 @@ def test_a_hunter_does_not_say_of_someone_on_camera_that_they_cannot_have_gone_f
     assert [it.text for it in play(btstealth.load("camera"), 5, "said")] == ["On my way!"]
 
 
+def test_a_camera_reports_each_alarm_that_it_raises_once():
+    assert [it.guard for it in play(btstealth.load("camera"), 8, "alarm_raised")] == ["eye"]
+
+
+def panning(at, angles, grid=None, **fields):
+    order = {"type": "pan", "angles": angles, "pause": 0.2}
+    return world_of(grid or room(9, 5), at, brain="camera", fixed=True, order=order, **fields)
+
+
+@pytest.mark.parametrize("movement", ["free", "grid4"])
+@pytest.mark.parametrize(
+    ("at", "grid", "facing", "side"),
+    [((5, 0), None, 0, 1), ((5, 6), None, 0, -1), ((1, 1), "...\n###\n...", 270, -1)],
+)
+def test_a_camera_pans_a_half_turn_across_its_room_and_not_through_its_wall(movement, at, grid, facing, side):
+    world = panning(at, [180, 0], grid, facing=facing, movement=movement)
+    outwards = [
+        side * math.sin(math.radians((world.step(), world.guards["hall"].facing)[1])) for _ in range(90)
+    ]
+    assert min(outwards) > -1e-6 and max(outwards) > 0.99
+
+
+def test_a_camera_holds_on_something_half_seen_instead_of_panning_past():
+    world = panning((5, 0), [170, 10], facing=170, view_angle=40, turn_speed=60, near_range=0)
+    world.add_intruder("thief", (5, 4))
+    assert play(world, 3, "spotted")
+
+
 def test_a_fixed_guard_blocks_nobody_and_leaves_no_body():
     world = hunter_world(room(9, 1), (1, 1), order={"type": "walk", "to": (9, 1)})
     eye = world.add_guard("eye", (5, 1), fixed=True)
@@ -153,9 +181,10 @@ def test_a_stimulus_travels_in_its_own_way(travels, wall, facing, is_sensed):
     world = hunter_world(f"..{wall}..", (1, 0), facing=facing, senses=["odd"])
     world.add_guard("numb", (4, 0), facing=180)
     world.add_stimulus("odd", (3, 0), radius=6, seconds=1, travels=travels)
+    assert [(it.kind, it.at, it.until) for it in world.stimuli] == [("odd", (3, 0), 1)]
     assert [it.guard for it in play(world.fork(), 2, "sensed")] == ["hall"] * is_sensed
     world.step(32)
-    assert not world.guards["hall"].perceiver.sensed
+    assert not world.guards["hall"].perceiver.sensed and not world.stimuli
 
 
 def test_a_dog_follows_a_scent_into_a_hiding_place_and_never_speaks():
@@ -163,6 +192,28 @@ def test_a_dog_follows_a_scent_into_a_hiding_place_and_never_speaks():
     clean.intruders["thief"].scent = 0
     assert {it.text for it in play(world, 20, "said")} == {"Woof!"}
     assert world.intruders["thief"].caught and not play(clean, 20, "caught")
+
+
+@pytest.mark.parametrize("movement", ["free", "grid4"])
+def test_a_dog_drops_the_trail_of_someone_whom_it_has_caught(movement):
+    world = btstealth.load("dog", movement=movement)
+    assert len(play(world, 15, "order_pushed")) == 4 and world.intruders["thief"].caught
+
+
+def test_a_cowering_civilian_runs_again_from_someone_who_comes_near():
+    world = world_of(room(40, 3), (7, 2), (3, 2), brain="civilian", facing=180)
+    world.step(150)
+    clerk = world.guards["hall"]
+    world.intruders["thief"].position = (clerk.position[0] - 1, clerk.position[1])
+    world.step(120)
+    assert clerk.distance_to(world.intruders["thief"].position) > 6
+
+
+def test_a_cornered_civilian_does_not_think_it_safe_with_the_target_in_sight():
+    world = world_of(room(8, 1), (7, 1), (4, 1), brain="civilian", facing=180)
+    assert not play(world, 15, "order_pushed", order="return")
+    world.remove("thief")
+    assert play(world, 12, "order_pushed", order="return")
 
 
 def test_a_civilian_tells_a_guard_who_makes_the_arrest():
@@ -176,6 +227,25 @@ def test_an_escort_keeps_by_its_charge_and_goes_back_to_it_after_a_fight():
         for _ in range(60)
     ]
     assert max(gaps[:30]) < 3.5 and gaps[-1] < 3.5 and world.guards["bandit"].caught
+
+
+def escorted(**fields):
+    world = world_of(room(14, 3), (1, 2), brain="escort", blackboard={"charge": "envoy"}, **fields)
+    return world, world.add_guard("envoy", (7, 2), brain="civilian", faction="guests")
+
+
+def test_an_escort_looks_round_for_a_charge_who_is_behind_it():
+    world, envoy = escorted(facing=180)
+    world.step(240)
+    assert world.guards["hall"].distance_to(envoy.position) < 2
+
+
+@pytest.mark.parametrize("movement", ["free", "grid4"])
+def test_an_escort_wakes_its_charge(movement):
+    world, _ = escorted(movement=movement)
+    world.step(15)
+    world.knock_out("envoy")
+    assert play(world, 4, "revived", who="envoy")
 
 
 def test_an_alert_rises_decays_and_changes_patrols():
@@ -208,6 +278,26 @@ def test_the_player_can_stop_an_alarm_at_its_panel():
     assert told(lambda world: None) == (True, True)
     assert told(lambda world: world.knock_out("sentry")) == (False, False)
     assert told(lambda world: world.add_alarm_panel((11, 0), on=False)) == (False, False)
+
+
+@pytest.mark.parametrize("movement", ["free", "grid4"])
+@pytest.mark.parametrize(("at", "facing", "thief"), [((7, 1), 0, (12, 1)), ((5, 1), 180, (0, 1))])
+def test_a_panel_on_a_wall_between_two_rooms_is_worked_from_either(movement, at, facing, thief):
+    world = hunter_world("\n".join(["......#......"] * 4), at, thief, facing=facing, movement=movement)
+    world.add_alarm_panel((6, 3))
+    assert play(world, 4, "alarm_raised")
+
+
+@pytest.mark.parametrize("news", ["alarm", "arrest"])
+def test_a_guard_stops_running_for_a_panel_that_is_no_longer_needed(news):
+    world = hunter_world(room(30, 3), (6, 2), (2, 2), facing=180, radio=True)
+    world.add_alarm_panel((24, 0))
+    assert play(world, 1.2, "order_pushed", order="sound_alarm")
+    if news == "alarm":
+        world.report("thief", (2, 2))
+    else:
+        world.add_guard("mate", (1, 2), radio=True)
+    assert not play(world, 8, "alarm_raised")
 
 
 def test_reinforcements_join_a_hunt_in_progress_and_not_one_that_is_over():

@@ -1,14 +1,14 @@
-"""Leaves for alert levels and alarm panels."""
+"""Leaves for alert levels, alarm panels and cameras."""
 
 import math
 
 from btstealth.events import AlarmRaised
-from btstealth.geometry import Point, bearing, label
+from btstealth.geometry import Point, ahead, bearing, label, turn_between
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
-from btstealth.level import tile_at
+from btstealth.level import Cell, tile_at
 from btstealth.perception.alarms import ALERT_LEVELS, AlertLevel
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, condition
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Seconds for which a guard passes over a panel that it found dead, and for which a call of "in sight" holds.
 DEAD_FOR = 120.0
@@ -37,10 +37,12 @@ def is_watched(guard: Guard, target: str) -> bool:
 
 
 @condition
-def needs_alarm(guard: Guard) -> bool:
-    """Whether the guard's squad has alarm panels, and it knows of no alarm."""
+def needs_alarm(guard: Guard, target: str | None = None) -> bool:
+    """Whether the guard's squad has alarm panels, and it knows of no alarm, nor of this target's arrest."""
     panels = guard.perception.squads.panels
-    return bool(panels.alarm_panels and guard.alert_level != "alarm" and panels.of_squad(guard.squad))
+    if not panels.alarm_panels or (target and target in guard.memory and guard.memory[target].caught):
+        return False
+    return guard.alert_level != "alarm" and bool(panels.of_squad(guard.squad))
 
 
 class FindAlarmPanel(Leaf):
@@ -57,7 +59,7 @@ class FindAlarmPanel(Leaf):
         spots = [it.at for it in panels.of_squad(guard.squad) if guard.now >= dead.get(tile_at(it.at), 0)]
         if any(_is_claimed(guard, spot) for spot in spots):
             return FAILURE
-        walks = [(_walk(guard, spot), spot) for spot in spots if guard.distance_to(spot) <= self.within]
+        walks = [(_way_to(guard, spot)[0], spot) for spot in spots if guard.distance_to(spot) <= self.within]
         walk, spot = min(walks, default=(math.inf, guard.position))
         if walk > self.within:
             return FAILURE
@@ -66,9 +68,14 @@ class FindAlarmPanel(Leaf):
         return SUCCESS
 
 
-def _walk(guard: Guard, spot: Point) -> float:
-    route = guard.locomotion.route_to(guard.level.nearest_walkable(spot))
-    return route.cost if route else math.inf
+def _way_to(guard: Guard, panel: Point) -> tuple[float, Cell]:
+    """The shortest walk to a panel, and where it ends. One on a wall can be worked from any open side."""
+    level, (x, y) = guard.level, tile_at(panel)
+    sides = [] if level.is_walkable(panel) else [(x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)]
+    tiles = list(filter(level.is_walkable, sides)) or [level.nearest_walkable(panel)]
+    return min(
+        (route.cost if (route := guard.locomotion.route_to(tile)) else math.inf, tile) for tile in tiles
+    )
 
 
 def _is_claimed(guard: Guard, spot: Point) -> bool:
@@ -79,18 +86,26 @@ def _is_claimed(guard: Guard, spot: Point) -> bool:
 
 
 class PullAlarm(Leaf):
-    """Work an alarm panel within arm's length, to tell its squads of a target. Fails if it is dead."""
+    """Run to an alarm panel and work it, to tell its squads of a target. Fails if it is dead or cut off."""
 
     at: Position
     target: str
     seconds: Seconds = 1.0
 
     def enter(self, guard: Guard) -> None:
-        self.began = self.start_timer()
+        self.side = _way_to(guard, self.at)[1]
+        self.began: float | None = None
 
     def step(self, guard: Guard) -> Status:
         squads, tile = guard.perception.squads, tile_at(self.at)
-        if guard.distance_to(self.at) <= ARMS_LENGTH and self.target in guard.memory:
+        is_at_hand = guard.distance_to(self.at) <= ARMS_LENGTH and guard.distance_to(self.side) <= 1
+        if not is_at_hand:
+            self.began = None
+            if guard.locomotion.move_to(self.side, True) is RUNNING:
+                return RUNNING
+        elif self.target in guard.memory:
+            if self.began is None:
+                self.began = self.start_timer()
             if self.at != guard.position:
                 guard.face(bearing(guard.position, self.at))
             if not self.has_elapsed(self.began, self.seconds):
@@ -102,3 +117,19 @@ class PullAlarm(Leaf):
                 return SUCCESS
         guard.memory.dead_panels[tile] = guard.now + DEAD_FOR
         return FAILURE
+
+
+@action
+def pan_to(guard: Guard, angle: float) -> Status:
+    """Turn to an angle. A half turn goes by way of open floor, and of the way that the guard first faced."""
+    left = turn_between(guard.facing, guard.locomotion.nearest_facing(angle))
+    if abs(left) > 180 - 1e-6:
+        angle = min(
+            (guard.facing + 90, guard.facing - 90),
+            key=lambda way: (
+                not guard.level.is_walkable(ahead(guard.position, way, 1)),
+                abs(turn_between(way, guard.profile.facing)),
+            ),
+        )
+    guard.face(angle)
+    return SUCCESS if abs(left) < 1e-6 else RUNNING

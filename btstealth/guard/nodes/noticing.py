@@ -4,7 +4,7 @@ import math
 
 import msgspec
 
-from btstealth.events import EvidenceFound, Glimpsed, Heard, Told
+from btstealth.events import AlarmRaised, EvidenceFound, Glimpsed, Heard, Told
 from btstealth.geometry import bearing, label
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
@@ -179,7 +179,12 @@ class HearsReport(Leaf):
 @action
 def call_out(guard: Guard, target: str) -> Status:
     """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
-    return SUCCESS if guard.perception.squads.call_out(guard.perceiver, target) else FAILURE
+    raises_alarm = guard.profile.fixed and guard.alert_level != "alarm"
+    if not guard.perception.squads.call_out(guard.perceiver, target):
+        return FAILURE
+    if raises_alarm and guard.alert_level == "alarm":
+        guard.emit(AlarmRaised, f"raised the alarm at {label(guard.position)}", at=guard.tile, target=target)
+    return SUCCESS
 
 
 class SeesEvidence(Leaf):
