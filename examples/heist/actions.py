@@ -9,7 +9,7 @@ from pygame import Vector2
 
 import btstealth
 
-from .game import KEY, THIEF, Game
+from .game import KEY, STAFF, THIEF, Game
 from .props import Cell, Point
 
 REACH = 1.6
@@ -22,18 +22,32 @@ class Action(NamedTuple):
 
 
 def use(game: Game) -> Action | None:
-    """The nearest door or lamp."""
+    """The nearest door, lamp, disguise, camera or alarm panel."""
+    world = game.world
     actions = [
-        Action("Switch off" if lamp.on else "Switch on", at, partial(game.switch, at))
-        for at, lamp in game.world.lamps.items()
-        if _in_reach(game, at)
+        Action("Switch off" if lamp.on else "Switch on", at, partial(world.switch_lamp, at, not lamp.on))
+        for at, lamp in world.lamps.items()
+    ]
+    actions += [
+        Action(f"Put on the {each.name}", each.at, partial(setattr, game.thief, "faction", STAFF))
+        for each in game.disguises
+    ]
+    actions += [
+        Action("Cut the camera's wire", guard.position, partial(world.knock_out, guard.name, revivable=False))
+        for guard in game.awake
+        if guard.profile.fixed
+    ]
+    actions += [
+        Action("Cut the alarm's wire", panel.at, partial(world.add_alarm_panel, panel.at, on=False))
+        for panel in world.alarm_panels
+        if panel.on
     ]
     doors = (_door_action(game, door) for door in game.level.doors if _in_reach(game, door))
-    return _nearest(game, [*actions, *filter(None, doors)])
+    return _nearest(game, [*(each for each in actions if _in_reach(game, each.at)), *filter(None, doors)])
 
 
 def knock_out(game: Game) -> Action | None:
-    """The nearest guard who has their back turned and has not recognised the thief."""
+    """The nearest watchman who has their back turned and has not recognised the thief."""
 
     def strike(name: str) -> None:
         game.world.knock_out(name)
@@ -42,7 +56,8 @@ def knock_out(game: Game) -> Action | None:
     actions = [
         Action("Knock out", guard.position, partial(strike, guard.name))
         for guard in game.awake
-        if THIEF not in guard.sees
+        if guard.profile.brain == "hunter"
+        and THIEF not in guard.sees
         and _in_reach(game, guard.position)
         and Vector2(1, 0).rotate(guard.facing).dot(Vector2(game.thief.position) - guard.position) < 0
     ]

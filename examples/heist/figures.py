@@ -8,16 +8,17 @@ from pygame import Rect, Surface, Vector2, draw
 
 from .style import GOLD, INK, PAPER, RED, TEAL, Colour, shade, write
 
-UNIFORM, SKIN = (70, 104, 190), (232, 190, 156)
+UNIFORM, JUMPER, OVERALLS = (70, 104, 190), shade(TEAL, 0.75), (226, 222, 204)
+SKIN, FUR, STEEL = (232, 190, 156), (176, 120, 62), (176, 184, 204)
 # Sprites are drawn this many times too big and scaled down, which smooths them.
 OVERSIZE = 3
 
 
 @lru_cache(maxsize=64)
-def _person(is_guard: bool, stride: int) -> Surface:
+def _person(coat: Colour, stride: int) -> Surface:
     """Seen from above, facing east."""
     image = Surface((132, 132), pygame.SRCALPHA)
-    coat = UNIFORM if is_guard else shade(TEAL, 0.75)
+    is_guard = coat == UNIFORM
     for y, swing in (44, stride), (70, -stride):
         draw.ellipse(image, INK, (50 + swing * 6, y, 36, 18))
     if is_guard:
@@ -27,16 +28,54 @@ def _person(is_guard: bool, stride: int) -> Surface:
     draw.circle(image, SKIN, (76, 66), 19)
     if is_guard:
         draw.ellipse(image, INK, (70, 48, 32, 36))
-    draw.circle(image, shade(coat, 0.55 if is_guard else 0.3), (66, 66), 21)
+    draw.circle(image, shade(UNIFORM, 0.55) if is_guard else shade(JUMPER, 0.3), (66, 66), 21)
     if is_guard:
         draw.circle(image, GOLD, (78, 66), 5)
     return image
 
 
-def person(
-    screen: Surface, at: Vector2, facing: float, is_guard: bool, gait: float, alpha: int = 255
-) -> None:
-    image = pygame.transform.rotozoom(_person(is_guard, round(3 * math.sin(gait))), -facing, 1 / OVERSIZE)
+@lru_cache(maxsize=8)
+def _dog(stride: int) -> Surface:
+    image = Surface((132, 132), pygame.SRCALPHA)
+    for x, y, swing in (36, 50, stride), (36, 82, -stride), (76, 50, -stride), (76, 82, stride):
+        draw.circle(image, shade(FUR, 0.7), (x + swing * 3, y), 7)
+    draw.line(image, FUR, (28, 66), (4, 66 + stride * 4), 7)
+    draw.ellipse(image, INK, (19, 45, 78, 42))
+    draw.ellipse(image, FUR, (22, 48, 72, 36))
+    draw.ellipse(image, shade(FUR, 0.4), (30, 55, 46, 22))
+    draw.circle(image, RED, (92, 66), 15)
+    draw.circle(image, FUR, (99, 66), 15)
+    draw.ellipse(image, FUR, (100, 58, 27, 16))
+    draw.circle(image, INK, (125, 66), 5)
+    for y in 47, 73:
+        draw.ellipse(image, shade(FUR, 0.4), (88, y, 17, 12))
+    return image
+
+
+@lru_cache(maxsize=2)
+def _camera(on: bool) -> Surface:
+    image, case = Surface((132, 132), pygame.SRCALPHA), shade(STEEL, 1 if on else 0.45)
+    draw.circle(image, shade(case, 0.5), (66, 66), 24)
+    draw.polygon(image, shade(case, 0.7), [(100, 66), (126, 48), (126, 84)])
+    draw.rect(image, case, (48, 49, 62, 34), border_radius=6)
+    draw.circle(image, RED if on else INK, (66, 66), 8)
+    return image
+
+
+def person(screen: Surface, at: Vector2, facing: float, coat: Colour, gait: float, alpha: int = 255) -> None:
+    _place(screen, _person(coat, round(3 * math.sin(gait))), at, facing, alpha)
+
+
+def dog(screen: Surface, at: Vector2, facing: float, gait: float) -> None:
+    _place(screen, _dog(round(3 * math.sin(gait))), at, facing)
+
+
+def camera(screen: Surface, at: Vector2, facing: float, on: bool) -> None:
+    _place(screen, _camera(on), at, facing)
+
+
+def _place(screen: Surface, sprite: Surface, at: Vector2, facing: float, alpha: int = 255) -> None:
+    image = pygame.transform.rotozoom(sprite, -facing, 1 / OVERSIZE)
     image.set_alpha(alpha)
     screen.blit(image, image.get_rect(center=at))
 
@@ -75,12 +114,33 @@ def lamp(screen: Surface, at: Vector2, on: bool) -> None:
     draw.circle(screen, (255, 250, 220) if on else (52, 52, 68), at, 8)
 
 
+def scent(screen: Surface, at: Vector2, freshness: float) -> None:
+    for angle in 0, 120, 240:
+        draw.circle(
+            screen, shade(TEAL, 0.3 + 0.3 * freshness), at + Vector2(0, 9 - 5 * freshness).rotate(angle), 2
+        )
+
+
+def alarm_panel(screen: Surface, at: Vector2, on: bool, flashing: bool) -> None:
+    draw.rect(
+        screen, shade(RED, 0.8) if on else shade(STEEL, 0.4), (at.x - 12, at.y - 13, 24, 26), border_radius=4
+    )
+    draw.circle(screen, PAPER if on else INK, at, 8)
+    if on:
+        draw.circle(screen, RED, at, 4)
+    if on and flashing:
+        draw.circle(screen, RED, at, 22, 3)
+
+
 def loot(screen: Surface, at: Vector2, look: str, time: float) -> None:
     draw.circle(screen, INK, at, 15)
     draw.circle(screen, TEAL if look == "diamond" else GOLD, at, 17 + 2 * math.sin(time * 4), 1)
     if look == "key":
         draw.circle(screen, GOLD, (at.x - 6, at.y), 5, 2)
         draw.lines(screen, GOLD, False, [(at.x - 2, at.y), (at.x + 9, at.y), (at.x + 9, at.y + 5)], 3)
+    elif look == "overalls":
+        half = [(3, -9), (11, -5), (9, -1), (6, -2), (6, 11), (2, 11), (0, 3)]
+        draw.polygon(screen, OVERALLS, [at + each for each in half + [(-x, y) for x, y in half[::-1]]])
     elif look == "diamond":
         corners = [at + corner for corner in [(-11, -3), (-6, -9), (6, -9), (11, -3), (0, 11)]]
         draw.polygon(screen, TEAL, corners)

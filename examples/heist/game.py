@@ -1,21 +1,26 @@
-"""The rules. The world holds the guards, doors and lamps, and `Progress` holds everything else."""
+"""The rules. The world holds the guards, doors, lamps and alarms, and `Progress` holds everything else."""
 
 import math
+from functools import partial
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from pygame import Vector2
 
 import btstealth
 
 from .physics import landing, skirt, slide
-from .props import MAP, Cell, Point, Prop, props
+from .props import MAP, Point, Prop, props
 
 THIEF, KEY, DIAMOND = "thief", "vault key", "diamond"
+# The factions that the thief can be taken for.
+UNDISGUISED, STAFF = "intruders", "staff"
+REINFORCEMENTS = "Gale", "Holt"
 WALK_SPEED, RUN_SPEED, RADIUS = 2.7, 4.8, 0.3
 THROW_RANGE, FLIGHT_SECONDS = 6.0, 0.45
 BELL, BELL_NOISE, COIN_NOISE = "the alarm bell", 26.0, 7.0
 PICKING_RANGE = 0.7
+HUNTS = "chase", "hunt", "sound_alarm", "follow_scent"
 # The thief stops this far from a guard, which is just too far to be felt.
 ELBOW_ROOM = 1.05
 
@@ -42,6 +47,7 @@ class Game:
         self.moving = False
         world.on(btstealth.events.OrderPushed, self._count_alarm)
         world.on(btstealth.events.Heard, self._answer_bell)
+        world.on(btstealth.events.AlarmRaised, self._reinforce)
 
     @classmethod
     def new(cls) -> "Game":
@@ -73,12 +79,25 @@ class Game:
         return [guard for guard in self.world.guards.values() if not guard.knocked_out]
 
     @property
+    def disguised(self) -> bool:
+        return self.thief.faction == STAFF
+
+    @property
+    def disguises(self) -> list[Prop]:
+        """Those still to be had. None would hide the diamond."""
+        return [] if self.disguised or DIAMOND in self.progress.taken else props("Disguises")
+
+    @property
+    def trespassing(self) -> bool:
+        return any(btstealth.tile_at(self.thief.position) in zone.tiles for zone in self.world.zones.values())
+
+    @property
     def seen(self) -> bool:
         return any(THIEF in guard.sees for guard in self.world.guards.values())
 
     @property
     def hunted(self) -> bool:
-        return any(guard.orders.top.name in ("chase", "hunt") for guard in self.world.guards.values())
+        return any(guard.orders.top.name in HUNTS for guard in self.awake)
 
     @property
     def hidden(self) -> bool:
@@ -92,7 +111,6 @@ class Game:
         self._pick_up()
         self._land_coins()
         self.world.update(dt)
-        self._wake_the_found()
 
     def aim(self, throw: Vector2 | None = None) -> Point:
         """Where a coin would land, thrown by this much or else straight ahead."""
@@ -105,14 +123,6 @@ class Game:
             self.progress.coins -= 1
             self.progress.flying.append(Coin(self.thief.position, self.aim(throw), self.world.time))
 
-    def switch(self, lamp: Cell) -> None:
-        """Switch a lamp. The nearest guard who can see it comes to find out why."""
-        witnesses = [each for each in self.awake if each.can_see(lamp)]
-        self.world.switch_lamp(lamp, not self.world.lamps[lamp].on)
-        witnesses += [each for each in self.awake if each.can_see(lamp)]
-        if witnesses:
-            min(witnesses, key=lambda guard: guard.distance_to(lamp)).orders.push("investigate", at=lamp)
-
     def _move(self, heading: Vector2, distance: float) -> None:
         self.progress.facing = heading.as_polar()[1]
         x, y = self.thief.position + heading * (RADIUS + 0.1)
@@ -122,7 +132,8 @@ class Game:
             self.world.open(door)
         start, step = self.thief.position, heading * distance
         for guard in self.awake:
-            step = skirt(start, step, guard.position, ELBOW_ROOM)
+            if not guard.profile.fixed:
+                step = skirt(start, step, guard.position, ELBOW_ROOM)
         # Running needs no code of ours: the world makes footsteps from how fast the thief moves.
         self.thief.position = slide(self.level, start, step, RADIUS)
 
@@ -132,22 +143,29 @@ class Game:
                 self.progress.taken.append(loot.name)
                 if loot.name == DIAMOND:
                     self.world.noise(loot.at, BELL_NOISE, BELL)
+                    self.thief.faction = UNDISGUISED
 
     def _land_coins(self) -> None:
         flying = self.progress.flying
         while flying and self.world.time >= flying[0].thrown + FLIGHT_SECONDS:
             self.world.noise(flying.pop(0).end, COIN_NOISE, "a coin")
 
-    def _wake_the_found(self) -> None:
-        guards = self.world.guards.values()
-        searchers = [guard for guard in guards if guard.orders.top.name == "search"]
-        for guard in guards:
-            if guard.knocked_out and any(other.distance_to(guard.position) < 1.5 for other in searchers):
-                self.world.revive(guard.name)
-
     def _answer_bell(self, event: btstealth.events.Heard) -> None:
         if event.what == BELL and event.guard:
             self.world.guards[event.guard].orders.push("search", at=event.at)
 
+    def _reinforce(self, _: btstealth.events.AlarmRaised) -> None:
+        """The first alarm brings more guards, by the steps that are farthest from the thief."""
+        if REINFORCEMENTS[0] in self.world.guards:
+            return
+        x, y = max(
+            (steps.at for steps in props("Reinforcements")), key=partial(math.dist, self.thief.position)
+        )
+        like_alder = structs.asdict(self.world.guards["Alder"].profile)
+        for place, name in enumerate(REINFORCEMENTS):
+            # The world tells a newcomer of the hunt, so they need no orders.
+            post = {"name": name, "at": (x + place, y), "facing": 90 if y < self.level.height / 2 else 270}
+            self.world.add_guard(**like_alder | post | {"order": None})
+
     def _count_alarm(self, event: btstealth.events.OrderPushed) -> None:
-        self.progress.alarms += event.order == "chase"
+        self.progress.alarms += event.order in ("chase", "sound_alarm", "keep_in_sight")

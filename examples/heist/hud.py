@@ -11,7 +11,7 @@ GOALS = {KEY: "Find the vault key", DIAMOND: "Steal the diamond", "van": "Get ba
 KEYS = {
     "WASD or arrows": "walk; push a door to open it",
     "Shift": "run, which guards can hear",
-    "E": "shut a door, or switch a lamp",
+    "E": "use a door, lamp, disguise, camera or alarm",
     "F or click": "throw a coin",
     "Space": "knock a guard out from behind",
     "F5, F9": "quick-save, quick-load",
@@ -25,6 +25,8 @@ def draw_status(screen: Surface, game: Game) -> None:
     write(screen, GOALS[game.goal.name], 26, TEAL, midleft=(16, 18))
     cover, colour = _cover(game)
     write(screen, cover, 26, colour, center=(width / 2, 18))
+    if game.world.alert_level() == "alarm":
+        write(screen, "ALARM", 26, RED, center=(width / 4, 18))
     purse = f"Coins {game.progress.coins}      Treasures {_treasures(game)}      {_clock(game)}"
     write(screen, purse, 24, PAPER, midright=(width - 16, 18))
 
@@ -37,6 +39,9 @@ def draw_briefing(screen: Surface) -> None:
     story = [
         "Find the key, steal the diamond and get back to the van.",
         "Keep to the dark. Hide in bushes and purple wardrobes, but not while watched.",
+        "Overalls from the store fool guards and cameras, except on red-striped floor.",
+        "They do not fool the dog, which can also follow your trail.",
+        "An alarm brings more guards. Cut the wires of cameras and alarm panels.",
     ]
     _card(screen, "HEIST", TEAL, story, KEYS, "Enter: play      R: restart      Q: quit")
 
@@ -46,7 +51,7 @@ def draw_ending(screen: Surface, game: Game) -> None:
     score = {
         "Time": _clock(game),
         "Treasures": _treasures(game),
-        "Times chased": str(progress.alarms),
+        "Times spotted": str(progress.alarms),
         "Knock-outs": str(progress.knock_outs),
     }
     if game.outcome == "caught":
@@ -82,6 +87,8 @@ def _cover(game: Game) -> tuple[str, Colour]:
         return "SEEN", RED
     if game.hidden:
         cover, colour = "Hidden", TEAL
+    elif game.disguised:
+        cover, colour = ("No staff allowed here", ORANGE) if game.trespassing else ("Disguised", TEAL)
     elif game.world.is_lit(game.thief.position):
         cover, colour = "In the light", GOLD
     else:

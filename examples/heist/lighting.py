@@ -19,7 +19,7 @@ LAMP_BANDS, CONE_BANDS = 12, 5
 class Lighting:
     def __init__(self, world: btstealth.World, size: tuple[int, int]) -> None:
         self._world, self._level = world, world.level
-        self._floor = paint_floor(world.level)
+        self._floor = paint_floor(world)
         self._beams = Surface(size)
         self._lit_for: object = None
         self._light = self._lit_floor = self._floor

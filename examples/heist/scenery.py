@@ -20,7 +20,7 @@ FLOORS = {
     "steel": (118, 138, 156),
 }
 WALL, WOOD, LEAF, STONE = (9, 10, 17), (128, 88, 54), (40, 98, 66), (190, 194, 208)
-WALL_EDGE = (96, 102, 140)
+WALL_EDGE, STRIPE = (96, 102, 140), (204, 84, 78)
 BOOKS = [(150, 62, 62), (66, 104, 140), (176, 146, 76), (74, 122, 92)]
 
 
@@ -28,14 +28,21 @@ def tile_box(x: int, y: int) -> Rect:
     return Rect(x * TILE, y * TILE, TILE, TILE)
 
 
-def paint_floor(level: btstealth.Level) -> Surface:
+def paint_floor(world: btstealth.World) -> Surface:
     """Everything that light falls on."""
+    level = world.level
     image, dice = Surface((level.width * TILE, level.height * TILE)), random.Random(1)
     for room in props("Rooms"):
         for box in _tiles_of(room.box):
             _floor_tile(image, box, room.look, dice)
         if room.look == "carpet":
             draw.rect(image, (196, 150, 84), room.box.inflate(-8, -8), 2)
+    for zone in world.zones.values():
+        for box in (tile_box(x, y) for x, y in zone.tiles):
+            draw.line(image, STRIPE, box.bottomleft, box.topright, 2)
+    for steps in props("Reinforcements"):
+        for x in range(steps.box.x - 14, steps.box.x + 60, 8):
+            image.fill(shade(STONE, 0.4), (x, steps.box.y - 16, 4, 32))
     for box in _boxes(level, Tile.WALL):
         image.fill((170, 170, 185), (box.x, box.bottom, TILE, 7), pygame.BLEND_MULT)
     return image

@@ -20,7 +20,10 @@ MOODS = {
     "investigate": (GOLD, "?"),
     "search": (ORANGE, "?"),
     "hunt": (ORANGE, "!"),
+    "follow_scent": (ORANGE, "!"),
     "chase": (RED, "!"),
+    "sound_alarm": (RED, "!"),
+    "keep_in_sight": (RED, "!"),
 }
 SPEECH_SECONDS, RING_SECONDS = 2.2, 0.6
 
@@ -61,24 +64,34 @@ class View:
             figures.door(
                 screen, place((x, y)), upright, state == btstealth.Door.OPEN, state == btstealth.Door.LOCKED
             )
+        for mark in self.world.stimuli:
+            if mark.until is not None:
+                figures.scent(screen, place(mark.at), (mark.until - self.world.time) / self.game.thief.scent)
         for lamp in self.world.lamps.values():
             figures.lamp(screen, place(lamp.at), lamp.on)
-        for loot in self.game.loot:
+        flashing = self.world.alert_level() == "alarm" and self._time % 0.6 < 0.3
+        for panel in self.world.alarm_panels:
+            figures.alarm_panel(screen, place(panel.at), panel.on, flashing)
+        for loot in self.game.loot + self.game.disguises:
             figures.loot(screen, place(loot.at), loot.look, self._time)
 
     def _draw_people(self, screen: Surface) -> None:
         game, gait = self.game, self._time * 11
         for guard in self.world.guards.values():
             at = self.camera.to_screen(guard.drawn_at(self.world.blend))
-            if guard.knocked_out:
+            facing, stride = guard.drawn_facing(self.world.blend), gait * any(guard.intent)
+            if guard.profile.fixed:
+                figures.camera(screen, at, facing, not guard.knocked_out)
+            elif guard.profile.brain == "dog":
+                figures.dog(screen, at, facing, stride)
+            elif guard.knocked_out:
                 figures.sleeper(screen, at, self._time)
             else:
-                figures.person(
-                    screen, at, guard.drawn_facing(self.world.blend), True, gait * any(guard.intent)
-                )
+                figures.person(screen, at, facing, figures.UNIFORM, stride)
         at = self.camera.to_screen(game.thief.position)
+        coat = figures.OVERALLS if game.disguised else figures.JUMPER
         figures.person(
-            screen, at, game.progress.facing, False, gait * game.moving, 170 if game.hidden else 255
+            screen, at, game.progress.facing, coat, gait * game.moving, 170 if game.hidden else 255
         )
 
     def _draw_noises(self, screen: Surface) -> None:

@@ -5,7 +5,7 @@ import pygame
 import pytest
 from heist import actions
 from heist.app import App
-from heist.game import DIAMOND, KEY, Game
+from heist.game import DIAMOND, KEY, REINFORCEMENTS, Game
 from heist.props import props
 from pygame import Vector2
 
@@ -117,6 +117,7 @@ def test_walking_in_at_the_front_door_loses_and_r_starts_again(app):
     start = picture(app)
     hold(app, 1.85, pygame.K_w)
     hold(app, 6, pygame.K_d)
+    hold(app, 3)
     assert (app.game.outcome, app.game.progress.alarms > 0) == ("caught", True)
     assert picture(app) != start
     press(app, pygame.K_F5)
@@ -181,6 +182,7 @@ def test_coins_and_running_are_heard_and_walking_is_not(app):
 def test_a_lamp_switched_off_in_front_of_a_guard_brings_it_over(app):
     app.game.thief.position = (21, 1)
     press(app, pygame.K_e)
+    hold(app, 0.1)
     assert not app.game.world.is_lit((21, 1))
     assert app.game.world.guards["Finch"].orders.top.name == "investigate"
 
@@ -219,11 +221,65 @@ def test_walking_into_a_guard_s_back_stops_short_of_being_felt(app):
     assert (app.game.thief.position[1], app.game.seen) == (pytest.approx(6.1, abs=0.06), False)
 
 
-def test_lifting_the_diamond_starts_a_search(app):
-    app.game.thief.position = (41, 4)
+def test_lifting_the_diamond_starts_a_search_and_spoils_a_disguise(app):
+    app.game.thief.position, app.game.thief.faction = (41, 4), "staff"
     hold(app, 0.5)
-    assert app.game.goal.name == "van"
+    assert (app.game.goal.name, app.game.disguised, app.game.disguises) == ("van", False, [])
     assert "search" in app.game.world.guards["Brook"].orders.names
+
+
+def test_the_camera_raises_the_alarm_unless_its_wire_is_cut(app):
+    def stand_in_the_vault():
+        app.game.thief.position = (42, 4)
+        hold(app, 8)
+        return app.game.progress.alarms > 0, "Gale" in app.game.world.guards
+
+    app.game.thief.position = (44, 4.6)
+    press(app, pygame.K_F5)
+    assert stand_in_the_vault() == (True, True)
+    press(app, pygame.K_F9)
+    press(app, pygame.K_e)
+    assert stand_in_the_vault() == (False, False)
+    app.draw()
+
+
+@pytest.mark.parametrize(
+    ("at", "witnesses"), [((14, 20), set()), ((23, 3), {"Finch"}), ((31, 25), {"Rex"})], ids=str
+)
+def test_overalls_fool_a_guard_but_not_in_the_office_and_never_the_dog(app, at, witnesses):
+    spotted = events_of(app, "spotted")
+    app.game.thief.position = (12, 8)
+    press(app, pygame.K_e)
+    app.game.thief.position = at
+    hold(app, 2)
+    assert {event.guard for event in spotted} == witnesses
+    assert (app.game.disguised, app.game.trespassing) == (True, "Finch" in witnesses)
+    app.draw()
+
+
+def test_the_dog_follows_a_trail_into_a_wardrobe_and_cannot_be_knocked_out(app):
+    app.game.thief.position = (35.2, 25)
+    assert not actions.knock_out(app.game)
+    app.game.thief.position = (35, 26)
+    assert app.game.hidden
+    hold(app, 5)
+    assert app.game.outcome == "caught"
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_guard_who_gets_to_a_live_panel_brings_reinforcements_who_join_the_hunt(app, is_cut):
+    world = app.game.world
+    app.game.thief.position = (18, 18)
+    if is_cut:
+        press(app, pygame.K_e)
+    app.game.thief.position = (12, 20)
+    hold(app, 2)
+    assert world.guards["Esk"].orders.top.name == "sound_alarm"
+    app.game.thief.position = (1, 19)
+    hold(app, 2.5)
+    newcomers = [world.guards[name].orders.top.name for name in REINFORCEMENTS if name in world.guards]
+    assert newcomers == ([] if is_cut else ["hunt", "hunt"])
+    app.draw()
 
 
 def test_every_treasure_can_be_reached(app):
