@@ -209,8 +209,8 @@ def move_to_target(target: str, run: bool = False, *, name: str | None = None, c
 def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down where the guard stands."""
 
-def needs_alarm(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard's squad has alarm panels, and it knows of no alarm."""
+def needs_alarm(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether the guard's squad has alarm panels, and it knows of no alarm, nor of this target's arrest."""
 
 def notices_at_once(*, name: str | None = None, comment: str = ...) -> Spec:
     """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
@@ -238,6 +238,9 @@ def order_is_near(at: Position, within: float = 3, *, name: str | None = None, c
 def out_of_reach(target: str, seconds: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
 
+def pan_to(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Turn to an angle. A half turn goes by way of open floor, and of the way that the guard first faced."""
+
 def parallel(*children: Spec | Leaf, succeed: Literal['all', 'one'] | int = 'all', fail: Literal['all', 'one'] | int = 'all', name: str | None = None, comment: str = ...) -> Spec:
     """Runs all its unfinished children every tick, until enough have succeeded; then aborts the rest.
 
@@ -258,7 +261,7 @@ def pick_spot(around: Position, into: str, radius: float | None = None, *, name:
     """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
 
 def pull_alarm(at: Position, target: str, seconds: float = 1.0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Work an alarm panel within arm's length, to tell its squads of a target. Fails if it is dead."""
+    """Run to an alarm panel and work it, to tell its squads of a target. Fails if it is dead or cut off."""
 
 def push_order(order: str, args: builtins.dict[str, Any] | None = None, reason: str | None = None, force: bool = False, expires_in: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Put an order on top of the stack. Fails if it is outranked, or has only just failed."""

@@ -16,6 +16,8 @@ THIEF, KEY, DIAMOND = "thief", "vault key", "diamond"
 # The factions that the thief can be taken for.
 UNDISGUISED, STAFF = "intruders", "staff"
 REINFORCEMENTS = "Gale", "Holt"
+# Reinforcements have far to come, so they keep up a hunt for longer.
+LONG_SEARCH = 50
 WALK_SPEED, RUN_SPEED, RADIUS = 2.7, 4.8, 0.3
 THROW_RANGE, FLIGHT_SECONDS = 6.0, 0.45
 BELL, BELL_NOISE, COIN_NOISE = "the alarm bell", 26.0, 7.0
@@ -165,7 +167,7 @@ class Game:
         for place, name in enumerate(REINFORCEMENTS):
             # The world tells a newcomer of the hunt, so they need no orders.
             post = {"name": name, "at": (x + place, y), "facing": 90 if y < self.level.height / 2 else 270}
-            self.world.add_guard(**like_alder | post | {"order": None})
+            self.world.add_guard(**like_alder | post | {"order": None, "search_time": LONG_SEARCH})
 
     def _count_alarm(self, event: btstealth.events.OrderPushed) -> None:
         self.progress.alarms += event.order in ("chase", "sound_alarm", "keep_in_sight")

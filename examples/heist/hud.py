@@ -11,7 +11,7 @@ GOALS = {KEY: "Find the vault key", DIAMOND: "Steal the diamond", "van": "Get ba
 KEYS = {
     "WASD or arrows": "walk; push a door to open it",
     "Shift": "run, which guards can hear",
-    "E": "use a door, lamp, disguise, camera or alarm",
+    "E": "use whatever is within reach",
     "F or click": "throw a coin",
     "Space": "knock a guard out from behind",
     "F5, F9": "quick-save, quick-load",
