@@ -14,6 +14,7 @@ from btstealth.world.world import World
 
 from .kit.canvas import Canvas
 from .model.moment import SOUND_SECONDS
+from .scene.beams import Beams
 from .scene.camera import Camera
 from .scene.easel import Easel
 from .scene.painter import Painter
@@ -35,7 +36,7 @@ class Overlay:
         self.world = world
         self.layers = set(layers)
         self.selected = selected
-        self._terrain = Terrain()
+        self._terrain, self._beams = Terrain(), Beams()
         self._sounds: deque[tuple[float, Sound]] = deque(maxlen=64)
         self._check_layers()
         world.on_tick(self._listen)
@@ -64,7 +65,7 @@ class Overlay:
         scene.choice = (
             scene.choice if scene.choice and world.time - scene.choice.time < _CHOICE_SECONDS else None
         )
-        Painter(Easel(canvas, view, scene)).paint(self.layers)
+        Painter(Easel(canvas, view, scene, self._beams)).paint(self.layers)
 
     def _check_layers(self) -> None:
         for name in sorted(self.layers - LAYERS.keys()):

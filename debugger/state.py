@@ -13,6 +13,7 @@ from .model.reach import PlayerReach
 from .model.sections import Section
 from .model.session import Session
 from .model.story import LogEntry
+from .scene.beams import Beams
 from .scene.camera import Camera
 from .scene.terrain import Terrain
 from .view import Toast, ViewState
@@ -28,6 +29,7 @@ class DebuggerState:
     walls: list[str] | None = None
     view: ViewState = field(default_factory=ViewState)
     reach: PlayerReach = field(default_factory=PlayerReach)
+    beams: Beams = field(default_factory=Beams)
     terrain: Terrain = field(default_factory=Terrain)
     # What an editor does instead, by the name of a button's command.
     overrides: dict[str, Callable[[], object]] = field(default_factory=dict)

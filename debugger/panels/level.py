@@ -39,7 +39,7 @@ def draw_level(ui: Ui, state: DebuggerState, box: Box, tools: Callable[[Strip], 
     with ui.within(area):
         state.terrain.draw_tiles(ui, camera, level, view.layers)
         is_pointed_at = _floor(ui, state, camera, area)
-        easel = Easel(ui, camera, _scene(state))
+        easel = Easel(ui, camera, _scene(state), state.beams)
         Painter(easel).paint(view.layers)
         _sounds(ui, state, camera)
         _characters(ui, state, camera)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -9,9 +10,8 @@ from numpy.typing import NDArray
 
 from btstealth.level import Level, Tile
 from btstealth.level.tiles import CONCEALS, IS_DARK
-from btstealth.perception.lamps import Lamp
 from btstealth.perception.visibility import viewpoint
-from btstealth.storage.frames import GuardFrame
+from btstealth.storage.frames import Frame, GuardFrame
 
 from ..kit import sprites, theme
 from ..kit.box import Point
@@ -33,9 +33,44 @@ def _falloff(radius: int) -> pygame.Surface:
     return pygame.transform.smoothscale(small, (2 * radius + 8, 2 * radius + 8))
 
 
+@lru_cache(maxsize=2)
+def _has_cover(level: Level, version: int) -> bool:
+    return bool((IS_DARK | CONCEALS)[level.tiles].any())
+
+
+def _rim_colour(colour: Colour, strength: float) -> Colour:
+    return theme.mix(TILE_COLOURS[Tile.FLOOR], colour, strength)
+
+
+class Film(NamedTuple):
+    """A beam, ready to be laid on the picture, with the corners of its rim unless that is part of it."""
+
+    image: pygame.Surface
+    area: pygame.Rect
+    rim: list[list[float]]
+
+
 class Beams:
-    def __init__(self, canvas: Canvas, camera: Camera, level: Level, lamps: list[Lamp]) -> None:
-        self.canvas, self.camera, self.level, self.lamps = canvas, camera, level, lamps
+    """Keeps the last picture's films: lamps and sentries stand still, and a tick is often drawn again."""
+
+    def __init__(self) -> None:
+        self._setting: object = None
+        self._films: dict[object, Film | None] = {}
+
+    def begin(self, canvas: Canvas, camera: Camera, level: Level, frame: Frame) -> None:
+        self.canvas, self.camera, self.level, self.lamps = canvas, camera, level, frame.lamps
+        setting = (
+            camera,
+            canvas.clip,
+            canvas.scale,
+            level,
+            level.version,
+            level.door_version,
+            frame.lamps,
+            frame.smoke,
+        )
+        self._earlier, self._films = self._films if setting == self._setting else {}, {}
+        self._setting = setting
 
     def draw_sight(self, guard: GuardFrame, colour: Colour, opacity: float, edge: float) -> None:
         """From the pose in which it sensed. Hiding places and unlit dark floor are left out."""
@@ -61,6 +96,17 @@ class Beams:
         edge: float = 0, in_the_dark: float | None = None,
     ) -> None:  # fmt: skip
         """Brightest at its source. For a beam of sight, `in_the_dark` is how far it goes over unlit floor."""
+        key = (at, facing, angle, reach, colour, opacity, edge, in_the_dark)
+        film = self._films[key] = self._earlier[key] if key in self._earlier else self._film(*key)
+        if film:
+            self.canvas.surface.blit(film.image, film.area)
+        if film and film.rim:
+            pygame.draw.aalines(self.canvas.surface, _rim_colour(colour, edge), True, film.rim)
+
+    def _film(
+        self, at: Point, facing: float, angle: float, reach: float, colour: Colour, opacity: float,
+        edge: float, in_the_dark: float | None,
+    ) -> Film | None:  # fmt: skip
         canvas, camera = self.canvas, self.camera
         corners = self._pixels(at, facing, angle, reach)
         (left, top), (right, bottom) = corners.min(0).tolist(), corners.max(0).tolist()
@@ -68,9 +114,9 @@ class Beams:
             canvas.surface.get_clip()
         )
         if len(corners) < 3 or not (area.w and area.h):
-            return
+            return None
         radius = round(reach * camera.zoom * max(1, camera.aspect) * canvas.scale)
-        fades, rim = _FADES_FROM <= radius <= _FADES_TO, theme.mix(TILE_COLOURS[Tile.FLOOR], colour, edge)
+        fades = _FADES_FROM <= radius <= _FADES_TO
         film, outline = pygame.Surface(area.size, pygame.SRCALPHA), (corners - area.topleft).tolist()
         pygame.draw.polygon(film, (*colour, round(255 * opacity * (1 if fades else 0.6))), outline)
         if fades:
@@ -79,11 +125,9 @@ class Beams:
             film.blit(falloff, falloff.get_rect(center=centre.tolist()), special_flags=pygame.BLEND_RGBA_MULT)
         if stencil := in_the_dark is not None and self._stencil(area, at, reach, in_the_dark):
             if edge:
-                pygame.draw.lines(film, rim, True, outline)
+                pygame.draw.lines(film, _rim_colour(colour, edge), True, outline)
             film.blit(stencil, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
-        canvas.surface.blit(film, area)
-        if edge and not stencil:
-            pygame.draw.aalines(canvas.surface, rim, True, corners.tolist())
+        return Film(film, area, corners.tolist() if edge and not stencil else [])
 
     def _pixels(self, at: Point, facing: float, angle: float, reach: float) -> NDArray[np.float64]:
         return self.camera.points(self.level.view_polygon(at, facing, angle, reach)) * self.canvas.scale
@@ -92,6 +136,8 @@ class Beams:
         self, area: pygame.Rect, at: Point, reach: float, in_the_dark: float
     ) -> pygame.Surface | None:
         """Clear wherever someone would go unnoticed. None if that is nowhere within reach."""
+        if not _has_cover(self.level, self.level.version):
+            return None
         left, top = (max(0, math.floor(axis - reach)) for axis in at)
         kinds = self.level.tiles[
             top : max(0, math.ceil(at[1] + reach) + 1), left : max(0, math.ceil(at[0] + reach) + 1)

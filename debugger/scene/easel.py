@@ -14,11 +14,12 @@ FLOOR = TILE_COLOURS[Tile.FLOOR]
 
 
 class Easel:
-    def __init__(self, canvas: Canvas, camera: Camera, scene: LevelScene) -> None:
+    def __init__(self, canvas: Canvas, camera: Camera, scene: LevelScene, beams: Beams) -> None:
         self.canvas, self.camera, self.scene = canvas, camera, scene
         self.frame, self.level = scene.frame, scene.level
         self.icon_size = clamp(camera.zoom * 0.8, 9, 24)
-        self.beams = Beams(canvas, camera, scene.sensed_level or scene.level, scene.frame.lamps)
+        self.beams = beams
+        beams.begin(canvas, camera, scene.sensed_level or scene.level, scene.frame)
         # Captions go on last, where they cover none of `bodies`.
         self.captions: list[Caption] = []
         self.bodies: list[Box] = []

@@ -14,6 +14,7 @@ from .legend import DOOR, LAMPLIGHT, STIMULUS, ZONE
 from .shapes import draw_cloud
 
 _DOORS = {Door.OPEN: (96, 82, 70), Door.SHUT: DOOR, Door.LOCKED: theme.RED}
+_DOOR_SYMBOLS = {state: f"{state.name.lower()} door" for state in Door}
 
 
 def draw_zones(easel: Easel) -> None:
@@ -91,7 +92,7 @@ def draw_doors(easel: Easel) -> None:
 
 def _door(easel: Easel, x: int, y: int, state: Door) -> None:
     canvas, camera, colour = easel.canvas, easel.camera, _DOORS[state]
-    easel.drawn.add(f"{Door(state).name.lower()} door")
+    easel.drawn.add(_DOOR_SYMBOLS[state])
     if camera.zoom < 6:
         side = max(1, round(camera.zoom * canvas.scale))
         canvas.stamp(sprites.rounded(side, side, 0, colour, None, 0), camera.point((x, y)))

@@ -31,7 +31,8 @@ guards = [{ name = "hall", at = [0, 1], brain = "hunter", flashlight = 4, view_r
 def paint_around(sight, guard, spot):
     """The share of the floor within a twentieth of a tile that the guard's sight is drawn over."""
     surface, camera = pygame.Surface((5, 5), depth=32), Camera(0, 0, 40).putting(spot, (2.5, 2.5))
-    Beams(Canvas(surface, 1), camera, sight.level, sight.frame.lamps).draw_sight(guard, (255, 0, 0), 1, 0)
+    (beams := Beams()).begin(Canvas(surface, 1), camera, sight.level, sight.frame)
+    beams.draw_sight(guard, (255, 0, 0), 1, 0)
     return pygame.surfarray.array_red(surface).astype(bool).mean()
 
 
