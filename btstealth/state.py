@@ -28,6 +28,7 @@ class _Layout(NamedTuple):
     values: type[msgspec.Struct]
     parts: list[str]
     shown: list[str]
+    showing_parts: list[str]
 
 
 class Stateful:
@@ -55,22 +56,23 @@ class Stateful:
         layout = self._layout()
         for name in layout.shown:
             fields[name] = getattr(self, name)
-        for name in layout.parts:
+        for name in layout.showing_parts:
             getattr(self, name).show(fields)
 
     @classmethod
     @cache
     def _layout(cls) -> _Layout:
-        values, parts, shown = [], [], []
+        values, parts, shown, showing = [], [], [], []
         hints = (inspect.get_annotations(owner) for owner in cls.__mro__ if issubclass(owner, Stateful))
         for name, hint in ChainMap(*hints).items():
             kind, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
             if isinstance(kind, type) and issubclass(kind, Stateful) and "saved" in marks:
                 parts.append(name)
+                showing += [name] * bool(kind._layout().shown or kind._layout().showing_parts)
             elif "saved" in marks:
                 values.append((name, kind, msgspec.UNSET))
                 shown += [name] * ("shown" in marks)
-        return _Layout(msgspec.defstruct(cls.__name__, values), parts, shown)
+        return _Layout(msgspec.defstruct(cls.__name__, values), parts, shown, showing)
 
 
 def capture_board(board: dict[str, Any], owner: str) -> Document:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.errors import InputError
-from btstealth.geometry import Point, as_point
+from btstealth.geometry import Point
 from btstealth.level import kernel, subkernel
 from btstealth.state import Document, Stateful
 
@@ -130,7 +130,7 @@ def measure_velocities(bodies: Table, dt: float) -> None:
         body.from_x, body.from_y, body.from_facing = body.x, body.y, body.facing
 
 
-class Bodies:
+class Bodies(Stateful):
     """The table, each body's window of waypoints, and whose each row is."""
 
     def __init__(self) -> None:
@@ -170,6 +170,22 @@ class Bodies:
     def anyone_on(self, tile: tuple[int, int]) -> bool:
         """Whether anyone, standing or lying, reaches into a tile."""
         return _first_overlap(self.table, float(tile[0]), float(tile[1]), 0.5, FREE, NOBODY, True) >= 0
+
+    def capture(self) -> Document:
+        rows = sorted(self.actors)
+        taken = self.table[rows]
+        return {"rows": rows, "columns": {name: taken[name].astype("<f8").tobytes() for name in BODY_FIELDS}}
+
+    def restore(self, state: Document) -> None:
+        """Call it once everyone has a body again. A column that the state lacks stays as it is."""
+        if state["rows"] != sorted(self.actors):
+            raise ValueError("the bodies are not those of the characters")
+        for name in BODY_FIELDS.keys() & state["columns"].keys():
+            column = np.frombuffer(state["columns"][name], "<f8")
+            if name != "closest" and not np.isfinite(column).all():
+                raise ValueError(f"a body's {name} is not a number")
+            if not name.endswith("faction"):
+                self.table[name][state["rows"]] = column
 
     def _view(self, row: int) -> Body:
         return Body.from_buffer(self.table.view(np.uint8).data, row * self.table.itemsize)
@@ -212,15 +228,3 @@ class Actor(Stateful):
     def fits_at(self, spot: Point, among: int = FREE) -> bool:
         """Whether nobody else, of one kind if given, stands too near a spot."""
         return self.bodies.overlapping(spot, self.body.radius, among, self.row) is None
-
-    def capture(self) -> Document:
-        return super().capture() | {
-            "body": dict(zip(BODY_FIELDS, self.bodies.table.item(self.row), strict=True))
-        }
-
-    def restore(self, state: Document) -> None:
-        super().restore(state)
-        for name, value in state["body"].items():
-            if name in BODY_FIELDS and not name.endswith("faction"):
-                setattr(self.body, name, value)
-        as_point(self.where)

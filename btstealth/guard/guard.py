@@ -246,11 +246,11 @@ class Guard(Strict, Stateful):
             "spec": self._spec,
             "random": self.random.state,
         }
-        state["blackboard"] = capture_board(self.blackboard, f"guard {self.name!r}")
+        state["blackboard"] = capture_board(self.context.guard_board, f"guard {self.name!r}")
         return state | super().capture() | {"brain": self.root.brain.capture()}
 
     def restore(self, state: Document) -> None:
-        self.blackboard.update(restore_board(state["blackboard"]))
+        self.context.guard_board.update(restore_board(state["blackboard"]))
         self.random.state = int(state["random"])
         self.root.brain.restore(state["brain"])
         super().restore(state)

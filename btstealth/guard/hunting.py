@@ -128,9 +128,13 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
 
 def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
     """The time allowed for a hunt does not run while the guard is making its way to the ground."""
-    if guard.distance_to(belief.origin) <= ground.FARTHEST + 1 or belief.ground.links:
+    if not belief.steps or (guard.clock.tick + guard.locomotion.row) % 8 == 0:
         belief.is_reached = covers(belief, guard.tile)
-    if not (belief.is_reached or belief.barred) and guard.route:
+    if (
+        not (belief.is_reached or belief.barred)
+        and guard.locomotion.travelling
+        and guard.locomotion.course.points
+    ):
         sighting.hold_age(guard.now, 0)
 
 

@@ -1,5 +1,7 @@
 """The nodes and trees that every world starts with."""
 
+import copy
+import threading
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -22,6 +24,8 @@ from btstealth.guard.nodes import (
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.tree import Bundled, Library, Source, Spare, Stored, as_sources
 
+_this_thread = threading.local()
+
 
 def bundled_sources() -> list[Source]:
     nodes = [alarms, colleagues, moving, ordering, sensing, trailing, noticing, hunting, patrolling, tactics]
@@ -32,7 +36,18 @@ def guard_library(
     trees: Source | Iterable[Source] = (), spare: Iterable[Source] = (), outdated: bool = False
 ) -> Library:
     """The guard nodes and bundled trees, with the user's laid over them and a save's `spare` ones under."""
-    sources = [Spare(spare), Bundled(bundled_sources()), *as_sources(trees)]
+    trees, spare = as_sources(trees), list(spare)
+    if trees or spare or outdated:
+        return _library([Spare(spare), Bundled(bundled_sources()), *trees], outdated)
+    # Checked and compiled once, and shared as it is among forks.
+    if not hasattr(_this_thread, "bundled"):
+        _this_thread.bundled = _library([Bundled(bundled_sources())])
+    _this_thread.bundled.reload()
+    bundled: Library = copy.copy(_this_thread.bundled)
+    return bundled
+
+
+def _library(sources: list[Source], outdated: bool = False) -> Library:
     return Library(sources, extension_types=(Event, Command, SenseFunction), outdated=outdated)
 
 
@@ -44,4 +59,6 @@ def library_with(
     saved: list[dict[str, Any]], trees: Source | Iterable[Source], outdated: bool = False
 ) -> Library:
     """Saved trees go over the game's, so that the run is the same, and under them, for after a reload."""
+    if not (as_sources(trees) or outdated) and (bundled := guard_library()).documents() == saved:
+        return bundled
     return guard_library([Stored(saved), *as_sources(trees), SavedTrees(saved)], outdated=outdated)

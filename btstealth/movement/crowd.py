@@ -69,7 +69,7 @@ class Crowd(Stateful):
         self._bodies.remove(row)
 
     def move_intruders(self) -> None:
-        if any([script.act() for script in self.scripts.values()]):  # noqa: C419 (every script acts)
+        if self.scripts and any([script.act() for script in self.scripts.values()]):  # noqa: C419 (every script acts)
             self._step(INTRUDER)
         measure_velocities(self._bodies.table, self._clock.dt)
         if self.grid:
@@ -104,7 +104,8 @@ class Crowd(Stateful):
 
     def plan_routes(self) -> None:
         """Plan for those who have waited longest, runners first, until this tick's share is spent."""
-        queue = self.queue
+        if not (queue := self.queue).rows:
+            return
         for guard in sorted(
             map(self.guards.__getitem__, queue.rows), key=lambda it: not (it.trip and it.trip.run)
         ):

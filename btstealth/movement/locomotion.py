@@ -104,7 +104,7 @@ class Locomotion(PathFollower):
         # That of its top order, which settles who gives way.
         self.priority = 0
         self._stares_until = -1
-        self.holding = False
+        self.holding, self.held_since = False, 0
 
     def fit(self, profile: Profile) -> None:
         self.profile = profile
@@ -154,7 +154,7 @@ class Locomotion(PathFollower):
 
     def hold(self, moves: bool, looks: bool) -> None:
         """Keep this tick's intents from lapsing, while the guard's trees are not ticked."""
-        self.holding = True
+        self.holding, self.held_since = True, self.clock.tick
         if moves and self.trip is not None:
             self.trip.asked = self.body.move_until = HELD
         if looks:

@@ -62,11 +62,12 @@ class Perception(Stateful):
         ]
 
     def update(self) -> None:
-        reaching: dict[int, list[Stimulus]] = {row: [] for row in self.attentive}
+        reaching: dict[int, list[Stimulus]] = {row: [] for row in self.attentive} if self.attentive else {}
         for sense in self.senses:
             for row, stimulus in sense.sense():
                 reaching.setdefault(row, []).append(stimulus)
-        self.attentive = [row for row in sorted(reaching) if self.perceivers[row].take_in(reaching[row])]
+        if reaching:
+            self.attentive = [row for row in sorted(reaching) if self.perceivers[row].take_in(reaching[row])]
 
     def post(self, name: str, stimulus: Stimulus) -> None:
         if (row := self._bodies.named[name].row) in self.perceivers:

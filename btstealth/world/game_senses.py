@@ -17,7 +17,8 @@ class GameSenses:
         self._simulation, self._world = simulation, world
 
     def sense(self) -> Iterator[tuple[int, Stimulus]]:
-        simulation = self._simulation
+        if not (simulation := self._simulation).perception.having_sense:
+            return
         for name, function in simulation.sense_functions().items():
             for row, perceiver in list(simulation.perception.having_sense[name].items()):
                 guard = simulation.guards[perceiver.actor.name]

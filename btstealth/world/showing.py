@@ -14,6 +14,8 @@ from btstealth.storage.frames import Detail, Frame, GuardFrame, TreeFrame, as_fr
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
 
+# By guard: the tick since which it has slept, its orders' names, its active node, and its trees.
+KeptTrees = dict[str, tuple[int | None, list[str], str, list[TreeFrame]]]
 _PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
 
 
@@ -27,10 +29,18 @@ def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame
     return as_frame(document, clock.tick, clock.now, world.level.doors.copy(), events.copy())
 
 
-def show_world(world: Simulation, detail: Container[str] | None = None) -> Fields:
-    """All that is shown but doors and events. It is not a copy."""
+def show_world(
+    world: Simulation, detail: Container[str] | None = None, kept: KeptTrees | None = None
+) -> Fields:
+    """All that is shown but doors and events. It is not a copy.
+
+    One who asks after every tick passes the same `kept`, to save looking through sleeping guards' trees.
+    """
+    kept = {} if kept is None else kept
     fields = Fields(
-        guards={name: _show_guard(it, detail is None or name in detail) for name, it in world.guards.items()},
+        guards={
+            name: _show_guard(it, detail is None or name in detail, kept) for name, it in world.guards.items()
+        },
         intruders={name: _show_intruder(it) for name, it in world.intruders.items()},
         squads={name: shown_board(board) for name, board in world.perception.squads.boards.items()},
         lamps=list(world.perception.lamps.by_tile.values()),
@@ -39,8 +49,18 @@ def show_world(world: Simulation, detail: Container[str] | None = None) -> Field
     return fields
 
 
-def _show_guard(guard: Guard, in_detail: bool) -> Fields:
-    body, profile = guard.locomotion.body, guard.profile
+def _show_guard(guard: Guard, in_detail: bool, kept: KeptTrees) -> Fields:
+    legs, body, profile = guard.locomotion, guard.locomotion.body, guard.profile
+    asleep_since = legs.held_since if legs.holding and guard.context.rests_until else None
+    if asleep_since is None or (trees := kept.get(guard.name)) is None or trees[0] != asleep_since:
+        trees = kept[guard.name] = (
+            asleep_since,
+            guard.orders.names,
+            guard.active,
+            _tree_frames(guard) if in_detail else [],
+        )
+    _, orders, active, frames = trees
+    board, locked = guard.context.guard_board, guard.memory.locked_doors
     fields = Fields(
         pos=(body.x, body.y),
         facing=body.facing,
@@ -49,10 +69,10 @@ def _show_guard(guard: Guard, in_detail: bool) -> Fields:
         down=not is_up(body),
         faction=guard.faction,
         fixed=profile.fixed,
-        orders=guard.orders.names,
-        active=guard.active,
+        orders=orders,
+        active=active,
         route=guard.route[1:],
-        detail=_detail(guard) if in_detail else None,
+        detail=Detail(frames[0], frames[1:], shown_board(board), list(locked)) if in_detail else None,
     )
     for name in _PROFILE_SHOWN:
         fields[name] = getattr(profile, name)
@@ -69,7 +89,7 @@ def _show_intruder(intruder: Intruder) -> Fields:
     return fields
 
 
-def _detail(guard: Guard) -> Detail:
+def _tree_frames(guard: Guard) -> list[TreeFrame]:
     orders = [
         TreeFrame(
             it.name,
@@ -82,12 +102,7 @@ def _detail(guard: Guard) -> Detail:
         for it in guard.orders
     ]
     brain = guard.root.brain
-    return Detail(
-        TreeFrame(brain.name, brain.active_row(), shown_board(brain.blackboard)),
-        orders,
-        shown_board(guard.blackboard),
-        list(guard.memory.locked_doors),
-    )
+    return [TreeFrame(brain.name, brain.active_row(), shown_board(brain.blackboard)), *orders]
 
 
 def trace_line(world: Simulation) -> dict[str, Any]:

@@ -179,6 +179,7 @@ class Simulation(Stateful):
             "level_changed": self.level_version != self.level.version,
             "guards": [guard.capture() for guard in self.guards.values()],
             "intruders": [intruder.capture() for intruder in self.intruders.values()],
+            "bodies": self.bodies.capture(),
         }
 
     def restore(self, state: Document) -> None:
@@ -187,11 +188,13 @@ class Simulation(Stateful):
         self.clock.now = self.clock.tick / self.settings.tick_rate
         self.level_version -= bool(state["level_changed"])
         for it in state["guards"]:
-            self.enrol_guard(str(it["name"]), msgspec.convert(it["spec"], GuardSpec), it["row"]).restore(it)
+            self.enrol_guard(str(it["name"]), msgspec.convert(it["spec"], GuardSpec), it["row"])
         for it in state["intruders"]:
-            self.enrol_intruder(
-                str(it["name"]), msgspec.convert(it["spec"], IntruderSpec), it["row"]
-            ).restore(it)
+            self.enrol_intruder(str(it["name"]), msgspec.convert(it["spec"], IntruderSpec), it["row"])
+        self.bodies.restore(state["bodies"])
+        characters: list[Stateful] = [*self.guards.values(), *self.intruders.values()]
+        for character, saved in zip(characters, state["guards"] + state["intruders"], strict=True):
+            character.restore(saved)
         for name in sorted({*state.get("sense_functions", ())} - self.sense_functions().keys()):
             raise InputError(f"it needs the sense {name!r}; pass its Python in `trees`")
         wanted = {*self.perception.attentive, *self.crowd.queue.rows}

@@ -79,7 +79,7 @@ class InputLog:
 
     def _live_boards(self) -> Iterator[tuple[Owner, dict[str, Any]]]:
         for name, guard in self._world.guards.items():
-            yield ("name", name), guard.blackboard
+            yield ("name", name), guard.context.guard_board
         for name, board in self._world.perception.squads.boards.items():
             yield ("squad", name), board
 

@@ -19,7 +19,7 @@ from btstealth.storage.recording.packing import Flat, flatten, pack_frames
 from btstealth.tree import UnsaveableError
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.recording.keyframes import Keyframes
-from btstealth.world.showing import show_world
+from btstealth.world.showing import KeptTrees, show_world
 from btstealth.world.simulation import Simulation
 
 # A seek to a frame applies no more patches than this.
@@ -45,6 +45,7 @@ class Recorder:
         self._log = Timeline()
         self._inputs: Inputs = []
         self._breaks = world.dispatcher.breaks
+        self._kept: KeptTrees = {}
         self._flats: list[Flat] = []
         self._written: Flat | None = None
         self._first_tick = self._whole_frame_due = world.clock.tick
@@ -143,7 +144,7 @@ class Recorder:
 
     def _note_frame(self) -> None:
         world = self._world
-        flat, tick = flatten(show_world(world), world.level.doors), world.clock.tick
+        flat, tick = flatten(show_world(world, None, self._kept), world.level.doors), world.clock.tick
         if self._flats and len(flat.poses) != len(self._flats[0].poses):
             self._pack_ticks()
         self._flats.append(flat)
@@ -152,7 +153,7 @@ class Recorder:
         if stacks != self._stacks:
             changed = (name for name in self._stacks | stacks if stacks.get(name) != self._stacks.get(name))
             self._log.stacks += [(tick, name, stacks.get(name, [])) for name in changed]
-            self._stacks = stacks
+            self._stacks, self._kept = stacks, {name: self._kept[name] for name in stacks}
 
     def _pack_ticks(self) -> None:
         """The frames go last: a reader counts a tick as recorded once it has those."""
