@@ -415,12 +415,18 @@ class Level(Strict):
         return self._router.route(start, goal, radius, closed, directions)
 
     def reachable(
-        self, start: Position, max_cost: float, closed: Collection[Cell] = ()
+        self, start: Position, max_cost: float, closed: Collection[Cell] = (), *, radius: float | None = None
     ) -> tuple[Ints, Floats]:
-        """The tiles within `max_cost` of a position, nearest first, and what each costs to reach."""
+        """The tiles within `max_cost` of a position, nearest first, and what each costs to reach.
+
+        With a `radius`, they are those that such a body could walk to, on a waypoint graph or off it.
+        """
         if not (isinstance(max_cost, Real) and max_cost >= 0):
             raise InputError(f"a cost is a number that is not negative, not {max_cost!r}")
-        return self._router.reachable(as_point(start), float(min(max_cost, 1e300)), _as_tiles(closed))
+        query = as_point(start), float(min(max_cost, 1e300)), _as_tiles(closed)
+        if radius is None:
+            return self._router.reachable(*query)
+        return self._grid.reachable(*query, max(_as_radius(radius), 0.01))
 
     def links_from(self, tile: Position) -> list[Cell]:
         """The far ends of the stairs, vents and other links that start on a tile."""

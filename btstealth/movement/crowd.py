@@ -95,10 +95,11 @@ class Crowd(Stateful):
         self.plan_routes()
         tick, ticks = self._clock.tick, math.ceil(LOOK_SECONDS / self._clock.dt - 1e-9)
         for row in list(self.waiting):
-            me, looks = self.follower(row), (tick + row) % ticks == 0
-            if me.is_on_link and not self.grid:
+            guard, looks = self.guards.get(row), (tick + row) % ticks == 0
+            me = guard or self.scripts[row]
+            if me.course.link_ends is not None and me.is_on_link and not self.grid:
                 self._try_landing(me, looks)
-            if not ((isinstance(me, Locomotion) and self._stays_aside(me, looks)) or me.is_on_link):
+            if not ((guard and self._stays_aside(guard, looks)) or me.is_on_link):
                 del self.waiting[row]
         self._step(GUARD)
 
@@ -117,11 +118,15 @@ class Crowd(Stateful):
     def _stays_aside(self, me: Locomotion, looks: bool) -> bool:
         if (aside := me.aside) is None:
             return False
-        if me.priority > aside.priority or (looks and giving_way.may_carry_on(me, aside, self.guards)):
-            me.carry_on()
-            return False
-        me.keep_moving()
-        return True
+        if looks and giving_way.may_carry_on(me, aside, self.guards):
+            # Only this is progress: after any other end to it, the jam's clock runs on towards `blocked`.
+            me.jam = None
+        elif me.priority <= aside.priority and self._clock.now < aside.until:
+            if not me.holding:
+                me.keep_moving()
+            return True
+        me.carry_on()
+        return False
 
     def _try_landing(self, me: PathFollower, settles: bool) -> None:
         """Come off a link if it is time to, and the landing is clear."""

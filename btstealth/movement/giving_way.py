@@ -19,7 +19,6 @@ from btstealth.actors.bodies import Actor
 from btstealth.geometry import Point, distance_to_line, line_length
 from btstealth.level import Cell, Route, tile_at
 from btstealth.level.tiles import Floats
-from btstealth.movement.grid import can_step
 from btstealth.movement.lanes import guards_in, lane_along, spots_off
 from btstealth.movement.locomotion import Aside, Locomotion
 from btstealth.perception.visibility import TOUCH_GAP
@@ -28,6 +27,8 @@ from btstealth.perception.visibility import TOUCH_GAP
 QUEUE_SECONDS, CROWD_SECONDS, WALL_SECONDS = 1.5, 8.0, 1.0
 # Tiles: the extra walk that is better than disturbing someone, and how far one goes to make way.
 SHORT_DETOUR, SIDESTEP, SHORT_RETREAT, LONG_RETREAT = 4.0, 3.0, 12.0, 60.0
+# Jams in a row, with the goal no nearer, after which a guard is going round in circles.
+MOST_SETBACKS = 12
 # The refuges that each guard tries, and the searches that one plan may take.
 REFUGES_TRIED, MOST_SEARCHES = 2, 250
 
@@ -56,7 +57,7 @@ def _get_past(me: Locomotion, other: Locomotion, guards: Mapping[int, Locomotion
     is_idle, is_patient = not (other.travelling or other.aside), waited < QUEUE_SECONDS
     if not is_idle and other.course.points and other.body.other != me.row and is_patient:
         return True
-    if is_idle and _is_at_goal_of(other, me):
+    if (is_idle and _is_at_goal_of(other, me)) or me.count_setback() > MOST_SETBACKS:
         return False
     # On a grid there is no swerving, so a short way round is the first resort.
     if (is_idle or me.grid) and _go_round(me, other, SHORT_DETOUR):
@@ -77,6 +78,7 @@ def _is_at_goal_of(other: Locomotion, me: Locomotion) -> bool:
 
 
 def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
+    """Take a detour, and keep off the tile where someone stands still for the rest of the trip."""
     trip, tile = me.trip, tile_at(other.where)
     if trip is None or me.aside is not None or tile in trip.avoid:
         return False
@@ -84,35 +86,41 @@ def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
     route = start and me.route_between(start, trip.goal, [*trip.avoid, *closed])
     if not route or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
         return False
-    me.go_round(tile, route, start)
+    if not (isinstance(other, Locomotion) and other.course.points):
+        trip.avoid = [*trip.avoid[-7:], tile]
+    me.take(route, start)
     return True
 
 
 def _back_from(other: Actor, me: Locomotion) -> tuple[Point | None, list[Cell]]:
     """Where to set off from and what to keep off. That is a tile back when `other` is half in this one."""
-    here, closed = tile_at(me.where), _tiles_under(other, other.where)
+    here, closed = tile_at(me.where), _tiles_barred(other, other.where, me)
     contact = me.body.radius + other.body.radius
-    if contact >= 1 or (here not in closed and math.dist(other.where, here) >= contact + 0.01):
+    if here not in closed and math.dist(other.where, here) >= contact + 0.01:
         return me.where, closed
     dx, dy = me.body.x - other.body.x, me.body.y - other.body.y
     leads = {(x, y): (x - me.body.x) * dx + (y - me.body.y) * dy for x, y in _beside(here)}
-    clear = (
-        it
-        for it in leads
-        if leads[it] > 0 and it not in closed and can_step(me.level, here, it, me.body.radius)
-    )
-    return max(clear, key=leads.__getitem__, default=None), [*closed, here]
+    backs = [it for it in leads if leads[it] > 0 and it not in closed and me.level.is_walkable(it)]
+    if me.body.radius > 0.5 or me.level.obstacles:
+        backs = [it for it in backs if me.level.body_clear(me.where, it, max(me.body.radius - 0.25, 0))]
+    if me.body.radius > 0.5:
+        return max(backs, key=leads.__getitem__, default=me.where), closed
+    return max(backs, key=leads.__getitem__, default=None), [*closed, here]
 
 
 def _beside(tile: Cell) -> list[Point]:
     return [(tile[0] + dx, tile[1] + dy) for dx, dy in ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))]
 
 
-def _tiles_under(actor: Actor, at: Point) -> list[Cell]:
-    (x, y), inner = tile_at(at), actor.body.radius - 0.5
-    span = range(-math.ceil(inner), math.ceil(inner) + 1)
-    tiles = ((x + dx, y + dy) for dx in span for dy in span)
-    return [tile for tile in tiles if tile == (x, y) or math.dist(tile, at) < inner]
+def _tiles_barred(other: Actor, at: Point, me: Locomotion) -> list[Cell]:
+    """The tiles that `me` must keep off with `other` at a spot. The router widens them for a wide body."""
+    (x, y), radius = tile_at(at), me.body.radius
+    if radius + other.body.radius < 1:
+        return [(x, y)]
+    reach, own = (other.body.radius + 0.3, radius + 0.5) if radius > 0.5 else (other.body.radius + radius, 0)
+    span = range(-math.ceil(reach), math.ceil(reach) + 1)
+    tiles = ((x + dx, y + dy) for dx in span for dy in span if dx or dy)
+    return [(x, y), *(it for it in tiles if math.dist(it, at) < reach and math.dist(it, me.where) > own)]
 
 
 class _Move(NamedTuple):
@@ -130,13 +138,11 @@ class _Plan:
 
     def __init__(self, leader: Locomotion, guards: Mapping[int, Locomotion], reach: float) -> None:
         self._leader, self._guards, self._reach, self._searches = leader, guards, reach, 0
+        self._waits_at = leader.where
         # A leader who is itself making way passes on the right of way that it inherited.
         aside, lane = leader.aside, lane_along(leader.way_ahead(), leader.links_ahead(), leader.body.radius)
         self._way = aside.way if aside else leader.way_ahead()
         self._lanes = [lane, lane_along(aside.way, [], leader.body.radius)] if aside else [lane]
-        # Retreating past a goal in a corridor would only put the leader in the way on the walk back.
-        goal = tile_at(self._way[-1])
-        self._closed = [goal] if sum(map(leader.level.is_walkable, _beside(goal))) <= 2 else []
 
     def push(self, blocker: Locomotion) -> bool:
         """Clear the way from where the leader stands."""
@@ -148,12 +154,11 @@ class _Plan:
         start, closed = _back_from(blocker, leader)
         if leader.trip is None or (leader.aside and leader.aside.winner != leader.row) or start is None:
             return False
-        dead_end = self._closed
         for route in self._refuges(leader, start, closed, []):
             spot = [start, *_points(route)][-1]
             if (onward := leader.route_between(spot, goal)) is None:
                 return False
-            self._way, self._closed = [spot, *_points(onward)], dead_end + _tiles_under(leader, spot)
+            self._way, self._waits_at = [spot, *_points(onward)], spot
             self._lanes = [lane_along(self._way, onward.links.tolist(), leader.body.radius)]
             # The deepest is moved first, so that those before it inherit and go farther.
             blockers = self._in_the_way(self._lanes[0], leader)[::-1]
@@ -180,8 +185,13 @@ class _Plan:
         start, closed = _back_from(asker, me) if asker else (me.where, [])
         if start is None:
             return None
+        # Retreating past the leader's goal would only put the leader in the way on the walk back.
+        closed += [tile_at(self._way[-1]), *_tiles_barred(self._leader, self._waits_at, me)]
+        behind = asker or self._leader
+        while behind is not self._leader and (behind := moves[behind].asker) is not self._leader:
+            closed += _tiles_barred(behind, behind.where, me)
         lanes = [*self._lanes, *(move.lane for move in moves.values())]
-        for route in islice(self._refuges(me, start, closed + self._closed, lanes), REFUGES_TRIED):
+        for route in islice(self._refuges(me, start, closed, lanes), REFUGES_TRIED):
             way = [me.where, start, *_points(route)]
             lane = lane_along(way, [0.0, *route.links.tolist()], me.body.radius)
             # The stronger are not moved: they settle the matter their own way if the two should meet.
@@ -209,14 +219,14 @@ class _Plan:
         # It has been trying to reach this one, and the leader is what stops it.
         pinned = me.aside and me.body.other == self._leader.row and me.aside.refuge
         for reach in (it for it in (SIDESTEP, SHORT_RETREAT, LONG_RETREAT) if it <= self._reach):
-            tiles = level.reachable(start, reach, [*me.doors.known_locked, *closed])[0]
+            tiles = level.reachable(start, reach, [*me.doors.known_locked, *closed], radius=radius)[0]
             spots = spots_off(tiles[seen:], keep_clear, radius)
             for spot in ((float(x), float(y)) for x, y in map(np.ndarray.tolist, spots)):
                 if spot != pinned and spot not in level.doors and level.body_fits(spot, radius):
                     self._searches += 1
                     if self._searches > MOST_SEARCHES:
                         return
-                    if route := me.route_between(start, spot, closed):
+                    if route := me.route_between(start, spot, closed, shortcut=True):
                         yield route
             if seen == len(tiles):
                 return
@@ -247,9 +257,9 @@ def _points(route: Route) -> list[Point]:
 
 
 def may_carry_on(me: Locomotion, aside: Aside, guards: Mapping[int, Locomotion]) -> bool:
-    """Whether a guard who is standing aside has waited long enough."""
+    """Whether the one that a guard stands aside for has gone by."""
     winner, asker = guards.get(aside.winner), guards.get(aside.asker)
-    if winner is None or me.clock.now >= aside.until:
+    if winner is None:
         return True
     is_asker_aside = asker is not None and asker.aside is not None and asker.aside.winner == aside.winner
     if winner is me:

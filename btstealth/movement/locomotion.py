@@ -8,7 +8,7 @@ from msgspec import Struct
 from btstealth.actors.bodies import BODY_FIELDS, GUARD, NOBODY, Actor, Bodies
 from btstealth.actors.profile import Profile
 from btstealth.events import Blocked, Emit, GaveWay
-from btstealth.geometry import Point, as_point, label
+from btstealth.geometry import Point, as_point, label, line_length
 from btstealth.level import Cell, Level, Position, Route
 from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
 from btstealth.movement.grid import Grid, centre_of
@@ -38,6 +38,9 @@ class Trip(Struct):
     avoid: list[Cell] = []
     # Whether it may cut across clear floor, off a waypoint graph.
     shortcut: bool = False
+    # The least that it has had left to walk at any jam, and the jams since then.
+    nearest: float = math.inf
+    setbacks: int = 0
 
 
 class Result(Struct):
@@ -285,11 +288,14 @@ class Locomotion(PathFollower):
             self.jam = Jam(self.where, self.clock.now)
         return self.clock.now - self.jam.since
 
-    def go_round(self, tile: Cell, route: Route, start: Point | None) -> None:
-        """Take a detour, and keep off the tile where someone stands for the rest of the trip."""
-        if self.trip is not None:
-            self.trip.avoid = [*self.trip.avoid[-7:], tile]
-            self.take(route, start)
+    def count_setback(self) -> int:
+        """Note another jam, and say how many there have been since the goal last came nearer."""
+        if (trip := self.trip) is None or self.aside is not None:
+            return 0
+        if (left := line_length(self.way_ahead())) < trip.nearest - 1:
+            trip.nearest, trip.setbacks = left, 0
+        trip.setbacks += 1
+        return trip.setbacks
 
     def retreat(self, route: Route, start: Point, speed: float) -> None:
         """Set off for a refuge, as near to this speed as the guard can."""
@@ -314,6 +320,8 @@ class Locomotion(PathFollower):
     def carry_on(self) -> None:
         """Stop standing aside, and go back to any trip."""
         self.aside = None
+        if self.trip is not None:
+            self.trip.avoid = []
         self.halt()
         self._take_pace()
         self.replan()
@@ -321,8 +329,9 @@ class Locomotion(PathFollower):
 
     def give_up(self, other: Actor | None) -> None:
         if self.aside is not None:
-            self.jam = None
             self.carry_on()
+        if not self.travelling:
+            self.jam = None
         elif other is None:
             self._fail("wall", f"cannot get past {label(self.where)}")
         else:
@@ -389,6 +398,7 @@ class Locomotion(PathFollower):
         body, points = self.body, self.course.points
         drift = REPLAN_DISTANCE / 2 if self.grid else REPLAN_DISTANCE
         if trip.planned_for is None or math.dist(goal, trip.planned_for) > drift:
+            trip.nearest = math.inf
             self.replan()
         on_last_leg = self.aside is None and body.cursor + 1 == body.count == len(points)
         if on_last_leg and self.level.body_clear(self.where, goal, body.radius):

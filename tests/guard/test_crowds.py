@@ -1,7 +1,19 @@
 import itertools
+import random
 
+import networkx as nx
 import pytest
-from playing import MOVING_AI, Run, assert_bodies_are_sound, needs_real_maps, patrol, room, walk, world_of
+from playing import (
+    MOVING_AI,
+    Run,
+    assert_bodies_are_sound,
+    floor_of,
+    needs_real_maps,
+    patrol,
+    room,
+    walk,
+    world_of,
+)
 
 import btstealth
 
@@ -204,6 +216,62 @@ def test_files_of_guards_pass_on_a_stair_with_a_sentry_on_its_landing(length, mo
     assert not walk_crowd(world, [((2, y), (9, y)) for y in (0, 2)] + [((8, y), (1, y)) for y in (0, 2)], 30)
     world.step(90)
     assert sentry.position == (6, 1)
+
+
+def hall(width, room, far_side="."):
+    """Two square rooms and a corridor ten long, or with a `far_side` of wall, one room and a dead end."""
+    rows = ("." if abs(y - room // 2) <= width // 2 else "#" for y in range(room))
+    return "\n".join("#" + "." * room + it * 10 + far_side * room + "#" for it in rows)
+
+
+@any_movement
+@pytest.mark.parametrize(
+    ("grid", "cast"),
+    [
+        (hall(3, 11), [((5, 5), (27, 5), 0.9), ((27, 5), (5, 5), 0.9)]),
+        (hall(3, 11), [((27, 5), (5, 5), 0.3), ((16, 5), (16, 5), 1.4)]),
+        (hall(5, 15), [((7, 7), (33, 7), 2), ((33, 7), (7, 7), 2)]),
+        (hall(3, 11, "#"), [((5, 5), (20, 5), 1.2), ((17, 5), (17, 5), 1.2), ((14, 5), (14, 5), 1.2)]),
+    ],
+    ids=["pair", "idle giant", "giants", "dead end"],
+)
+def test_wide_bodies_give_way(grid, cast, movement):
+    world = world_of(grid, movement=movement, tick_rate=10)
+    goals = {world.add_guard(str(at), at, order=walk(to), radius=size): to for at, to, size in cast}
+    for _ in range(60):
+        assert "blocked" not in [it.kind for it in world.step(5)]
+        assert_bodies_are_sound(world)
+    assert {guard: guard.position for guard in goals} == goals
+
+
+@any_movement
+def test_sentries_leave_a_dead_end_of_thin_walls_by_its_mouth(movement):
+    world = world_of(room(14, 7), (6, 4), order=walk((12, 4)), movement=movement, tick_rate=10)
+    world.level.add_obstacle([(5.5, 3.5), (12.5, 3.5), (12.5, 4.5), (5.5, 4.5)], shape="line")
+    sentries = [world.add_guard(f"s{x}", (x, 4)) for x in range(7, 12)]
+    assert "blocked" not in [it.kind for it in world.step(200)]
+    assert [it.position for it in (*sentries, world.guards["hall"])] == [(x, 4) for x in range(7, 13)]
+
+
+@any_movement
+def test_a_guard_steps_off_a_waypoint_graph_to_give_way(movement):
+    world = world_of(DOORWAY, movement=movement)
+    world.level.use_waypoints(nx.path_graph([(1, 1), (7, 1)]))
+    assert not walk_crowd(world, [((1, 1), (7, 1)), ((7, 1), (1, 1))], 10)
+
+
+@any_movement
+@pytest.mark.parametrize("seed", range(8, 14))
+def test_in_a_sliding_puzzle_every_walk_ends_or_says_that_it_is_blocked(seed, movement):
+    rng, world = (
+        random.Random(seed),
+        world_of("#.##.##.#\n#.......#\n#.##.##.#", movement=movement, tick_rate=10),
+    )
+    starts, goals = (rng.sample(floor_of(world.level), 7) for _ in range(2))
+    for start, goal in zip(starts, goals, strict=True):
+        world.add_guard(str(start), start, order=walk(goal))
+    told = {it.guard for it in world.step(600) if it.kind in ("blocked", "order_ended")}
+    assert told == set(world.guards)
 
 
 def test_two_who_trade_places_do_not_wait_for_each_other():

@@ -4,11 +4,13 @@ import copy
 import math
 import sys
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
 from btstealth.level.barrier_map import BarrierMap, Box
-from btstealth.level.barriers import first_side
+from btstealth.level.barriers import FIXED, first_side
+from btstealth.level.collision import body_clear
 from btstealth.level.grid.clearance import ClearanceGrid, scratch, tiles_under, weights_for_body
 from btstealth.level.grid.edge_table import EdgeTable, Keys
 from btstealth.level.grid.fitting import find_entry
@@ -39,6 +41,7 @@ NO_LIMIT = sys.float_info.max  # removed edges weigh infinity, which is over it
 LEAST_RADIUS = 0.01  # among obstacles; a point would slip between two that touch
 MOST_CELLS_KEPT = 2**26  # in the grids for bodies of other sizes than the usual one
 MOST_STALE = 256
+MOST_DETOURS = 64  # round tiles whose centres are obstructed, for a route that keeps to centres
 
 
 class Router:
@@ -201,30 +204,61 @@ class Router:
     def route(
         self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int = 0
     ) -> Route | None:
-        barriers, grid, shut = self.barrier_map.barriers, self.usual, self.nodes(closed)
-        if shaped := bool(radius > 0.5 or self.barrier_map.obstacles):
-            self._catch_up()
-            grid = self._grid_for(radius := max(radius, LEAST_RADIUS))
-            first, last = self._shaped_ends(start, goal, radius)
-            under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
-            shut = under[: tiles_under(barriers, radius, shut, under)] if len(shut) else shut
+        barriers, (grid, shut, shaped) = self.barrier_map.barriers, self._for_body(radius, closed)
+        if shaped:
+            first, last = self._shaped_ends(start, goal, radius := max(radius, LEAST_RADIUS))
         else:
             first, last = self._way_in(start), tile_at(goal)
             last = last if self.graph.has_node(last) else None
         if first is None or last is None:
             return None
-        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped, directions != 4)
+        if directions:
+            return self._by_centres(grid, first, last, shut, radius if shaped else None, directions == 8)
+        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped)
         if row < 0:
             return None
         tiles, legs = space.trail[row:].copy(), space.legs
-        if directions:
-            onward = min(1, len(tiles) - 1)
-            return Route(tiles[onward:].astype(float), space.values[row + onward :].copy(), tiles, cost)
         count = smooth(
             barriers, self.edited, self.nodes(closed) if shaped else shut, tiles, space.values[row:],
             *start, *goal, radius, shaped, space.spots, space.heap, legs,
         )  # fmt: skip
         return Route(legs[:count, :2].copy(), legs[:count, 2].copy(), tiles, cost)
+
+    def _for_body(self, radius: float, closed: Collection[Cell]) -> tuple[ClearanceGrid, Ints, bool]:
+        """The grid and closed nodes for a body, and whether its size or any obstacle has shaped them."""
+        shut = self.nodes(closed)
+        if radius <= 0.5 and not self.barrier_map.obstacles:
+            return self.usual, shut, False
+        self._catch_up()
+        grid = self._grid_for(radius := max(radius, LEAST_RADIUS))
+        under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
+        count = tiles_under(self.barrier_map.barriers, radius, shut, under) if len(shut) else 0
+        return grid, under[:count], True
+
+    def _by_centres(
+        self, grid: ClearanceGrid, first: Cell, last: Cell, shut: Ints, radius: float | None, diagonals: bool
+    ) -> Route | None:
+        """Tile by tile. A body with a `radius` may have room in a tile, and yet none at its centre."""
+
+        def is_clear(a: list[float], b: list[float]) -> bool:
+            return radius is None or body_clear(
+                self.barrier_map.barriers, FIXED, a[0], a[1], b[0], b[1], radius
+            )
+
+        for _ in range(MOST_DETOURS):
+            space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, radius is None, diagonals)
+            if row < 0:
+                break
+            tiles, links = space.trail[row:].copy(), space.values[row:].copy()
+            legs = zip(pairwise(tiles.astype(float).tolist()), links[1:], strict=True) if radius else ()
+            if not (barred := [b for (a, b), link in legs if not is_clear(b if link else a, b)]):
+                onward = min(1, len(tiles) - 1)
+                return Route(tiles[onward:].astype(float), links[onward:], tiles, cost)
+            unfit = [it for it in barred if not is_clear(it, it)]
+            if unfit or not diagonals:
+                shut = np.append(shut, self.nodes([tile_at(it) for it in unfit or barred[:1]]))
+            diagonals &= bool(unfit)
+        return None
 
     def _shaped_ends(self, start: Point, goal: Point, radius: float) -> tuple[Cell | None, Cell | None]:
         nodes, (x, y), walls = self.graph.nodes, tile_at(goal), self.barrier_map
@@ -235,9 +269,15 @@ class Router:
             return first, (x, y) if nodes.get((x, y)) else None
         return first, self._entry(goal, radius)
 
-    def reachable(self, start: Point, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
+    def reachable(
+        self, start: Point, max_cost: float, closed: Collection[Cell], radius: float = USUAL_RADIUS
+    ) -> tuple[Ints, Floats]:
         first, limit = self._way_in(start), min(max_cost + 1e-9, NO_LIMIT)
+        grid, shut = self.usual, self.nodes(closed)
+        if radius != USUAL_RADIUS:
+            grid, shut, shaped = self._for_body(radius, closed)
+            first = self._entry(start, radius) if shaped else first
         if first is None:
             return np.empty((0, 2), np.int32), np.empty(0)
-        space, (_, _, count) = self._search(self.usual, first, None, self.nodes(closed), limit, False)
+        space, (_, _, count) = self._search(grid, first, None, shut, limit, False)
         return space.trail[:count].copy(), space.values[:count].copy()
