@@ -96,6 +96,7 @@ def write_chore(file: Path, seconds: int) -> None:
 
 
 LEVELS = [two_floors, caves, with_waypoints, lambda seed: with_darkness(offices(seed))]
+MOVEMENTS = ["free", "free", "grid4", "free", "grid8"]
 DEEDS: list[Callable[[Game], None]] = []
 
 
@@ -274,7 +275,7 @@ def tune_a_guard(game: Game) -> None:
 def drive_a_guard(game: Game) -> None:
     chosen = game.guard()
     for guard in game.world.guards.values():
-        guard.driven = guard is chosen
+        guard.driven = guard is chosen and game.world.settings.movement == "free"
 
 
 @deed
@@ -311,6 +312,8 @@ def broken_invariants(world: World) -> Iterator[str]:
     for guard in standing:
         if not body_clear(walls, FIXED, *guard.position, *guard.position, guard.profile.radius - 1e-4):
             yield f"{guard} is in a wall"
+        if world.settings.movement != "free" and (guard.position != guard.tile or guard.facing % 45):
+            yield f"{guard} is off the grid"
         if len(guard.orders) > DEEPEST_STACK:
             yield f"{guard} has too many orders"
     for first, second in itertools.combinations(standing, 2):
@@ -344,7 +347,8 @@ def soak(seed: int, ticks: int) -> tuple[list[str], list[int]]:
     """What went wrong first, if anything, and the size of the world's state at ten points in the run."""
     with tempfile.TemporaryDirectory() as folder:
         write_chore(Path(folder, CHORE), 1)
-        world = World(LEVELS[seed % len(LEVELS)](seed), seed=seed, trees=[Path(folder, CHORE)])
+        level, movement = LEVELS[seed % len(LEVELS)](seed), MOVEMENTS[seed % len(MOVEMENTS)]
+        world = World(level, seed=seed, movement=movement, trees=[Path(folder, CHORE)])
         game, excused_until, sizes, broken = Game(world, seed, Path(folder)), {}, [], []
         watchdog = Watchdog(game.world)
         while game.world.tick < ticks and not broken:

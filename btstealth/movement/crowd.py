@@ -124,6 +124,8 @@ class Crowd(Stateful):
         elif me.priority <= aside.priority and self._clock.now < aside.until:
             if not me.holding:
                 me.keep_moving()
+            if aside.facing is not None and not me.course.points:
+                me.watch_the_way(aside)
             return True
         me.carry_on()
         return False

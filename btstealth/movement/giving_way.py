@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from btstealth.actors.bodies import Actor
-from btstealth.geometry import Point, distance_to_line, line_length
+from btstealth.geometry import Point, bearing, distance_to_line, line_length, nearest_on_line
 from btstealth.level import Cell, Route, tile_at
 from btstealth.level.tiles import Floats
 from btstealth.movement.lanes import guards_in, lane_along, spots_off
@@ -244,10 +244,13 @@ class _Plan:
         slowest = min(it.body.speed or math.inf for it in chain([leader], moves))
         for order, (guard, move) in enumerate(moves.items()):
             refuge, until = guard.way_ahead()[-1], guard.clock.now + 3 + (walk + len(moves) - 1) / slowest
-            place = refuge, self._way, distance_to_line(self._way, refuge)
+            passes_at = nearest_on_line(self._way, refuge)
+            place = refuge, self._way, math.dist(passes_at, refuge)
+            facing = bearing(refuge, self._way[:2][-1] if guard is leader else passes_at)
             inherited = rank if guard is leader else rank - 0.001 * (order + 1)
             guard.stand_aside(
-                Aside(winner, move.asker.row, inherited, *place, until, guard.priority), move.asker.name
+                Aside(winner, move.asker.row, inherited, *place, until, guard.priority, facing),
+                move.asker.name,
             )
         return True
 

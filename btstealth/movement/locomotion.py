@@ -8,7 +8,7 @@ from msgspec import Struct
 from btstealth.actors.bodies import BODY_FIELDS, GUARD, NOBODY, Actor, Bodies
 from btstealth.actors.profile import Profile
 from btstealth.events import Blocked, Emit, GaveWay
-from btstealth.geometry import Point, as_point, label, line_length
+from btstealth.geometry import Point, as_point, label, line_length, turn_between
 from btstealth.level import Cell, Level, Position, Route
 from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
 from btstealth.movement.grid import Grid, centre_of
@@ -84,6 +84,8 @@ class Aside(Struct):
     until: float
     # That of its own order when it stepped aside. A more urgent order does not wait.
     priority: int
+    # Towards the winner's way, until it has turned so.
+    facing: float | None = None
 
 
 class Locomotion(PathFollower):
@@ -174,7 +176,8 @@ class Locomotion(PathFollower):
     def place(self, spot: Point) -> None:
         """Put the guard at a spot, or on the nearest free floor if that is in a wall."""
         level, body, spot = self.level, self.body, centre_of(spot) if self.grid else spot
-        if not (level.is_walkable(spot) or body.fixed):
+        has_room = level.nearest_fit(spot, body.radius) == spot if self.grid else level.is_walkable(spot)
+        if not (has_room or body.fixed):
             spot = self._free_floor_near(spot)
         jumped = not body.driven or math.dist(self.where, spot) > REPLAN_DISTANCE
         body.x, body.y = spot
@@ -316,6 +319,14 @@ class Locomotion(PathFollower):
     def keep_moving(self) -> None:
         """Move in this tick, whether or not a node has asked to."""
         self.body.move_until = max(self.body.move_until, self.clock.tick)
+
+    def watch_the_way(self, aside: Aside) -> None:
+        """Having got to its refuge, turn round, unless it has something else to look at."""
+        body = self.body
+        if aside.facing is not None and body.look_until < self.clock.tick:
+            body.look, body.look_until = self.nearest_facing(aside.facing), self.clock.tick
+            if abs(turn_between(body.facing, body.look)) < 1e-6:
+                aside.facing = None
 
     def carry_on(self) -> None:
         """Stop standing aside, and go back to any trip."""

@@ -8,6 +8,8 @@ from itertools import product
 from btstealth.actors.bodies import INTRUDER, NOBODY, is_solid
 from btstealth.geometry import Point, bearing
 from btstealth.level import Cell, Door, tile_at
+from btstealth.level.barriers import FIXED
+from btstealth.level.collision import body_clear
 from btstealth.movement.path_follower import Course, PathFollower
 
 
@@ -56,17 +58,11 @@ class Round:
 
     def _try_step(self, me: PathFollower) -> PathFollower | None:
         """Step, opening any door on the way; or else return who is in the way, if anyone."""
-        body, here, there, course = me.body, me.where, me.course.points[0], me.course
+        body, here, there = me.body, me.where, me.course.points[0]
         if me.grid and body.look_until < me.clock.tick:
             body.facing = me.grid.facing(bearing(here, there))
-        if not me.level.body_clear(here, there, body.radius):
-            middle = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
-            for door in self._around(there, body.radius + 1):
-                is_shut = me.level.doors.get(door, Door.OPEN) != Door.OPEN
-                if is_shut and min(_gap(there, door), _gap(middle, door)) < body.radius:
-                    me.at_door(door)
-                    if me.course is not course:
-                        return None
+        if not (me.level.body_clear(here, there, body.radius) or self._opens_the_way(me, there)):
+            return None
         if other := self._occupant(me, there):
             body.other, body.bump = other.row, math.dist(here, there) * (other.body.kind == INTRUDER)
             return other
@@ -76,6 +72,22 @@ class Round:
         body.x, body.y, body.other = *there, NOBODY
         me.pass_waypoints(1)
         return None
+
+    def _opens_the_way(self, me: PathFollower, there: Point) -> bool:
+        here, radius, course = me.where, me.body.radius, me.course
+        # A wall may have been built since the route was found. An intruder may have been put against one.
+        x, y = there if me.body.kind == INTRUDER else here
+        if not body_clear(me.level.barriers, FIXED, x, y, there[0], there[1], radius):
+            me.body.other, self._tried[me] = NOBODY, course
+            self._on_jam(me)
+            return False
+        middle = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2
+        for door in self._around(there, radius + 1):
+            is_shut = me.level.doors.get(door, Door.OPEN) != Door.OPEN
+            # Someone on whom a door has shut can still walk out of it.
+            if is_shut and min(_gap(there, door), _gap(middle, door)) < radius <= _gap(here, door):
+                me.at_door(door)
+        return me.course is course
 
     def _occupant(self, me: PathFollower, spot: Point) -> PathFollower | None:
         for tile in self._around(spot, me.body.radius + self._widest):

@@ -75,7 +75,10 @@ class AddGuard(AddCharacter):
         if not spec.fixed and (other := world.bodies.overlapping(spec.at, spec.radius, GUARD)):
             faults.append(Fault(f"{other.name} is already standing at {spec.at}", place="at"))
         raise_any(faults)
-        spec = msgspec.structs.replace(spec, at=checks.standing_place(world.level, spec))
+        at = checks.standing_place(world.level, spec)
+        if grid and at != spec.at:
+            raise InputError(Fault(f"there is no room at the centre of {tile_at(spec.at)}", place="at"))
+        spec = msgspec.structs.replace(spec, at=at)
         order, args = spec.standing_order()
         args, board = world.library.tree(order).check_args(args), copy.deepcopy(spec.blackboard)
         # As checked, since what the game passed may be of a class that a recording cannot hold.

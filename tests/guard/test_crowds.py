@@ -241,7 +241,7 @@ def test_wide_bodies_give_way(grid, cast, movement):
     for _ in range(60):
         assert "blocked" not in [it.kind for it in world.step(5)]
         assert_bodies_are_sound(world)
-    assert {guard: guard.position for guard in goals} == goals
+    assert all(guard.distance_to(goal) < 1e-6 for guard, goal in goals.items())
 
 
 @any_movement
@@ -250,7 +250,7 @@ def test_sentries_leave_a_dead_end_of_thin_walls_by_its_mouth(movement):
     world.level.add_obstacle([(5.5, 3.5), (12.5, 3.5), (12.5, 4.5), (5.5, 4.5)], shape="line")
     sentries = [world.add_guard(f"s{x}", (x, 4)) for x in range(7, 12)]
     assert "blocked" not in [it.kind for it in world.step(200)]
-    assert [it.position for it in (*sentries, world.guards["hall"])] == [(x, 4) for x in range(7, 13)]
+    assert all(it.distance_to((x, 4)) < 1e-6 for x, it in enumerate([*sentries, world.guards["hall"]], 7))
 
 
 @any_movement
@@ -272,6 +272,14 @@ def test_in_a_sliding_puzzle_every_walk_ends_or_says_that_it_is_blocked(seed, mo
         world.add_guard(str(start), start, order=walk(goal))
     told = {it.guard for it in world.step(600) if it.kind in ("blocked", "order_ended")}
     assert told == set(world.guards)
+
+
+@any_movement
+def test_a_guard_who_waits_in_an_alcove_faces_out_of_it(movement):
+    world = world_of(ALCOVE, (1, 1), order=walk((11, 1)), walk_speed=0.5, movement=movement)
+    world.add_guard("idler", (3, 1))
+    run = Run(world, 14, "idler")
+    assert ([6, 0], pytest.approx(90, abs=5)) in zip(run.each("pos"), run.each("facing"), strict=True)
 
 
 def test_two_who_trade_places_do_not_wait_for_each_other():

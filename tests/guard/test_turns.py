@@ -104,6 +104,38 @@ def test_a_guard_feels_whom_it_walks_into_but_not_someone_at_its_back(movement):
     assert [it for it in kinds(world, 4) if it in ("spotted", "blocked")] == ["spotted"]
 
 
+def test_a_grid4_route_over_open_floor_turns_once():
+    world = world_of(room(9, 7), (1, 1), order=walk((8, 6)), movement="grid4")
+    facings = [(world.turn(), world.guards["hall"].facing)[1] for _ in range(12)]
+    assert len(list(itertools.groupby(facings))) == 2
+
+
+def test_a_guard_steps_out_of_a_door_locked_on_top_of_it():
+    world = world_of("#../..#", (2, 0), order=walk((5, 0)), movement="grid4")
+    world.turn()
+    world.lock((3, 0))
+    assert places(world, 2) == [(4, 0), (5, 0)]
+
+
+def test_a_wall_built_ahead_is_not_stepped_into_while_the_new_route_is_awaited():
+    world = world_of(room(6, 2), (1, 1), order=walk((6, 1)), movement="grid4")
+    world.turn()
+    world.simulation.crowd.queue.debt = 100_000
+    world.level.set_tile((3, 1), "#")
+    way = places(world, 9)
+    assert (way[0], way[-1]) == ((2, 1), (6, 1))
+
+
+def test_a_guard_is_only_ever_put_where_it_fits_at_a_centre():
+    world = world_of(room(5, 3), (1, 1), movement="grid8")
+    world.level.add_obstacle([(3.1, 0), (3.4, 2.2)], shape="rectangle")
+    with pytest.raises(InputError, match=r"no room at the centre of \(3, 2\)"):
+        world.add_guard("other", (3, 2))
+    guard = world.guards["hall"]
+    guard.position = (2.8, 2)
+    assert guard.position == guard.tile and world.level.body_fits(guard.position)
+
+
 def test_a_door_costs_no_turn_and_a_lock_is_found_by_trying_it():
     world = world_of("#..+..L.#", (1, 0), order=walk((7, 0)), movement="grid4")
     assert places(world, 4) == [(x, 0) for x in range(2, 6)]

@@ -253,7 +253,7 @@ class Router:
             legs = zip(pairwise(tiles.astype(float).tolist()), links[1:], strict=True) if radius else ()
             if not (barred := [b for (a, b), link in legs if not is_clear(b if link else a, b)]):
                 onward = min(1, len(tiles) - 1)
-                return Route(tiles[onward:].astype(float), links[onward:], tiles, cost)
+                return Route(tiles[onward:].astype(float), links[onward:], tiles, round(cost, 6))
             unfit = [it for it in barred if not is_clear(it, it)]
             if unfit or not diagonals:
                 shut = np.append(shut, self.nodes([tile_at(it) for it in unfit or barred[:1]]))

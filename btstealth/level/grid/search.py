@@ -33,6 +33,7 @@ NO_GOAL = -1
 DIAGONAL = math.sqrt(2)
 LONGEST_JUMP = 32  # keeps a short route in a vast hall from scanning all of it
 PREFER_PROGRESS = 1 + 1e-10  # among equal estimates, expand the node nearest the goal
+TURNING = 2.0**-36  # without diagonals, among equal paths, keep straight on; it must not outweigh progress
 LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
 
 
@@ -51,6 +52,7 @@ class _Query(NamedTuple):
     beyond: float
     limit: float
     diagonals: bool
+    square: bool  # no step is diagonal and none is edited, so the estimate can add rows and columns
 
 
 class _Memory(NamedTuple):
@@ -171,7 +173,10 @@ def _offer(
         return size
     notes[other, STAMP], notes[other, PARENT], notes[other, ARRIVAL] = stamp, node, arrival
     costs[other] = cost
-    if query.scale > 0:
+    if query.square:
+        rows = other // stride - query.goal // stride
+        cost += (abs(rows) + abs(other - query.goal - rows * stride)) * PREFER_PROGRESS
+    elif query.scale > 0:
         cost += (
             _estimate(other, query.goal, stride, query.portals, query.beyond) * query.scale * PREFER_PROGRESS
         )
@@ -204,6 +209,8 @@ def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int)
             count = _jump(cells, steps, node, way, goal) if ways >> way & 1 else 0
         if count:
             length = count * (DIAGONAL if way & 1 else 1.0)
+            if not query.diagonals and way != memory.notes[node, ARRIVAL]:
+                length += TURNING
             size = _offer(query, memory, stride, size, node, node + count * steps[way], way, length)
     return size
 
@@ -291,7 +298,7 @@ def search(
     for index in range(closed.shape[0]):
         cells[closed[index]] |= CLOSED if closed[index] != start else 0
     graph = _Graph(cells, flips, steps, ends, weights)
-    query = _Query(goal, portals, scale, beyond, limit, diagonals)
+    query = _Query(goal, portals, scale, beyond, limit, diagonals, not (diagonals or len(ends)))
     memory = _Memory(stamp, notes, costs, keys, heap)
     notes[start, STAMP], notes[start, PARENT], notes[start, ARRIVAL] = stamp, start, ANY_WAY
     costs[start], keys[0], heap[0] = 0.0, 0.0, start
