@@ -197,7 +197,8 @@ class Editor:
             try:
                 if found.is_closed and text and text not in found.names and "{" not in text:
                     raise InputError("" if offered else f"nothing is called {text!r}")
-                self.put(found.path, found.parse(text), typing)
+                if found.references is None or text.count("{") <= text.count("}") or "{{" in text:
+                    self.put(found.path, found.parse(text), typing)
             except InputError as error:
                 typing.error = "" if typing.chosen is not None else str(error)
 
@@ -252,6 +253,7 @@ def open_editor(project: EditorProject) -> Editor:
         editor = Editor(project, state := opening.open_world(built))
         editor.solver.ask(project.running, errand_in(built))
     state.trees, state.walls = list(project.running.trees), project.running.options.get("walls")
+    state.tell("Each change is simulated at once. Ctrl+P lists every command.", "pencil")
     if recovered:
         names = ", ".join(path.name for path in recovered)
         state.warn("\n".join([f"Recovered your unsaved work on {names}. Undo puts it aside.", *news]))

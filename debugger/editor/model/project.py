@@ -101,10 +101,12 @@ class EditorProject:
         return len(self.workspace.documents) > known
 
     def _build(self) -> World | Library | None:
-        wanted, last_good = (
-            replace(self.running, texts=self.workspace.texts),
-            self.workspace.saved | self.running.texts,
-        )
+        wanted, known = replace(self.running, texts=self.workspace.texts), self.library.trees
+        # A new copy of a bundled tree last ran as that tree.
+        copied = {
+            path: known[name].definition.text for name, path in self.tree_files.items() if name in known
+        }
+        last_good = copied | self.workspace.saved | self.running.texts
         built: World | Library | None
         built, recipe, self.faults = build(wanted, Recipe.library if self.is_tree else self._world, last_good)
         if built is not None:

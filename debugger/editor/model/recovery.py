@@ -1,5 +1,6 @@
 """A hidden copy of all unsaved work, beside the file that is being edited, so that a crash loses none."""
 
+import contextlib
 from pathlib import Path
 
 import msgspec
@@ -40,7 +41,8 @@ class Recovery:
             write_file(self.path, _SIGNATURE + msgspec.json.encode(files)) if files else self.discard()
 
     def discard(self) -> None:
-        self.path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            self.path.unlink()
 
     def restore(self) -> list[Path]:
         """Bring back what was left, as one edit. A file that has changed since is then an outside change."""

@@ -2,6 +2,8 @@
 
 import json
 import multiprocessing
+import os
+import sys
 from collections.abc import Callable
 from multiprocessing.pool import AsyncResult, Pool
 from pathlib import Path
@@ -72,6 +74,8 @@ def answer(recipe: Recipe, errand: Errand, progress: Callable[..., None] = lambd
 
 def _share(latest: Any) -> None:
     _latest.append(latest)
+    if sys.platform != "win32":
+        os.nice(10)  # so that the window comes first
 
 
 def _answer_if_wanted(number: int, recipe: Recipe, errand: Errand) -> SolverAnswer:

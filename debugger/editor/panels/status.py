@@ -26,7 +26,9 @@ def draw_status(ui: Ui, editor: Editor, box: Box) -> None:
     if faults:
         where = Path(faults[0].file or "").name
         stands_in = (
-            "Its last good version is running." if where.endswith(".json") else "It is left out of the run."
+            "The last version that worked, if any, is running."
+            if where.endswith(".json")
+            else "It is left out of the run."
         )
         look = (
             "warning",

@@ -99,7 +99,10 @@ class _OutlineRows:
     def draw(self) -> None:
         ui, editor, box, rows = self.ui, self.editor, self.box, list(self.depths)
         self.scroll.content = len(rows) * ROW + 10
-        if is_newly_shown(editor, "outline", (editor.selection.tree, editor.node)) and editor.node in rows:
+        if (
+            is_newly_shown(editor, "outline", (editor.selection.tree, self.document[editor.node].place))
+            and editor.node in rows
+        ):
             self.scroll.reveal(rows.index(editor.node) * ROW, ROW + 10, box.h)
         with ui.scrolled("outline", box, self.scroll):
             for index, node in enumerate(rows):

@@ -79,6 +79,18 @@ def test_a_fault_shows_on_its_node_while_the_last_good_tree_runs(author):
     assert not author.project.faults
 
 
+def test_a_bundled_tree_goes_on_running_when_its_first_edit_is_faulty(designer):
+    before = running(designer, "stand")
+    designer.press("ctrl+o", *"stand", "return", "down", "w", *"timeout", "return")
+    assert designer.project.faults
+    assert running(designer, "stand") == before
+
+
+def test_half_a_reference_is_not_an_edit(author):
+    author.press("return", "{", "escape")
+    assert not author.project.workspace.done
+
+
 def test_a_position_is_picked_on_the_map(author):
     author.press("a", *"look_at", "return")
     author.click((5, 2))
