@@ -79,7 +79,7 @@ def editor():
         while app.update(0, spare=1) or editor.solver.is_busy:
             time.sleep(0.05)
         editor.solver.close()
-        session.compared = None
+        session.compared = editor.state.view.toast = None
         for name, tick, tab, guard in (("editor_tree", 90, "Trees", 2), ("editor", 0, "Level", 0)):
             editor.select(tab=tab, entry=("guards", guard))
             session.seek(tick)
