@@ -42,6 +42,30 @@ def offices(seed: int, width: int = 48, height: int = 36) -> Level:
     return parse_grid("\n".join(map("".join, grid)))
 
 
+def locker_rooms(seed: int, count: int = 24) -> Level:
+    """Offices with many more hiding places, which stand against walls."""
+    level, rng = offices(seed), random.Random(seed)
+    beside_wall = [(x, y) for x, y in main_floor(level) if not level.walkable[y - 1, x - 1 : x + 2].any()]
+    for tile in rng.sample(beside_wall, count):
+        level.set_tile(tile, "H")
+    return level
+
+
+def maze(seed: int, cells: int = 11) -> Level:
+    """Corridors two tiles wide, dug depth first, with no loop."""
+    rng, grid = random.Random(seed), np.full((3 * cells + 1, 3 * cells + 1), "#")
+    trail = [(1, 1)]
+    while trail:
+        x, y = trail[-1]
+        steps = (x + 3, y), (x - 3, y), (x, y + 3), (x, y - 3)
+        if undug := [it for it in steps if min(it) > 0 and max(it) < 3 * cells and grid[it[::-1]] == "#"]:
+            trail.append(to := rng.choice(undug))
+            grid[min(y, to[1]) : max(y, to[1]) + 2, min(x, to[0]) : max(x, to[0]) + 2] = "."
+        else:
+            trail.pop()
+    return parse_grid("\n".join(map("".join, grid)))
+
+
 def caves(seed: int, width: int = 56, height: int = 44) -> Level:
     """Random rock, smoothed by a cellular automaton."""
     rng = random.Random(seed)

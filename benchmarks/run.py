@@ -16,6 +16,7 @@ BENCHMARKS = (
     "debugger_frames",
     "editing",
     "search_quality",
+    "hiding",
     "solver",
     "soak",
 )

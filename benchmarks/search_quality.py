@@ -1,10 +1,12 @@
 """How soon each brain finds an intruder that has just broken its line of sight.
 
 Episodes are paired: every brain starts from the same places and the same last sighting, against an intruder
-that follows the same script. All guards move at one speed, notice at once, are deaf, and never give up.
+that follows the same script, or reacts by the same rule. All guards move at one speed, notice at once,
+are deaf, and never give up.
 """
 
 import argparse
+import copy
 import math
 import random
 import statistics
@@ -17,19 +19,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from generated_levels import caves, main_floor, offices
+from generated_levels import caves, locker_rooms, main_floor, maze, offices
 
 import btstealth
 from btstealth import Level, World
 from btstealth.actors.profile import DIFFICULTY_PRESETS
 from btstealth.guard.library import guard_library
+from btstealth.level import tile_at
+from btstealth.movement.evasion import LIE_LOW, Flight
 from btstealth.perception.sighting import Sighting
 
 MISS_SECONDS, SOON_SECONDS = 60, 30
 RADII = (4, 8, 12, 16, 24, 32, 48)
 EQUAL = {"walk_speed": 4, "run_speed": 4, "notice_time": 0, "hearing": 0, "search_time": MISS_SECONDS}
 # The hunter's constants were tuned on the first set alone. Results are reported for the second.
-TUNING = ("offices-1", "offices-2", "caves-1", "caves-2", "den312d")
+TUNING = ("offices-1", "offices-2", "caves-1", "caves-2", "maze-1", "maze-2", "den312d")
 HELD_OUT = ("offices-101", "offices-102", "caves-101", "caves-102", "room-32-32-4", "maze-32-32-2", "den520d")
 
 
@@ -74,6 +78,8 @@ class Scene:
     sighting: Sighting
     intruder: tuple[float, float]
     script: Script
+    evades: bool
+    flight: Flight | None
 
 
 def away(level: Level, rng: random.Random, start: Tile, guard: Tile, near: float, far: float) -> list[Tile]:
@@ -120,19 +126,37 @@ def roam(level: Level, rng: random.Random, start: Tile, guard: Tile) -> Script:
     return [{"run": first[0]}, *({"walk": rng.choice(spots)} for _ in range(12))] if first else []
 
 
-STYLES: dict[str, Callable[[Level, random.Random, Tile, Tile], Script]] = {
+def evade(level: Level, rng: random.Random, start: Tile, guard: Tile) -> Script:
+    """Roam, and run for cover from any guard that is seen coming."""
+    return roam(level, rng, start, guard)
+
+
+Style = Callable[[Level, random.Random, Tile, Tile], Script]
+STYLES: dict[str, Style] = {
     "flee": flee,
     "hide": hide,
     "double back": double_back,
     "roam": roam,
+    "evade": evade,
 }
+
+
+GENERATORS = {"offices": offices, "caves": caves, "maze": maze, "lockers": locker_rooms}
+
+
+def is_generated(name: str) -> bool:
+    kind, _, seed = name.partition("-")
+    return kind in GENERATORS and seed.isdigit()
 
 
 @cache
 def level_named(name: str, folder: Path | None) -> tuple[Level, list[Tile]]:
     kind, _, seed = name.partition("-")
-    generate = {"offices": offices, "caves": caves}.get(kind)
-    level = generate(int(seed)) if generate else btstealth.load_level(Path(folder or ".", f"{name}.map"))
+    level = (
+        GENERATORS[kind](int(seed))
+        if is_generated(name)
+        else btstealth.load_level(Path(folder or ".", f"{name}.map"))
+    )
     return level, main_floor(level)
 
 
@@ -141,7 +165,7 @@ def library() -> btstealth.Library:
     return guard_library(TREES)
 
 
-def stage_scene(episode: Episode, folder: Path | None) -> Scene:
+def stage_scene(episode: Episode, folder: Path | None, style: Style) -> Scene:
     """Chase an intruder until it makes a clean break: one that running to the last sighting does not mend."""
     level, floor = level_named(episode.level, folder)
     rng = random.Random(repr(episode))
@@ -149,23 +173,23 @@ def stage_scene(episode: Episode, folder: Path | None) -> Scene:
         post = rng.choice(floor)
         around = [(x, y) for x, y in level.reachable(post, 8)[0].tolist() if level.tiles[y, x] == 1]
         starts = [spot for spot in around if math.dist(spot, post) >= 5 and level.line_of_sight(post, spot)]
-        script = starts and STYLES[episode.style](level, rng, start := rng.choice(starts), post)
+        script = starts and style(level, rng, start := rng.choice(starts), post)
         if (
             script
             and len(around) >= episode.guards
-            and (scene := _chase(level, around[: episode.guards], start, script))
+            and (scene := _chase(level, around[: episode.guards], start, script, style is evade))
         ):
             return scene
 
 
-def _chase(level: Level, posts: list[Tile], start: Tile, script: Script) -> Scene | None:
+def _chase(level: Level, posts: list[Tile], start: Tile, script: Script, evades: bool) -> Scene | None:
     world = World(level.copy(), trees=library())
     for number, post in enumerate(posts):
         facing = math.degrees(math.atan2(start[1] - post[1], start[0] - post[0]))
         world.add_guard(
             f"guard{number}", post, facing=facing, brain="lookout", order={"type": "run after"}, **EQUAL
         )
-    thief, scene = world.add_intruder("thief", start, script=script), None
+    thief, scene = world.add_intruder("thief", start, script=script, evades=evades), None
     while not thief.caught and world.time < 30:
         world.step()
         if seer := next((guard for guard in world.guards.values() if guard.sees), None):
@@ -175,7 +199,9 @@ def _chase(level: Level, posts: list[Tile], start: Tile, script: Script) -> Scen
                 guards,
                 seer.memory["thief"],
                 thief.position,
-                script[thief.progress.step :],
+                script[thief.actor.step :],
+                evades,
+                copy.copy(thief.actor.flight),
             )
         elif scene is None:
             return None
@@ -192,9 +218,11 @@ def _could_see(guard: btstealth.Guard, spot: tuple[float, float]) -> bool:
     )
 
 
-def seconds_to_find(scene: Scene, seed: int, brain: str, **profile: Any) -> float:
-    world = World(scene.level.copy(), trees=library(), seed=seed)
-    thief, seen = world.add_intruder("thief", scene.intruder, script=scene.script), scene.sighting
+def open_scene(scene: Scene, seed: int, brain: str, **profile: Any) -> World:
+    world, seen = World(scene.level.copy(), trees=library(), seed=seed), scene.sighting
+    thief = world.add_intruder("thief", scene.intruder, script=scene.script, evades=scene.evades)
+    if scene.flight is not None:
+        thief.actor.flight = Flight(scene.flight.refuge, LIE_LOW)
     for number, (at, facing) in enumerate(scene.guards):
         guard = world.add_guard(f"guard{number}", at, facing=facing, brain=brain, **profile)
         guard.memory.targets["thief"] = Sighting(
@@ -204,34 +232,47 @@ def seconds_to_find(scene: Scene, seed: int, brain: str, **profile: Any) -> floa
             guard.orders.push("home in")
         else:
             guard.orders.push("chase", target="thief", when_lost="hunt" if brain == "hunter" else "trail")
-    board = world.simulation.perception.squads.boards["guards"]
+    return world
+
+
+def is_in_hiding_place(world: World) -> bool:
+    x, y = tile_at(world.intruders["thief"].position)
+    return world.level.tiles[y, x] == btstealth.Tile.HIDING
+
+
+def seconds_to_find(scene: Scene, seed: int, brain: str, **profile: Any) -> tuple[float, bool]:
+    """The time, and whether the intruder was in a hiding place at the end of it."""
+    world = open_scene(scene, seed, brain, **profile)
     while world.time < MISS_SECONDS:
         if brain == "lookout" and world.tick % 6 == 0:
-            board["truth"] = thief.position
+            world.guards["guard0"].squad_blackboard["truth"] = world.intruders["thief"].position
         if any(event.kind == "spotted" for event in world.step()):
-            return world.time
-    return MISS_SECONDS
+            break
+    return world.time, is_in_hiding_place(world)
 
 
 CONTENDERS: dict[str, dict[str, Any]] = {
     **{f"classic {radius}": {"brain": "classic", "search_radius": radius, **EQUAL} for radius in RADII},
-    "hunter": {"brain": "hunter", **EQUAL},
+    **{name: {"brain": "hunter", "difficulty": name, **EQUAL} for name in ("normal", "relentless")},
     "all-knowing": {"brain": "lookout", **EQUAL},
-    # Difficulty acts on the very senses, pace and patience that are held equal above.
-    **{name: {"brain": "hunter", "difficulty": name} for name in DIFFICULTY_PRESETS},
 }
+# Difficulty also acts on the very senses, pace and patience that are held equal above.
+AS_SHIPPED = {f"default {name}": {"brain": "hunter", "difficulty": name} for name in DIFFICULTY_PRESETS}
 
 
-def play(job: tuple[Episode, Path | None, list[str]]) -> dict[str, float]:
-    episode, folder, names = job
-    scene = stage_scene(episode, folder)
-    return {name: seconds_to_find(scene, episode.seed, **CONTENDERS[name]) for name in names}
+def play(job: tuple[Episode, Path | None, dict[str, dict[str, Any]]]) -> dict[str, float]:
+    episode, folder, contenders = job
+    scene = stage_scene(episode, folder, STYLES[episode.style])
+    results = {name: seconds_to_find(scene, episode.seed, **it) for name, it in contenders.items()}
+    # Judged by every contender's run, so that leaving these episodes out favours none.
+    hid = any(is_hidden for _, is_hidden in results.values())
+    return {name: seconds for name, (seconds, _) in results.items()} | {"hid": hid}
 
 
 def play_all(
-    levels: Iterable[str], seeds: int, folder: Path | None, names: list[str]
+    levels: Iterable[str], seeds: int, folder: Path | None, contenders: dict[str, dict[str, Any]], jobs: int
 ) -> dict[Episode, dict[str, float]]:
-    available = [name for name in levels if name.startswith(("offices", "caves")) or folder]
+    available = [name for name in levels if is_generated(name) or folder]
     episodes = [
         Episode(level, style, guards, seed)
         for level in available
@@ -239,11 +280,11 @@ def play_all(
         for guards in (1, 3)
         for seed in range(seeds)
     ]
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(jobs) as pool:
         return dict(
             zip(
                 episodes,
-                pool.map(play, [(episode, folder, names) for episode in episodes], chunksize=8),
+                pool.map(play, [(episode, folder, contenders) for episode in episodes], chunksize=8),
                 strict=True,
             )
         )
@@ -281,19 +322,22 @@ def report(results: dict[Episode, dict[str, float]]) -> Iterator[str]:
         for episode, times in results.items():
             groups[key(episode)].append(times)
 
-    def cell(rows: list[dict[str, float]], name: str) -> str:
-        soon = [100.0 * (times[name] <= SOON_SECONDS) for times in rows]
-        return f"{with_interval([times[name] for times in rows], ' s')}, {with_interval(soon, '%')}"
-
-    yield "| episodes | n | classic | hunter | all-knowing | hunter's time ÷ classic's | hunter 5 s slower |"
-    yield "|---" * 7 + "|"
+    groups = {
+        "all": groups.pop("all"),
+        "not in a hiding place": [it for it in results.values() if not it["hid"]],
+    } | groups
+    names = "classic", "normal", "relentless", "all-knowing"
+    yield f"| episodes | n | {' | '.join(names)} | normal ÷ classic | relentless ÷ classic |"
+    yield "|---" * 8 + "|"
     for title, rows in groups.items():
-        ratio = ratio_with_interval([times["hunter"] for times in rows], [times["classic"] for times in rows])
-        lost = statistics.fmean(times["hunter"] > times["classic"] + 5 for times in rows)
-        cells = " | ".join(cell(rows, name) for name in ("classic", "hunter", "all-knowing"))
-        yield f"| {title} | {len(rows)} | {cells} | {ratio} | {lost:.0%} |"
-    yield from ("", "| difficulty | hunter, default profile |", "|---|---|")
-    yield from (f"| {name} | {cell(groups['all'], name)} |" for name in DIFFICULTY_PRESETS)
+        columns = {name: [times[name] for times in rows] for name in names}
+        ratios = [ratio_with_interval(columns[name], columns["classic"]) for name in names[1:3]]
+        yield f"| {title} | {len(rows)} | {' | '.join([*map(summary, columns.values()), *ratios])} |"
+
+
+def summary(times: list[float]) -> str:
+    soon = [100.0 * (seconds <= SOON_SECONDS) for seconds in times]
+    return f"{with_interval(times, ' s')}, {with_interval(soon, '%')}"
 
 
 def main() -> None:
@@ -303,9 +347,19 @@ def main() -> None:
         "--seeds", type=int, default=20, help="episodes for each level, intruder and squad size"
     )
     parser.add_argument("--tuning", action="store_true", help="use the levels that the hunter was tuned on")
+    parser.add_argument("--difficulties", action="store_true", help="compare them, with the default profile")
+    parser.add_argument("--jobs", type=int, help="processes; by default, one for each core")
     options = parser.parse_args()
-    levels = TUNING if options.tuning else HELD_OUT
-    print(*report(play_all(levels, options.seeds, options.maps, list(CONTENDERS))), sep="\n")
+    levels, contenders = (
+        TUNING if options.tuning else HELD_OUT,
+        AS_SHIPPED if options.difficulties else CONTENDERS,
+    )
+    results = play_all(levels, options.seeds, options.maps, contenders, options.jobs)
+    if options.difficulties:
+        for name in AS_SHIPPED:
+            print(f"{name}: {summary([times[name] for times in results.values()])}")
+    else:
+        print(*report(results), sep="\n")
 
 
 if __name__ == "__main__":

@@ -138,7 +138,9 @@ def swap_an_intruder(game: Game) -> None:
         world.remove(next(iter(world.intruders)))
     at, *route = game.spots(6)
     script = [{rng.choice(["walk", "run"]): spot} for spot in route]
-    world.add_intruder(f"thief{next(game.names)}", at, script=script, scent=rng.choice([0, 10]))
+    world.add_intruder(
+        f"thief{next(game.names)}", at, script=script, evades=rng.random() < 0.5, scent=rng.choice([0, 10])
+    )
 
 
 @deed

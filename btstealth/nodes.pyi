@@ -21,8 +21,10 @@ def at_hiding_place(into: str, *, name: str | None = None, comment: str = ...) -
 def aware_of(target: str, at_least: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
 
-def call_out(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
+def call_out(target: str, louder: float = 1, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news.
+
+    The shout carries `louder` times `shout_range`."""
 
 def can_see(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
@@ -66,6 +68,12 @@ def deal_with_evidence(at: Position, patience: float = 3.0, *, name: str | None 
 def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Waits for `seconds`, then runs its child."""
 
+def dismiss_noise(after: int = 5, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Count this tick's noise, and succeed if it is to be ignored.
+
+    That is once it has come `after` times from one place, where the guard looked and found nobody, or while
+    the guard hunts. Mates farther off then leave it alone too. Put it before `hears_noise`."""
+
 def emit(event: str, data: builtins.dict[str, Any] | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Send the game an `emitted` event, whose `name` is `event`, with `data` as JSON would give it."""
 
@@ -97,6 +105,11 @@ def find_line_of_sight(to: Position, into: str, nearest: float = 0, farthest: fl
 
 def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
+
+def flank(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """While a mate is ahead on a target's heels, run out to one side or take another way round.
+
+    It fails once there is no more need or room for that, so put the direct way after it in a selector."""
 
 def flee(threat: Position, distance: float = 12, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run from a threat, out of its sight if possible, until `distance` away. Fails when cornered."""
@@ -195,6 +208,9 @@ def look_around(seconds: float = 2.0, looks: int = 3, facing: float | None = Non
 def look_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
     """Turn towards a position."""
 
+def look_for_way(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Walk to one place after another that overlooks a target out of reach. Fails once there is a way."""
+
 def mark_out_of_reach(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Remember that there is no way to a target just now."""
 
@@ -211,6 +227,9 @@ def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Sp
 
 def needs_alarm(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard's squad has alarm panels, and it knows of no alarm, nor of this target's arrest."""
+
+def note_looking_into_noise(*, name: str | None = None, comment: str = ...) -> Spec:
+    """Remember that the guard is off to look into this tick's noise, for `dismiss_noise`."""
 
 def notices_at_once(*, name: str | None = None, comment: str = ...) -> Spec:
     """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
@@ -338,6 +357,11 @@ def subtree(tree: str, args: builtins.dict[str, Any] = ..., *, name: str | None 
 
 def succeed(*, name: str | None = None, comment: str = ...) -> Spec:
     """Succeeds at once."""
+
+def suspects_thrower(into: str, after: int = 4, seconds: float = 300, *, name: str | None = None, comment: str = ...) -> Spec:
+    """Whether `dismiss_noise` has counted `after` lone noises in `seconds`, the last in this tick.
+
+    Writes down up to three places that they could have been thrown from, likeliest first."""
 
 def switch(*children: Spec | Leaf, value: Any, cases: builtins.list[Any], name: str | None = None, comment: str = ...) -> Spec:
     """Runs the child whose entry in `cases` equals `value`, checked every tick.

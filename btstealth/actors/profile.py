@@ -21,16 +21,16 @@ class DifficultyPreset(NamedTuple):
     # How much longer than `search_time` it hunts, and for how many seconds of that it runs.
     patience: float
     running_seconds: float
-    # The chance that it thinks of any one hiding place.
+    # The chance that it thinks of any one hiding place among many, until it has been tricked.
     thoroughness: float
 
 
 Difficulty = Literal["forgiving", "easy", "normal", "hard", "relentless"]
 DIFFICULTY_PRESETS: dict[Difficulty, DifficultyPreset] = {
-    "forgiving": DifficultyPreset(0.4, 0.5, 0.5, 0.0, 0.35),
-    "easy": DifficultyPreset(0.7, 0.75, 0.9, 5.0, 0.65),
-    "normal": DifficultyPreset(1.0, 1.0, 1.5, 12.0, 1.0),
-    "hard": DifficultyPreset(1.5, 1.25, 2.25, 25.0, 1.0),
+    "forgiving": DifficultyPreset(0.4, 0.5, 0.5, 0.0, 0.12),
+    "easy": DifficultyPreset(0.7, 0.75, 0.9, 5.0, 0.22),
+    "normal": DifficultyPreset(1.0, 1.0, 1.5, 12.0, 0.34),
+    "hard": DifficultyPreset(1.5, 1.25, 2.25, 25.0, 0.65),
     "relentless": DifficultyPreset(2.5, 1.5, 3.5, math.inf, 1.0),
 }
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
 from btstealth.geometry import Point, ahead
+from btstealth.guard import hiding_places
 from btstealth.guard.guard import Guard
-from btstealth.level import Cell, Door, Tile, tile_at
+from btstealth.level import Cell, Door, Tile
 from btstealth.level.tiles import CONCEALS, Floats, Ints
 from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.belief.ground import NOWHERE
@@ -15,7 +16,6 @@ from btstealth.perception.belief.spreading import STEP_SECONDS
 from btstealth.perception.belief.state import Belief
 from btstealth.perception.perceiver import GLIMPSE
 from btstealth.perception.sighting import Sighting
-from btstealth.tree import Random
 
 # Planner work for charting the ground, and for each late step of an old report.
 CHARTING_WORK = 1000
@@ -60,7 +60,9 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
         tiles, _, ways, *_ = belief.ground
         claims, reached = _claims(guard, belief), _walk_out(guard, belief)
         taken = np.array(list(claims.values()), np.float64).reshape(-1, 2)
-        rates = choosing.rates_of_return(belief.mass, tiles, ways, *reached, taken, belief.goal)
+        chances = belief.mass.sum(0, np.float64)
+        chances[hiding_places.put_off(guard, belief)] = 0
+        rates = choosing.rates_of_return(chances, tiles, ways, *reached, taken, belief.goal)
         best = choosing.best_apart(rates, tiles, reached[0], MOST_CANDIDATES)
         # A score is in hundredths of what is left of the belief, for each tile walked.
         scale = 100 / (float(belief.mass.sum()) or 1)
@@ -101,16 +103,6 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     node = best[0][0]
     belief.goal = node
     return belief.spot(node), float(passes_at[node])
-
-
-def hiding_place_at_hand(guard: Guard, belief: Belief, reach: float) -> Point | None:
-    """A hiding place within reach that is likelier than the average tile to hold the target."""
-    here = guard.position
-    for node, tile in belief.hiding_places:
-        in_reach = math.dist(here, tile) <= reach and guard.level.line_of_sight(here, tile)
-        if in_reach and (node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3):
-            return belief.spot(node)
-    return None
 
 
 def covers(belief: Belief, tile: Cell) -> bool:
@@ -158,14 +150,7 @@ def _begin(
     doors = np.flatnonzero(kinds == Tile.DOOR.value)
     columns = doors.tolist(), map(tuple, patch.tiles[doors].tolist()), patch.costs[doors].tolist()
     belief.unread_doors = list(zip(*columns, strict=True))
-    for node in np.flatnonzero(CONCEALS[kinds]).tolist():
-        tile = tile_at(belief.spot(node))
-        # Drawn once for each sighting, not for each guard or clue, or numbers alone would find every place.
-        draw = Random(guard.seed, f"{tile} {guard.memory[target].time:.0f}").random()
-        if draw < guard.profile.preset.thoroughness:
-            belief.hiding_places.append((node, tile))
-        else:
-            belief.overlooked.append(node)
+    hiding_places.think_of(guard, belief, np.flatnonzero(CONCEALS[kinds]).tolist())
     return belief
 
 
@@ -211,7 +196,12 @@ def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
 def _share(belief: Belief, other: Belief) -> None:
     """What either hunter has ruled out stays ruled out. The second to take a step does this for both."""
     if (other.time, other.steps) == (belief.time, belief.steps) and other.tile_bytes == belief.tile_bytes:
-        other.mass[:] = np.minimum(belief.mass, other.mass, out=belief.mass)
+        shared = np.minimum(belief.mass, other.mass)
+        for mine, theirs in ((belief, other), (other, belief)):
+            # A hiding place that one has not thought of is not ruled out.
+            kept = mine.mass[:, theirs.overlooked]
+            mine.mass[:] = shared
+            mine.mass[:, theirs.overlooked] = kept
 
 
 def _mates_beliefs(guard: Guard, belief: Belief) -> dict[str, Belief]:

@@ -13,6 +13,7 @@ from btstealth.guard.nodes import (
     alarms,
     colleagues,
     hunting,
+    learning,
     moving,
     noticing,
     ordering,
@@ -28,7 +29,19 @@ _this_thread = threading.local()
 
 
 def bundled_sources() -> list[Source]:
-    nodes = [alarms, colleagues, moving, ordering, sensing, trailing, noticing, hunting, patrolling, tactics]
+    nodes = [
+        alarms,
+        colleagues,
+        moving,
+        ordering,
+        sensing,
+        trailing,
+        noticing,
+        hunting,
+        patrolling,
+        tactics,
+        learning,
+    ]
     return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
 
 

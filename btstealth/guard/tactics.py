@@ -1,99 +1,83 @@
-"""Tactical queries: scoring the ground near a guard by how it lies to a position, such as a threat's."""
+"""Where a guard should stand, and which way it should come at a target, given what its mates are doing."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
-from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
-from btstealth.geometry import Point
+from btstealth.choices import Choice
+from btstealth.geometry import Point, ahead, as_point, bearing, turn_between
 from btstealth.guard.guard import Guard
-from btstealth.level.tiles import Floats, Ints
+from btstealth.movement.places import Query, best_places, gaps_to
 from btstealth.perception.memory import Claim
+from btstealth.perception.sighting import Sighting
 
-# Planner work for one query, and the tiles that it looks at, nearest first.
+# Planner work for one query.
 QUERY_WORK = 500
-MOST_TILES = 1000
-# A spot is a mate's while it stands, or has lately chosen to stand, this near.
-ELBOW_ROOM, CLAIM_SECONDS = 1.5, 5.0
-# Scores are in tiles of walking. The cost of a mate's spot, and of each tile that the way comes too near.
-CLAIMED, TOO_NEAR = 8.0, 6.0
-
-
-class Query(NamedTuple):
-    """A place is wanted between `nearest` and `farthest` from `focus`, at most `within` tiles' walk away."""
-
-    what: str
-    focus: Point
-    within: float
-    nearest: float = 0.0
-    farthest: float = math.inf
-    # True or False rules out places that do not, or do, have a line of sight to the focus.
-    in_sight: bool | None = None
-    # What each tile of the focus's walk to the place adds to its score, and what a line of sight takes off.
-    distance_weight: float = 0.0
-    exposure_cost: float = 0.0
-    # The way there should not come nearer to the focus than this.
-    berth: float = 2.0
+CLAIM_SECONDS = 5.0
+# Seconds for which a sighting is fresh enough to flank, and the tiles within which a guard just closes in.
+FRESH, CLOSE = 1.5, 2.5
+# A mate whose bearing from the target is within this many degrees of the guard's is on the same side.
+SAME_SIDE = 50.0
+# How far out to the side a flanker runs, at most, and the seconds ahead of a moving target that it aims.
+WIDEST, LEAD_SECONDS = 3.0, 0.5
+# Another way round may be this many times as long as the direct one, and this many tiles more.
+DETOUR_FACTOR, DETOUR_TILES = 1.5, 10.0
 
 
 def choose(guard: Guard, query: Query) -> Point | None:
     """The best place, which the guard claims. The best few are left in `guard.choice`."""
-    level, focus, locked = guard.level, query.focus, list(guard.memory.locked_doors)
-    tiles, walks = level.reachable(guard.position, query.within, locked)
-    tiles, walks = tiles[:MOST_TILES], walks[:MOST_TILES]
-    gaps = _gaps(tiles, focus)
-    theirs = _walks_from(guard, focus, tiles, gaps)
-    # How near the way there comes to the focus: exact among corridors, and a little under in the open.
-    approach = (theirs[:1] + theirs - walks) / 2
-    too_near = np.maximum(np.minimum(query.berth, theirs[:1]) - approach, 0)
-    scores = query.distance_weight * (theirs - theirs[:1]) - walks - TOO_NEAR * too_near
-    claims = _claims(guard)
-    for spot in claims.values():
-        scores -= CLAIMED * (_gaps(tiles, spot) < ELBOW_ROOM)
-    suitable = np.flatnonzero((query.nearest <= gaps) & (gaps <= query.farthest))
-    best: list[Candidate] = []
-    # Sight lines are the dear part, so they are traced best first, and only until the rest cannot win.
-    for index in suitable[np.argsort(-scores[suitable], kind="stable")].tolist():
-        if len(best) == MOST_CANDIDATES and scores[index] <= best[-1].score:
-            break
-        x, y = tiles[index].tolist()
-        spot = float(x), float(y)
-        in_sight = level.line_of_sight(spot, focus)
-        if (x, y) in level.doors or query.in_sight not in (None, in_sight):
-            continue
-        note = f"{walks[index]:.0f} to walk, {gaps[index]:.0f} off, {'in' if in_sight else 'out of'} sight"
-        mate = next((name for name, at in claims.items() if math.dist(at, spot) < ELBOW_ROOM), "")
-        score = round(float(scores[index]) - query.exposure_cost * in_sight, 2)
-        best = sorted([*best, Candidate(spot, score, note, mate)], key=lambda it: -it.score)[:MOST_CANDIDATES]
-    guard.choice = Choice(query.what, guard.now, tuple(best))
-    guard.memory.claim = Claim(best[0].at, guard.now + CLAIM_SECONDS) if best else None
-    return best[0].at if best else None
-
-
-def _gaps(tiles: Ints, spot: Iterable[float]) -> Floats:
-    gaps: Floats = np.sqrt(((tiles - np.array(spot)) ** 2).sum(1))
-    return gaps
-
-
-def _walks_from(guard: Guard, focus: Point, tiles: Ints, gaps: Floats) -> Floats:
-    """How far it is from the focus to each tile on foot; or straight, if it is far off or walled off."""
-    level, reach = guard.level, min(2 * gaps.max(initial=0), 40)
-    reached, costs = level.reachable(level.nearest_walkable(focus), reach)
-    keys, wanted = (it[:, 1] * level.width + it[:, 0] for it in (reached, tiles))
-    _, here, there = np.intersect1d(wanted, keys, return_indices=True)
-    if 0 not in here:
-        return gaps
-    walks = np.maximum(gaps, reach)
-    walks[here] = costs[there]
-    return walks
-
-
-def _claims(guard: Guard) -> dict[str, Point]:
-    """Where each mate in contact has said that it is going, or else where it stands."""
     claims = {}
     for mate in guard.perception.squads.mates_in_contact(guard.perceiver):
         claim = mate.memory.claim
         claims[mate.actor.name] = claim.at if claim and guard.now < claim.until else mate.actor.where
-    return claims
+    best = best_places(guard.level, guard.position, list(guard.memory.locked_doors), query, claims)
+    guard.choice = Choice(query.what, guard.now, best)
+    guard.memory.claim = Claim(best[0].at, guard.now + CLAIM_SECONDS) if best else None
+    return best[0].at if best else None
+
+
+def pursuers_ahead(guard: Guard, target: str) -> list[Point]:
+    """Where the mates in contact are who are after the same target, and between it and the guard."""
+    at, here, found = guard.memory[target].pos, guard.position, []
+    for mate in guard.perception.squads.mates_in_contact(guard.perceiver):
+        theirs, there = mate.memory.targets.get(target), mate.actor.where
+        if (
+            theirs is not None
+            and guard.now - theirs.time < FRESH
+            and math.dist(there, at) < math.dist(here, at)
+            and abs(turn_between(bearing(at, here), bearing(at, there))) < SAME_SIDE
+        ):
+            found.append(there)
+    return found
+
+
+def open_flank(guard: Guard, sighting: Sighting, leaders: list[Point]) -> Point | None:
+    """A spot abreast of the target, on the side that the leaders leave free, if there is room for that."""
+    level, here, radius, at = guard.level, guard.position, guard.profile.radius, sighting.pos
+    line = bearing(here, at)
+    # Those nearer the target have had their pick of sides, and the leader runs straight.
+    crowded = turn_between(line, bearing(here, leaders[0]))
+    side = -90 if crowded > 0 else 90
+    aim = ahead(at, sighting.heading, sighting.speed * LEAD_SECONDS)
+    for turn in (side, -side):
+        spot = ahead(aim, line + turn, min(WIDEST, 0.6 * math.dist(here, at)))
+        if level.body_clear(here, spot, radius) and level.body_clear(spot, at, radius):
+            return spot
+    return None
+
+
+def way_round(guard: Guard, sighting: Sighting) -> list[Point]:
+    """Spots on a way to the target that does not end as the direct one does. Empty if it would be long."""
+    legs, goal = guard.locomotion, as_point(guard.level.nearest_walkable(sighting.pos))
+    if not legs.queue.afford(QUERY_WORK) or (direct := legs.route_to(goal)) is None:
+        return []
+    # A band across the last stretch of the direct way shuts a corridor or a doorway, but not a room.
+    stretch = direct.tiles[-8:]
+    band = np.concatenate([stretch + step for step in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))])
+    band = band[(gaps_to(band, goal) > 1.5) & (gaps_to(band, guard.position) > 1.5)]
+    other = legs.route_to(goal, band.tolist())
+    if other is None or not direct.cost < other.cost <= DETOUR_FACTOR * direct.cost + DETOUR_TILES:
+        return []
+    spots = [as_point(other.tiles[int(share * len(other.tiles))]) for share in (0.4, 0.75)]
+    is_apart = any(gaps_to(direct.tiles, spot).min() > WIDEST for spot in spots)
+    return spots if is_apart else []

@@ -6,6 +6,7 @@ from btstealth.actors.profile import Radius, Speed
 from btstealth.events import DoorOpened, Emit
 from btstealth.geometry import Point
 from btstealth.level import Cell, Door, Level, tile_at
+from btstealth.movement.evasion import Flight, reconsider
 from btstealth.movement.grid import Grid
 from btstealth.movement.path_follower import PathFollower
 from btstealth.movement.path_queue import PathQueue
@@ -41,6 +42,8 @@ class IntruderSpec(Record, kw_only=True, frozen=True):
     crouched: bool = False
     # Seconds for which its scent lingers, for guards with that sense.
     scent: Amount = 0.0
+    # Whether it breaks off its script to run from guards that it can see.
+    evades: bool = False
 
 
 class ScriptFollower(PathFollower):
@@ -49,6 +52,7 @@ class ScriptFollower(PathFollower):
     lag: Saved[float] = 0.0
     waits_until: Saved[float | None] = None
     avoid: Saved[list[Cell]]
+    flight: Saved[Flight | None] = None
 
     def __init__(
         self, bodies: Bodies, name: str, spec: IntruderSpec, row: int | None, level: Level, clock: Clock,
@@ -65,12 +69,20 @@ class ScriptFollower(PathFollower):
 
     def place(self, spot: Point, keep_script: bool) -> None:
         self.body.x, self.body.y = spot
+        self.flight = None
         self.halt()
         if not keep_script:
             self.step = len(self._spec.script)
 
     def act(self) -> bool:
         """Carry out the script for one tick. Returns whether that takes moving."""
+        if self._spec.evades and self.is_playing:
+            if (flight := reconsider(self, self.flight)) is not self.flight:
+                self.flight, self.lag = flight, 0.0
+                self.halt()
+            if flight is not None:
+                self.body.speed, self.body.move_until = self._spec.run_speed, self.clock.tick
+                return not flight.has_arrived and (bool(self.course.points) or self._set_out(flight.refuge))
         began = self.clock.now - self.clock.dt
         while self.is_playing:
             step = self._spec.script[self.step]
@@ -90,6 +102,9 @@ class ScriptFollower(PathFollower):
         return False
 
     def arrived(self) -> None:
+        if self.flight is not None:
+            self.flight.has_arrived = True
+            return
         self.step, self.lag, self.avoid = self.step + 1, self.lag + self.body.spare, []
 
     def at_door(self, door: Cell) -> None:
@@ -113,7 +128,7 @@ class ScriptFollower(PathFollower):
             return False
         route = self.route_between(self.where, goal, [*self.level.locked_doors, *self.avoid])
         if route is None:
-            self.avoid, self.waits_until = [], self.clock.now + RETRY_SECONDS
+            self.avoid, self.flight, self.waits_until = [], None, self.clock.now + RETRY_SECONDS
             return False
         self.follow(route)
         if not self.course.points:

@@ -28,6 +28,33 @@ class Claim(Struct):
     until: float
 
 
+class NoiseSource(Struct):
+    """A place that a noise has come from, as loud as `radius`, and how many times."""
+
+    at: Point
+    what: str
+    radius: float
+    last_heard: float
+    times: int = 1
+    # When the guard last set off to look into it.
+    looked_into: float | None = None
+
+
+class Landing(Struct):
+    """A lone noise, such as something thrown would make, and where the guard stood."""
+
+    at: Point
+    time: float
+    heard_from: Point
+
+
+class Lesson(Struct):
+    """A hunt that ended with the target found in this hiding place, or else gone among hiding places."""
+
+    time: float
+    found_in: Cell | None
+
+
 class Trail(Struct):
     """How far a chase has got since its target vanished."""
 
@@ -68,6 +95,10 @@ class Memory(Stateful, Mapping[str, Sighting]):
     locked_doors: Saved[dict[Cell, float]]
     # Lines that it has said lately, and when it may repeat them.
     not_again_until: Saved[dict[str, float]]
+    # What it has learnt, oldest first.
+    noise_sources: Shown[tuple[NoiseSource, ...]] = ()
+    landings: Saved[tuple[Landing, ...]] = ()
+    lessons: Shown[tuple[Lesson, ...]] = ()
     claim: Saved[Claim | None] = None
     trail: Saved[Trail | None] = None
     # Where the target being hunted may be.

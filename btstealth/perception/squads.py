@@ -82,7 +82,7 @@ class Squads(Stateful):
                     break
         return mates
 
-    def call_out(self, me: Perceiver, target: str) -> bool:
+    def call_out(self, me: Perceiver, target: str, louder: float = 1) -> bool:
         """Pass on a target's last sighting, with its original time. False if there is none to pass."""
         sighting = me.memory.targets.get(target)
         if sighting is None or sighting.hops > RELAYS:
@@ -97,7 +97,7 @@ class Squads(Stateful):
         )
         heed_alarm(me.memory, call)
         radios = self._radios(me.squad) if me.profile.radio and not sighting.hops else []
-        self._hearing.call_out(me.actor.where, me.profile.shout_range, call, radios)
+        self._hearing.call_out(me.actor.where, me.profile.shout_range * louder, call, radios)
         return True
 
     def tell(self, me: Perceiver, who: str, target: str) -> bool:

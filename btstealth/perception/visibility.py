@@ -20,6 +20,8 @@ OUT_OF_RANGE, OUTSIDE_CONE, BLOCKED, TOO_DARK, TOO_FAINT = range(5)
 FAR, CONCEALED, IN_CONE, IN_CIRCLE, TOUCHING = range(10, 15)
 # Wider than a body's longest step, so that nobody is ever stopped by someone they have not noticed.
 TOUCH_GAP = LONGEST_STEP + 0.1
+# The gap at which two bodies have bumped.
+BUMP_GAP = 0.02
 
 # Clarity is 1 for someone lit, straight ahead, at half the view range. These scale it.
 AT_ARMS_LENGTH, AT_VIEW_RANGE = 1.6, 0.4
@@ -137,6 +139,24 @@ def is_covered(eye: Any, barriers: Barriers, x: float, y: float) -> bool:
     return cover_between(barriers, eye_x, eye_y, x, y) < math.inf
 
 
+@subkernel
+def _is_felt(eye: Any, optics: Optics, x: float, y: float, gap: float) -> bool:
+    """Whether a guard feels a body. With no circle, or for one in a hiding place, that takes a bump."""
+    if eye.fixed or gap > max(TOUCH_GAP, eye.bump - eye.radius):
+        return False
+    dx, dy, kinds = x - eye.x, y - eye.y, optics[0]
+    column, row, distance = math.floor(x + 0.5), math.floor(y + 0.5), length(dx, dy)
+    is_hidden = 0 <= row < kinds.shape[0] and 0 <= column < kinds.shape[1] and CONCEALS[kinds[row, column]]
+    if gap <= BUMP_GAP or (eye.near_range > 0 and not is_hidden):
+        return True
+    # Whoever is in its way is about to be bumped.
+    way_x, way_y = eye.intent_x, eye.intent_y
+    if not (way_x or way_y):
+        way_x, way_y = math.cos(math.radians(eye.facing)), math.sin(math.radians(eye.facing))
+    beside = abs(dx * way_y - dy * way_x) / length(way_x, way_y)
+    return bool(dx * way_x + dy * way_y > 0 and beside < distance - gap)
+
+
 @light_kernel
 def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, float]:
     """As `look`, for someone's body, which may also be touched. Also gives the position at which it shows."""
@@ -149,8 +169,7 @@ def look_at(eye: Any, optics: Optics, other: Any) -> tuple[int, float, float, fl
     if outcome >= FAR and other.crouched and is_covered(eye, barriers, x, y):
         outcome, clarity = BLOCKED, 0.0
     gap = length(x - eye.x, y - eye.y) - eye.radius - other.radius
-    is_at_hand = gap <= max(TOUCH_GAP, eye.bump - eye.radius) and not eye.fixed
-    if is_at_hand and line_clear(barriers, FEET, eye.x, eye.y, x, y):
+    if _is_felt(eye, optics, x, y, gap) and line_clear(barriers, FEET, eye.x, eye.y, x, y):
         outcome = TOUCHING
     return outcome, clarity, x, y
 

@@ -60,5 +60,5 @@ def warm_up() -> None:
         spreading.weigh_beyond(mass, costs, ways, 0, 1.0)
         spreading.rule_out(mass, tiles, table, 0, optics, 1.0)
         reached = choosing.walk_out(tiles, costs, ways, 0.0, 0.0)
-        rates = choosing.rates_of_return(mass, tiles, ways, *reached, np.empty((0, 2)), 0)
+        rates = choosing.rates_of_return(costs, tiles, ways, *reached, np.empty((0, 2)), 0)
         choosing.best_apart(rates, tiles, reached[0], 1)

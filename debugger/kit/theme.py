@@ -47,6 +47,7 @@ ORDERS = {
     "return": GREEN,
     "look": (236, 226, 130),
     "investigate": AMBER,
+    "seek_thrower": AMBER,
     "search": ORANGE,
     "hunt": VIOLET,
     "chase": RED,

@@ -48,6 +48,8 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
             world.intruders["thief"].faction = shuffle.choice(
                 ["staff", "intruders"] * (world.tick > 2) or ["intruders"]
             )
+            if world.tick % 20 == 0:  # a generator, and coins
+                world.noise(floor[-2] if world.tick % 40 else rng.choice(floor), 25)
             world.step()
             state = world.state()
             lines.append({key: state[key] for key in ("guards", "events")})

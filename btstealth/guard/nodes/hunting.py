@@ -4,7 +4,7 @@ import math
 
 from btstealth.events import HidingPlaceOpened
 from btstealth.geometry import bearing
-from btstealth.guard import hunting
+from btstealth.guard import hiding_places, hunting
 from btstealth.guard.guard import Guard
 from btstealth.guard.nodes.moving import ARMS_LENGTH
 from btstealth.level import tile_at
@@ -19,6 +19,10 @@ COVER_ON = 1.5
 @condition
 def hunt_is_on(guard: Guard, target: str) -> bool:
     """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
+    return _is_worth_hunting(guard, target)
+
+
+def _is_worth_hunting(guard: Guard, target: str) -> bool:
     sighting, profile = guard.memory.targets.get(target), guard.profile
     if sighting is None or sighting.caught:
         return False
@@ -39,6 +43,8 @@ class KeepBelief(Leaf):
         return RUNNING
 
     def exit(self, guard: Guard, status: Status) -> None:
+        if guard.memory.belief is not None:
+            hiding_places.learn(guard, guard.memory.belief, not _is_worth_hunting(guard, self.target))
         guard.memory.belief, guard.locomotion.body.hunting = None, False
 
 
@@ -96,6 +102,8 @@ def go_to_likeliest(guard: Guard) -> Status:
         return FAILURE
     seconds_on_it = min(guard.now - belief.time, sighting.age(guard.now))
     status = legs.move_to(goal, max(seconds_on_it, 0) < guard.profile.preset.running_seconds)
+    if legs.trip is not None and legs.trip.planned_for is None:
+        legs.trip.avoid = hiding_places.in_the_way(guard, belief, goal)
     if status is FAILURE and legs.result is not None:
         if legs.result.person is not None:
             belief.barred = [*belief.barred[-1:], tile_at(legs.result.person)]
@@ -113,7 +121,7 @@ class AtHidingPlace(Leaf):
 
     def step(self, guard: Guard) -> Status:
         belief = guard.memory.belief
-        if belief is None or (spot := hunting.hiding_place_at_hand(guard, belief, ARMS_LENGTH)) is None:
+        if belief is None or (spot := hiding_places.at_hand(guard, belief, ARMS_LENGTH)) is None:
             return FAILURE
         self.write(self.into, spot)
         return SUCCESS

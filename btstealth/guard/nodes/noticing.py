@@ -15,6 +15,7 @@ from btstealth.perception.memory import Clue
 from btstealth.perception.perceiver import WARY_SECONDS
 from btstealth.perception.squads import heed_alarm
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
+from btstealth.validation import Amount
 
 # A glimpse that follows another within this many seconds is the same one.
 SAME_GLIMPSE = 1.5
@@ -177,10 +178,13 @@ class HearsReport(Leaf):
 
 
 @action
-def call_out(guard: Guard, target: str) -> Status:
-    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news."""
+def call_out(guard: Guard, target: str, louder: Amount = 1) -> Status:
+    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news.
+
+    The shout carries `louder` times `shout_range`.
+    """
     raises_alarm = guard.profile.fixed and guard.alert_level != "alarm"
-    if not guard.perception.squads.call_out(guard.perceiver, target):
+    if not guard.perception.squads.call_out(guard.perceiver, target, louder):
         return FAILURE
     if raises_alarm and guard.alert_level == "alarm":
         guard.emit(AlarmRaised, f"raised the alarm at {label(guard.position)}", at=guard.tile, target=target)

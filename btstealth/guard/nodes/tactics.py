@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import msgspec
 
 from btstealth.events import Emitted
-from btstealth.geometry import Point
+from btstealth.geometry import Point, bearing
 from btstealth.guard import tactics
 from btstealth.guard.guard import Guard
-from btstealth.guard.tactics import Query
+from btstealth.movement.places import Query, flight_from
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Status, action
 from btstealth.tree.definition.references import as_text
 from btstealth.validation import Amount
@@ -17,6 +17,8 @@ from btstealth.validation import Amount
 Reach = Annotated[float, msgspec.Meta(ge=0, le=60)]
 # A guard on its way chooses again once the position that it chose by has moved this far.
 MOVED = 1.5
+# Seconds between a flanker's looks at its mates, and that a guard stays where it hoped for a way in.
+REVIEW_SECONDS, PEER_SECONDS = 0.4, 1.0
 
 
 def _write_best(leaf: Leaf, key: str, guard: Guard, query: Query) -> Status:
@@ -115,9 +117,71 @@ class Flee(Leaf):
     def step(self, guard: Guard) -> Status:
         if guard.distance_to(self.threat) >= self.distance:
             return SUCCESS
-        query = Query("where to flee", self.threat, within=15, distance_weight=2, exposure_cost=4)
-        self.plan, status = _go_to_best(guard, self.plan, query, run=True)
+        self.plan, status = _go_to_best(guard, self.plan, flight_from(self.threat), run=True)
         return status
+
+
+class Flank(Leaf):
+    """While a mate is ahead on a target's heels, run out to one side or take another way round.
+
+    It fails once there is no more need or room for that, so put the direct way after it in a selector.
+    """
+
+    target: str
+
+    def enter(self, guard: Guard) -> None:
+        self.spots: list[Point] = []
+        self.review_at = self.now
+
+    def step(self, guard: Guard) -> Status:
+        sighting = guard.memory.targets.get(self.target)
+        if sighting is None or sighting.caught or guard.distance_to(sighting.pos) < tactics.CLOSE:
+            return FAILURE
+        if self.now >= self.review_at:
+            self.spots, self.review_at = [], self.now + REVIEW_SECONDS
+            is_fresh = guard.now - sighting.time < tactics.FRESH
+            if is_fresh and (leaders := tactics.pursuers_ahead(guard, self.target)):
+                if spot := tactics.open_flank(guard, sighting, leaders):
+                    self.spots = [spot]
+                else:
+                    self.spots, self.review_at = tactics.way_round(guard, sighting), math.inf
+                    self.goal = sighting.pos
+        # A way round is kept to, unless the target has since been seen well away from where it leads.
+        if self.review_at == math.inf and math.dist(self.goal, sighting.pos) > tactics.DETOUR_TILES:
+            return FAILURE
+        if self.spots and guard.distance_to(self.spots[0]) < 1:
+            self.spots = self.spots[1:]
+        if not self.spots or guard.locomotion.move_to(self.spots[0], run=True) is not RUNNING:
+            return FAILURE
+        if self.target in guard.sees:
+            guard.locomotion.face(bearing(guard.position, sighting.pos))
+        return RUNNING
+
+
+class LookForWay(Leaf):
+    """Walk to one place after another that overlooks a target out of reach. Fails once there is a way."""
+
+    target: str
+
+    def enter(self, guard: Guard) -> None:
+        self.tried, self.leaves_at = [guard.position], self.now + PEER_SECONDS
+
+    def step(self, guard: Guard) -> Status:
+        legs, sighting = guard.locomotion, guard.memory.targets.get(self.target)
+        if sighting is None:
+            return FAILURE
+        if self.leaves_at == math.inf:
+            if legs.move_to(self.tried[-1]) is not RUNNING:
+                self.leaves_at = self.now + PEER_SECONDS
+        elif self.now >= self.leaves_at and legs.queue.afford(tactics.QUERY_WORK):
+            if legs.route_to(sighting.pos) is not None:
+                sighting.unreachable_at = None
+                return FAILURE
+            what, self.leaves_at = "where to look for a way in", self.now + PEER_SECONDS
+            query = Query(what, sighting.pos, 6, farthest=guard.profile.view_range, in_sight=True, berth=0)
+            if spot := tactics.choose(guard, query._replace(tried=self.tried)):
+                self.tried, self.leaves_at = [*self.tried[-4:], spot], math.inf
+        return RUNNING
 
 
 @action

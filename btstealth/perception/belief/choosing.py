@@ -7,7 +7,6 @@ import numpy as np
 from btstealth.level import kernel
 from btstealth.level.tiles import Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, step_length
-from btstealth.perception.belief.spreading import FLEEING, HIDING, ROAMING, Mass
 
 # Tiles of walking that any trip is charged on top, so that a crumb underfoot does not beat a room next door.
 OVERHEAD = 4.0
@@ -45,7 +44,7 @@ def walk_out(tiles: Ints, costs: Floats, ways: Ints, x: float, y: float) -> tupl
 
 @kernel
 def rates_of_return(
-    mass: Mass,
+    chances: Floats,
     tiles: Ints,
     ways: Ints,
     order: Ints,
@@ -55,9 +54,8 @@ def rates_of_return(
     goal: int,
 ) -> Floats:
     """For each node, the mass that a trip there promises for each tile walked."""
-    here = np.empty(len(tiles))
+    here = chances.copy()
     for node in range(len(tiles)):
-        here[node] = mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node]
         for claim in range(len(claims)):
             if (tiles[node, 0] - claims[claim, 0]) ** 2 + (
                 tiles[node, 1] - claims[claim, 1]

@@ -9,7 +9,7 @@ from btstealth.actors.bodies import Table
 from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, kernel, line_clear
 from btstealth.level.barriers import WITHIN_TALL, is_within
-from btstealth.level.tiles import Floats, Ints
+from btstealth.level.tiles import CONCEALS, Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, leads_out, step_length
 from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, Optics, exposed, is_covered, look
 
@@ -110,7 +110,8 @@ def rule_out(mass: Mass, tiles: Ints, bodies: Table, row: int, optics: Optics, k
         if is_within(optics[1], WITHIN_TALL, x, y):  # only part of the tile is floor
             x, y = exposed(optics[1], x, y, eye.x, eye.y)
         angle = math.degrees(math.atan2(y - eye.y, x - eye.x))
-        if distance <= 2 * eye.radius + TOUCH_GAP and line_clear(optics[1], FEET, eye.x, eye.y, x, y):
+        felt = 2 * eye.radius + (0 if CONCEALS[optics[0][tiles[node, 1], tiles[node, 0]]] else TOUCH_GAP)
+        if distance <= felt and line_clear(optics[1], FEET, eye.x, eye.y, x, y):
             noticed = 1.0
         elif look(eye, optics, x, y, angle)[0] >= IN_CONE and not is_covered(eye, optics[1], x, y):
             noticed = min(look(eye, optics, x, y, eye.facing)[1] * keenness, 1.0)

@@ -34,6 +34,8 @@ class Belief(Struct, dict=True):
     # The nodes of hiding places that the guard has thought of, and of those that it has not.
     hiding_places: list[tuple[int, Cell]] = []
     overlooked: list[int] = []
+    # The time before which it keeps to open ground.
+    opens_from: float = 0.0
     # Tiles where someone would not let the guard by.
     barred: list[Cell] = []
     # The angle most worth a look from where the guard stands.

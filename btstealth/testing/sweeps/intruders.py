@@ -58,7 +58,8 @@ class Casting:
         script, length = [actor.wait(0, LATEST_START)], actor.time + dice.uniform(*MISSION_SECONDS)
         while actor.time < length:
             script += STYLES[style](actor)
-        return Part(style, role | {"at": list(start), "script": script}, round(actor.time + 1, 1))
+        entry = role | {"at": list(start), "script": script} | ({"evades": True} if style == "evader" else {})
+        return Part(style, entry, round(actor.time + 1, 1))
 
     def _start(self, dice: Random) -> Cell:
         """Out of sight, away from the guards and not locked in; or the best of some tries."""
@@ -170,7 +171,13 @@ def _loiterer(actor: _Actor) -> Iterator[Step]:
     yield actor.wait(5, 20)
 
 
+def _evader(actor: _Actor) -> Iterator[Step]:
+    """Crosses the level, and runs for cover from any guard that it sees coming."""
+    yield actor.go("walk", actor.spot(40, actor.distance))
+    yield actor.wait(2, 6)
+
+
 STYLES: dict[str, Callable[[_Actor], Iterator[Step]]] = {
     style.__name__.removeprefix("_"): style
-    for style in (_sneak, _thief, _sprinter, _decoy, _peeker, _loiterer)
+    for style in (_sneak, _thief, _sprinter, _decoy, _peeker, _loiterer, _evader)
 }
