@@ -215,6 +215,7 @@ def change_sides(game: Game) -> None:
     world.set_hostile("guards", "bandits", rng.random() < 0.3)
     world.add_zone("vault", game.spots(20), allowed=["guards", "bandits"])
     for thief in world.intruders.values():
+        thief.crouched = world.tick % 4 == 0
         thief.faction, thief.visibility = (
             rng.choice(["intruders", "intruders", "staff"]),
             rng.choice([1, 1, 0.4]),
