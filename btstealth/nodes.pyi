@@ -290,7 +290,7 @@ def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None
 
     `weights` has a number for each child: twice the weight is twice as likely, and 0 is never."""
 
-def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'disguise_range', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
+def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'opens_doors', 'disguise_range', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Write down one of the guard's profile values."""
 
 def read_waypoint(waypoint: Position | Any, into: str, wait_into: str, facing_into: str, pause: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:

@@ -55,6 +55,7 @@ class Profile(Record, kw_only=True, frozen=True):
     flashlight: Amount = 4.0
     shout_range: Amount = 12.0
     radio: bool = False
+    opens_doors: bool = True
     disguise_range: Amount = 0.0
     difficulty: Difficulty = "normal"
 

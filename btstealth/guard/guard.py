@@ -58,7 +58,9 @@ class Guard(Strict, Stateful):
         brain = library.tree(spec.brain).instantiate(self.context)
         self.locomotion = legs = crowd.add_guard(name, spec.at, row, self.doors, emit, wake)
         legs.body.facing = legs.body.from_facing = legs.body.eye_facing = spec.facing % 360
-        legs.body.fixed = spec.fixed
+        if spec.fixed:
+            # It takes no steps, so it need not keep to a grid's facings.
+            legs.body.fixed, legs.grid = True, None
         self.perceiver = Perceiver(
             legs, self.squad, self.memory, perception.visibility, perception.factions, clock, emit, wake
         )
@@ -235,7 +237,7 @@ class Guard(Strict, Stateful):
     def fit(self, spec: GuardSpec) -> None:
         """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""
         self.wake()
-        self._spec, self.doors.keys = spec, frozenset(spec.keys)
+        self._spec, self.doors.keys, self.doors.has_hands = spec, frozenset(spec.keys), spec.opens_doors
         self.locomotion.fit(spec)
         self.perceiver.fit(spec)
 

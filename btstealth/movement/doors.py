@@ -21,6 +21,7 @@ class DoorHandling:
         self._memory, self._scene, self._visibility, self._level = memory, scene, visibility, visibility.level
         self._clock, self._emit = clock, emit
         self.keys: frozenset[Cell] = frozenset()
+        self.has_hands = True
 
     @property
     def known_locked(self) -> dict[Cell, float]:
@@ -29,9 +30,9 @@ class DoorHandling:
     def open(self, door: Cell) -> bool:
         """Open the door in front of the guard, with a key if need be. False if it stays locked."""
         state = self._level.doors.get(door, Door.OPEN)
-        if state == Door.LOCKED and door not in self.keys:
+        if (state == Door.LOCKED and door not in self.keys) or (state != Door.OPEN and not self.has_hands):
             self.known_locked[door] = self._clock.now
-            self._emit(FoundLocked, f"found the door at {door} locked", at=door)
+            self._emit(FoundLocked, f"found the door at {door} {state.name.lower()}", at=door)
             return False
         self.known_locked.pop(door, None)
         if state != Door.OPEN:
@@ -66,7 +67,9 @@ class DoorHandling:
             self.forget_locks(FORGET_AFTER)
         for x, y in list(self.known_locked):
             is_open = self._level.doors.get((x, y), Door.OPEN) == Door.OPEN
-            if (x, y) in self.keys or (is_open and self._visibility.can_see(actor, (float(x), float(y)))):
+            if ((x, y) in self.keys and self.has_hands) or (
+                is_open and self._visibility.can_see(actor, (float(x), float(y)))
+            ):
                 del self.known_locked[x, y]
 
     def explain_no_route(self, actor: Actor, goal: Point) -> tuple[str, str]:

@@ -91,10 +91,9 @@ class Squads(Stateful):
         if me.actor.body.fixed:
             self.broadcast(me.actor.name, me.squad, target, told)
             return True
-        # Where there are alarm panels, a shout is not enough.
-        call = self.last_calls[me.squad] = SquadCall(
-            me.actor.name, me.squad, target, told, not self.panels.of_squad(me.squad)
-        )
+        # Where there are alarm panels, a shout passes an alarm on but does not raise one.
+        is_alarm = told.time < me.memory.alarm_until or not self.panels.of_squad(me.squad)
+        call = self.last_calls[me.squad] = SquadCall(me.actor.name, me.squad, target, told, is_alarm)
         heed_alarm(me.memory, call)
         radios = self._radios(me.squad) if me.profile.radio and not sighting.hops else []
         self._hearing.call_out(me.actor.where, me.profile.shout_range * louder, call, radios)

@@ -67,7 +67,7 @@ class AddCharacter(WorldCommand):
 class AddGuard(AddCharacter):
     def perform(self, world: Simulation) -> Guard:
         spec = convert({"difficulty": world.settings.difficulty} | self.table, GuardSpec)
-        if grid := world.crowd.grid:
+        if grid := None if spec.fixed else world.crowd.grid:
             spec = msgspec.structs.replace(spec, at=centre_of(spec.at), facing=grid.facing(spec.facing))
         faults = [*self._name_faults(world), *checks.guard_faults(world.level, world.library, spec)]
         if len(world.guards) >= MAX_GUARDS:

@@ -10,12 +10,13 @@ from btstealth.actors.profile import Profile
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
 from btstealth.state import Fields
-from btstealth.storage.frames import Detail, Frame, GuardFrame, TreeFrame, as_frame, shown_board
+from btstealth.storage.frames import Frame, GuardFrame, TreeFrame, as_frame, shown_board
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
 
-# By guard: the tick since which it has slept, its orders' names, its active node, and its trees.
-KeptTrees = dict[str, tuple[int | None, list[str], str, list[TreeFrame]]]
+# The tick since which a guard has slept, its orders' names, its active node, its brain and its orders.
+ShownTrees = tuple[int | None, list[str], str, Any, Any]
+KeptTrees = dict[str, ShownTrees]
 _PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
 
 
@@ -36,7 +37,6 @@ def show_world(
 
     One who asks after every tick passes the same `kept`, to save looking through sleeping guards' trees.
     """
-    kept = {} if kept is None else kept
     fields = Fields(
         guards={
             name: _show_guard(it, detail is None or name in detail, kept) for name, it in world.guards.items()
@@ -49,18 +49,10 @@ def show_world(
     return fields
 
 
-def _show_guard(guard: Guard, in_detail: bool, kept: KeptTrees) -> Fields:
-    legs, body, profile = guard.locomotion, guard.locomotion.body, guard.profile
-    asleep_since = legs.held_since if legs.holding and guard.context.rests_until else None
-    if asleep_since is None or (trees := kept.get(guard.name)) is None or trees[0] != asleep_since:
-        trees = kept[guard.name] = (
-            asleep_since,
-            guard.orders.names,
-            guard.active,
-            _tree_frames(guard) if in_detail else [],
-        )
-    _, orders, active, frames = trees
-    board, locked = guard.context.guard_board, guard.memory.locked_doors
+def _show_guard(guard: Guard, in_detail: bool, kept: KeptTrees | None) -> Fields:
+    body, profile = guard.locomotion.body, guard.profile
+    _, orders, active, brain, stack = _trees(guard, in_detail, kept)
+    board, locked = shown_board(guard.context.guard_board), list(guard.memory.locked_doors)
     fields = Fields(
         pos=(body.x, body.y),
         facing=body.facing,
@@ -72,7 +64,9 @@ def _show_guard(guard: Guard, in_detail: bool, kept: KeptTrees) -> Fields:
         orders=orders,
         active=active,
         route=guard.route[1:],
-        detail=Detail(frames[0], frames[1:], shown_board(board), list(locked)) if in_detail else None,
+        detail=Fields(brain=brain, orders=stack, blackboard=board, locked_doors=locked)
+        if in_detail
+        else None,
     )
     for name in _PROFILE_SHOWN:
         fields[name] = getattr(profile, name)
@@ -87,6 +81,19 @@ def _show_intruder(intruder: Intruder) -> Fields:
     fields.update(faction=intruder.faction, visibility=intruder.visibility, crouched=intruder.crouched)
     intruder.show(fields)
     return fields
+
+
+def _trees(guard: Guard, in_detail: bool, kept: KeptTrees | None) -> ShownTrees:
+    legs = guard.locomotion
+    asleep_since = legs.held_since if legs.holding and guard.context.rests_until else None
+    if kept and asleep_since is not None and (trees := kept.get(guard.name)) and trees[0] == asleep_since:
+        return trees
+    frames: list[Any] = _tree_frames(guard) if in_detail else [None]
+    frames = frames if kept is None else msgspec.to_builtins(frames)
+    trees = asleep_since, guard.orders.names, guard.active, frames[0], frames[1:]
+    if kept is not None:
+        kept[guard.name] = trees
+    return trees
 
 
 def _tree_frames(guard: Guard) -> list[TreeFrame]:

@@ -355,3 +355,22 @@ def test_a_hunter_misses_a_sentry_from_its_post(is_dragged_off):
 def test_a_bad_call_says_why(call, message):
     with pytest.raises(InputError, match=message):
         call(hunter_world(room(5, 1), (1, 1), (5, 1)))
+
+
+def test_a_guard_who_opens_no_doors_goes_round():
+    world = hunter_world(
+        "..+..\n.###.\n.....", (0, 0), order={"type": "walk", "to": (4, 0)}, opens_doors=False
+    )
+    assert not play(world, 10, "door_opened")
+    assert world.guards["hall"].tile == (4, 0)
+
+
+def test_a_camera_on_a_grid_keeps_its_own_angle():
+    world = btstealth.load("camera", movement="grid4")
+    assert world.guards["eye"].facing == 135 and play(world, 8, "spotted", guard="eye")
+
+
+def test_a_reinforcement_knows_that_the_alarm_has_been_raised():
+    world = btstealth.load("alarm")
+    world.step(world.ticks_in(6))
+    assert world.guards["relief"].alert_level == "alarm"

@@ -24,11 +24,17 @@ class Flat(NamedTuple):
     poses: Floats
 
 
-def flatten(shown: Fields, doors: dict[Cell, Door]) -> Flat:
-    document: Document = msgspec.to_builtins(shown)
+def flatten(shown: Fields, doors: dict[Cell, Door], before: Flat | None = None) -> Flat:
+    """It takes the poses out of `shown`. Most guards have only moved since `before`, and keep its copy."""
+    poses = [(*character.pop("pos"), character.pop("facing")) for character in _characters(shown)]
+    earlier = before.document["guards"] if before else {}
+    document: Document = msgspec.to_builtins(shown | {"guards": None})
+    document["guards"] = {
+        name: was if (was := earlier.get(name)) == fields else msgspec.to_builtins(fields)
+        for name, fields in shown["guards"].items()
+    }
     # One character a door, in the order of the level's rows, from which their tiles are known.
     document["doors"] = bytes(doors.values()).translate(_DOOR_DIGITS).decode()
-    poses = [(*character.pop("pos"), character.pop("facing")) for character in _characters(document)]
     return Flat(document, np.array(poses, np.float64).reshape(-1, 3))
 
 
@@ -120,7 +126,7 @@ def _patch(old: Document, new: Document) -> Document:
     for key, value in new.items():
         if key not in old:
             patch[key] = [_rounded(value)]
-        elif value != (was := old[key]):
+        elif value is not (was := old[key]) and value != was:
             if _has_same_order(was, value):
                 patch[key] = _patch(was, value)
             elif type(value) is type(was) is list and len(value) == len(was):

@@ -46,6 +46,7 @@ class Recorder:
         self._inputs: Inputs = []
         self._breaks = world.dispatcher.breaks
         self._kept: KeptTrees = {}
+        self._latest: Flat | None = None
         self._flats: list[Flat] = []
         self._written: Flat | None = None
         self._first_tick = self._whole_frame_due = world.clock.tick
@@ -144,7 +145,8 @@ class Recorder:
 
     def _note_frame(self) -> None:
         world = self._world
-        flat, tick = flatten(show_world(world, None, self._kept), world.level.doors), world.clock.tick
+        flat = self._latest = flatten(show_world(world, None, self._kept), world.level.doors, self._latest)
+        tick = world.clock.tick
         if self._flats and len(flat.poses) != len(self._flats[0].poses):
             self._pack_ticks()
         self._flats.append(flat)
