@@ -74,6 +74,7 @@ def is_tired(guard: btstealth.Guard, after: btstealth.Seconds = 60) -> bool:
 COMMANDS = {
     "btstealth run vault.toml --trees nodes.py": "print each decision",
     "btstealth debug vault.toml --trees nodes.py": "watch it, and edit trees/sentry.json as it runs",
+    "btstealth edit vault.toml --trees nodes.py": "change the map, the cast and the trees",
     "pytest --tree-coverage": "check the decisions against the snapshot",
     "pytest --snapshot-update": "accept a change that you meant",
 }

@@ -37,7 +37,7 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.validation import expect
+from btstealth.validation import as_flag, expect
 from btstealth.world.world import World
 
 MOST_RUNS_IN_A_BATCH = 10
@@ -74,7 +74,7 @@ def sweep(
     expect(out, str | os.PathLike | None, "out is a folder")
     expect(scheduler, str | None, "scheduler is an address")
     expect(progress, Callable, "progress is a function")
-    if own_scripts and intruders is not None:
+    if as_flag(own_scripts, "own_scripts") and intruders is not None:
         raise InputError("with the scenario's own scripts, the number of intruders is the scenario's too")
     world = load(scenario, seed=seed, trees=sources, walls=walls, level=level)
     assert world.source is not None
