@@ -6,7 +6,7 @@ from typing import Any
 
 from btstealth.errors import InputError
 from btstealth.perception.hearing import Sound
-from btstealth.world.replay import Recording
+from btstealth.world.replay import DivergenceError, Recording
 from btstealth.world.world import World
 
 from .outline import TreeOutline, TreePass
@@ -83,10 +83,13 @@ class RecordedRun(Run):
 
     def _give_up_simulating(self, error: InputError) -> None:
         self.repeatable = False
-        self.warning = (
-            "Only each tree's active node is shown: results and what-ifs need the game's nodes, "
-            f"given with --trees.\n{error.faults[0].cause}"
+        needs = (
+            "it to be simulated again"
+            if isinstance(error, DivergenceError)
+            else "the game's nodes, given with --trees"
         )
+        self.warning = f"Only each tree's active node is shown: results and what-ifs need {needs}.\n"
+        self.warning += error.faults[0].cause
 
     def _start_reading(self) -> None:
         recording = self.recording

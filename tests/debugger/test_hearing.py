@@ -1,7 +1,9 @@
 import pytest
 from btstealth.debugger import opening
+from btstealth.debugger.model.hearing import explain_hearing
 
 import btstealth
+from btstealth.perception.hearing import Sound
 
 CAST = {
     "near": ((3, 1), {}, "Heard a coin at (1, 1), 0.30 s ago: at 75% loudness."),
@@ -51,3 +53,15 @@ def test_a_noise_that_is_only_just_made_has_no_answer_until_it_arrives(debug):
     assert "Step on to learn whether it hears a noise at (8, 1)." in user.text("inspector")
     user.press("Right", "Right", "Right")
     assert "Heard a noise at (8, 1)" in user.text("inspector")
+
+
+def test_a_noise_that_louder_ones_crowd_out_is_said_to_be(debug):
+    world = btstealth.World(btstealth.Level.from_array([[0] * 16] * 3, wall=1))
+    world.add_guard("hall", (1, 1))
+    world.noise((8, 1), 8, "a pin")
+    for number in range(12):
+        world.noise((2, 1), 8, f"gong {number}")
+    run = opening.open_world(world).session.run
+    verdict = explain_hearing(run, "hall", 1, Sound((8, 1), 8, "a pin"))
+    assert not verdict.heard
+    assert "listening to gong" in verdict.cause

@@ -151,3 +151,5 @@ def test_debug_opens_a_fork_of_a_world_and_gives_the_game_its_window_back(debug,
     assert seen == [world.state()]
     with pytest.raises(btstealth.InputError, match="not str"):
         btstealth.debug("museum")
+    with pytest.raises(btstealth.InputError, match="the world"):
+        btstealth.debug(world.guards["hall"].root)

@@ -10,7 +10,9 @@ from py_trees.blackboard import Blackboard
 from py_trees.trees import BehaviourTree
 from py_trees.visitors import VisitorBase
 
-from btstealth.tree import RUNNING, Visit
+from btstealth.errors import InputError
+from btstealth.guard.root import GuardRoot
+from btstealth.tree import RUNNING, TreeInstance, Visit
 
 from ..outline import TreeOutline
 from .history import HistoryRun
@@ -46,6 +48,8 @@ class _Visitor(VisitorBase):
 class PyTreesRun(HistoryRun):
     def __init__(self, tree: Behaviour | BehaviourTree) -> None:
         self._tree = tree if isinstance(tree, BehaviourTree) else BehaviourTree(tree)
+        if isinstance(self._tree.root, GuardRoot):
+            raise InputError("a guard's trees are ticked by its world, so give `debug` the world")
         super().__init__(self._tree.root.name, TICKS_A_SECOND)
         self._shape: tuple[list[tuple[Behaviour, int]], TreeOutline] | None = None
         self._begin()
@@ -70,7 +74,8 @@ class PyTreesRun(HistoryRun):
         return self._shape[1]
 
     def _blackboard(self) -> dict[str, Any]:
-        return dict(sorted(Blackboard.storage.items()))
+        own = root.blackboard if isinstance(root := self._tree.root, TreeInstance) else {}
+        return dict(sorted(Blackboard.storage.items())) | dict(own)
 
     def _tick(self, visits: list[Visit]) -> None:
         was_running = {behaviour for behaviour, _ in self._walk() if behaviour.status is RUNNING}
