@@ -148,6 +148,16 @@ def test_it_leaves_no_scent_where_a_dog_will_come():
     assert crossing.is_exhaustive and "scent would be picked up" in crossing.gap.reason
 
 
+def test_a_dog_s_round_is_no_safe_spot():
+    world = world_of(room(30, 1), thief=(1, 1))
+    world.add_guard(
+        "rex", (30, 1), facing=180, senses=["scent"], order={"type": "walk", "to": (15, 1)}, view_range=0
+    )
+    world.intruders["thief"].scent = 1
+    hard = assess(find_crossing(world, None, (2, 1), 10))
+    assert hard.reached[1, 13] and hard.safe[1].nonzero()[0].tolist() == list(range(1, 11))
+
+
 def test_it_hides_while_a_patrol_goes_by():
     grid, route = "#" * 30 + "\n#" + "." * 28 + "#\n" + "#" * 8 + "{}" + "#" * 21, patrol((1, 1), (28, 1))
     assert not solve(world_of(grid.format("#"), (28, 1), order=route, facing=180), (2, 1), (28, 1), 40)

@@ -14,7 +14,7 @@ from btstealth.testing.solver.crossing import Crossing
 from btstealth.testing.solver.gap import listed
 from btstealth.testing.solver.moves import walking_ticks
 from btstealth.testing.solver.search import Progress, Search, no_progress
-from btstealth.testing.solver.wavefront import NONE
+from btstealth.testing.solver.wavefront import FOREVER, NONE, Visits
 
 # Seconds. More slack than this is plenty.
 MOST_SLACK = 10
@@ -68,7 +68,7 @@ def assess(crossing: Crossing, progress: Progress = no_progress) -> Assessment:
     arrival = len(solution.positions) if solution else None
     search.reachable_at(max(problem.ticks, (arrival or 0) + math.ceil(MOST_SLACK * problem.rate)))
     visits, reached = search.visits, (search.front.latest != NONE).any(axis=0)
-    safe, watched = reached.copy(), visits[visits["watcher"] != NONE]
+    safe, watched = reached.copy(), visits[_are_cut_short(search, visits)]
     safe[watched["y"], watched["x"]] = False
     legs = itertools.pairwise([problem.start, *problem.stops])
     direct = (
@@ -85,13 +85,25 @@ def assess(crossing: Crossing, progress: Progress = no_progress) -> Assessment:
     )
 
 
+def _are_cut_short(search: Search, visits: Visits) -> Mask:
+    """Whether each visit ends, other than by the player having to be elsewhere to throw a coin."""
+    for_a_throw = (visits["watcher"] == NONE) & np.isin(
+        visits["last"] + 1, [it.thrown for it in search.throws]
+    )
+    ends: Mask = (visits["last"] != FOREVER) & ~for_a_throw
+    return ends
+
+
 def _tightest(search: Search, arrival: int) -> Squeeze | None:
     route, rate = search.route_to_goal(), search.problem.rate
     leaves = np.append(route["departure"][1:], arrival)
-    slack = np.where(route["watcher"] == NONE, math.inf, (route["last"] - leaves) / rate)
+    slack = np.where(_are_cut_short(search, route), (route["last"] - leaves) / rate, math.inf)
     if slack[index := int(slack.argmin())] > MOST_SLACK:
         return None
     x, y, row = route[index][["x", "y", "watcher"]].tolist()
     return Squeeze(
-        float(slack[index]), int(leaves[index]) / rate, (x, y), search.names.get(row, "a newcomer")
+        float(slack[index]),
+        int(leaves[index]) / rate,
+        (x, y),
+        search.names.get(row, "a scent, a lock or a newcomer"),
     )
