@@ -51,5 +51,5 @@ from .world.intruder import Intruder as Intruder
 from .world.recording.recorder import Recorder as Recorder
 from .world.replay import DivergenceError as DivergenceError
 from .world.replay import Recording as Recording
+from .world.restoring import restore as restore
 from .world.world import World as World
-from .world.world import restore as restore

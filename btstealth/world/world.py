@@ -2,9 +2,7 @@
 
 import copy
 import math
-import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar, overload
@@ -12,12 +10,12 @@ from typing import Any, TypeVar, overload
 from btstealth.actors.factions import GUARDS, Zone
 from btstealth.actors.profile import Difficulty
 from btstealth.commands import CharacterCommand, Command
-from btstealth.errors import Fault, InputError, Strict
-from btstealth.events import Event, event_type
+from btstealth.errors import InputError, Strict
+from btstealth.events import Event
 from btstealth.files import write_file
 from btstealth.geometry import Point, as_point
 from btstealth.guard.guard import Guard, KnockOut, Revive, TuneGuard
-from btstealth.guard.library import guard_library, library_with
+from btstealth.guard.library import guard_library
 from btstealth.level import Cell, Level, Position, tile_at
 from btstealth.perception.alarms import AlarmPanel, AlertLevel
 from btstealth.perception.emitters import Emitter, StimulusSpec, Travels
@@ -25,13 +23,13 @@ from btstealth.perception.evidence import EMPTY_POST, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
 from btstealth.storage import saves
 from btstealth.storage.settings import Movement, Settings
-from btstealth.tree import Library, Source, as_sources
+from btstealth.tree import Library, Source
 from btstealth.validation import amount, as_flag, as_list, as_path, as_text, convert, expect, raise_any
 from btstealth.world import checks, commands, showing
 from btstealth.world.game_senses import GameSenses
 from btstealth.world.intruder import Intruder
 from btstealth.world.jit_warmup import warm_up
-from btstealth.world.recording.attaching import attachment
+from btstealth.world.loop import Loop
 from btstealth.world.recording.recorder import Recorder
 from btstealth.world.simulation import Simulation
 
@@ -59,8 +57,7 @@ class World(Strict):
         self.intruders: Mapping[str, Intruder] = MappingProxyType(simulation.intruders)
         self._dispatcher = dispatcher = simulation.dispatcher
         self._max_catch_up = 1.0
-        self._tick_callbacks: dict[object, Callable[[], object]] = {}
-        self._event_callbacks: dict[object, tuple[type[Event], Callable[[Any], object]]] = {}
+        self._loop = Loop(simulation, self.apply)
         simulation.perception.senses.append(GameSenses(simulation, self))
         level.subscribe(lambda change: dispatcher.note(commands.ChangeLevel(change)))
         level.when_idle = dispatcher.when_idle
@@ -176,19 +173,19 @@ class World(Strict):
         simulation.unspent += min(amount(dt, "dt"), self._max_catch_up)
         ticks = math.floor(simulation.unspent * self.settings.tick_rate + 1e-6)
         simulation.unspent -= ticks * simulation.clock.dt
-        return self._run(ticks, stop_at_error=False)
+        return self._loop.run(ticks, stop_at_error=False)
 
     def step(self, n: int = 1) -> list[Event]:
         """Run `n` ticks. Returns their events. An exception in the game's code is raised after its tick."""
         self._dispatcher.check_idle("stepped")
-        return self._run(math.ceil(amount(n, "the number of ticks")), stop_at_error=True)
+        return self._loop.run(math.ceil(amount(n, "the number of ticks")), stop_at_error=True)
 
     def turn(self) -> list[Event]:
         """On a grid, play to the end of the turn, in which a walker steps one tile and a runner two."""
         self._dispatcher.check_idle("stepped")
         if (grid := self.simulation.crowd.grid) is None:
             raise InputError('only a world whose `movement` is "grid4" or "grid8" has turns')
-        return self._run(grid.ticks_a_turn - self.tick % grid.ticks_a_turn, stop_at_error=False)
+        return self._loop.run(grid.ticks_a_turn - self.tick % grid.ticks_a_turn, stop_at_error=False)
 
     @overload
     def on(self, kind: type[EventType], callback: Callable[[EventType], object]) -> Callable[[], None]: ...
@@ -196,13 +193,11 @@ class World(Strict):
     def on(self, kind: str, callback: Callable[[Any], object]) -> Callable[[], None]: ...
     def on(self, kind: str | type[Event], callback: Callable[[Any], object]) -> Callable[[], None]:
         """Call back, between ticks, with each event of a kind or class. Returns what unsubscribes."""
-        expect(callback, Callable, "a callback is a function")
-        return _subscribe(self._event_callbacks, (event_type(kind, self.library.extensions), callback))
+        return self._loop.on(kind, callback)
 
     def on_tick(self, callback: Callable[[], object]) -> Callable[[], None]:
         """Call back after every tick, when `sounds` and `events` are its. Returns what unsubscribes."""
-        expect(callback, Callable, "a callback is a function")
-        return _subscribe(self._tick_callbacks, callback)
+        return self._loop.on_tick(callback)
 
     # Commands
 
@@ -364,86 +359,6 @@ class World(Strict):
         guard = self.guard(command.name)
         return guard if command.subject == "guard" else guard.orders
 
-    def _run(self, ticks: int, stop_at_error: bool) -> list[Event]:
-        if attachment:
-            attachment.before_step(self.simulation)
-        log, held = self.simulation.events, self._dispatcher.held
-        events, log.unreturned, earlier = log.unreturned, [], len(held.errors)
-        for _ in range(ticks):
-            events += self._tick()
-            if stop_at_error and len(held.errors) > earlier:
-                break
-        if len(held.errors) > earlier:
-            log.unreturned += events
-            held.raise_first(earlier)
-        return events
-
-    def _tick(self) -> list[Event]:
-        simulation, dispatcher, attempt = self.simulation, self._dispatcher, self._dispatcher.held.attempt
-        for prepare in simulation.before_tick:
-            prepare()
-        errors, dispatcher.depth = len(dispatcher.held.errors), 1
-        try:
-            due = (simulation.clock.tick + 1) / self.settings.tick_rate + 1e-9
-            while simulation.schedule and simulation.schedule[0].time <= due:
-                attempt(self._play_next)
-            dispatcher.ticking = True
-            simulation.tick()
-        finally:
-            dispatcher.depth, dispatcher.ticking = 0, False
-        dispatcher.breaks += len(dispatcher.held.errors) > errors
-        events = simulation.events.last_tick
-        for observer in tuple(simulation.after_tick):
-            attempt(observer)
-        dispatcher.catch_up()
-        for callback in tuple(self._tick_callbacks.values()):
-            attempt(callback)
-        for event in events if self._event_callbacks else ():
-            for kind, subscriber in tuple(self._event_callbacks.values()):
-                if isinstance(event, kind):
-                    attempt(subscriber, event)
-        return events
-
-    def _play_next(self) -> None:
-        event = self.simulation.schedule.pop(0)
-        try:
-            if (command := commands.scheduled_command(self.simulation, event)) is not None:
-                self.apply(command)
-        except InputError as error:
-            place = f"the event at time {event.time:g}"
-            raise InputError(*(replace(it, file=self.source, place=place) for it in error.faults)) from None
-
-
-def restore(
-    save: str | os.PathLike[str] | bytes, trees: Source | Iterable[Source] = (), update_trees: bool = False
-) -> World:
-    """The world in a save file, or in the bytes of one. `trees` supplies any Python that it uses.
-
-    With `update_trees` it carries on with today's trees, the bundled ones too, as after a hot reload.
-    """
-    trees, update_trees = as_sources(trees), as_flag(update_trees, "update_trees")
-    path = None if isinstance(save, bytes | bytearray | memoryview) else as_path(save)
-    try:
-        content = saves.unpack(path.read_bytes() if path else bytes(save))  # type: ignore[arg-type]
-        saved = library_with(content.trees, trees, outdated=update_trees)
-        world = rebuild(content.state, Level.restore(content.level), saved)
-        if update_trees:
-            _update_trees(world, guard_library(trees, spare=content.trees))
-        return world
-    except OSError as error:
-        raise InputError(Fault(f"cannot be read: {error.strerror}", path)) from None
-    except InputError as error:
-        raise error.in_file(path) from None
-
-
-def _update_trees(world: World, library: Library) -> None:
-    try:
-        for guard in world.guards.values():
-            guard.root.check_reload(library)
-    except InputError as error:
-        raise InputError(*error.faults, *library.warnings) from None
-    world.simulation.move_to(library)
-
 
 def rebuild(state: bytes, level: Level, library: Library) -> World:
     """The world whose state was encoded. It takes `level`, which must be as it was then, for its own."""
@@ -451,11 +366,3 @@ def rebuild(state: bytes, level: Level, library: Library) -> World:
         world = World(level, trees=library, **document["settings"])
         world.simulation.restore(document)
     return world
-
-
-def _subscribe(callbacks: dict[object, Any], entry: object) -> Callable[[], None]:
-    def unsubscribe() -> None:
-        callbacks.pop(unsubscribe, None)
-
-    callbacks[unsubscribe] = entry
-    return unsubscribe

@@ -112,6 +112,7 @@ SAID = {
     '<property name="blackboard">{ mood = "dull" }\n</property>': {"blackboard": {"mood": "dull"}},
     f'<property name="order" type="class">{ORDER}</property>': {"order": {"type": "walk", "to": [3, 2]}},
     "".join(f'<property name="{key}" type="object" value="0"/>' for key in ("route", "keys", "order.to")): {},
+    '<property name="order.angles" value="[45, 135]"/>': {"order": {"angles": [45, 135]}},
     '<property name="order_index" value="1"/><property name="patrol" value="yes"/>': {},
 }
 

@@ -117,7 +117,11 @@ class Cast:
             elif not dot:
                 found[key] = self._value(value, keys[key], owner, name)
             elif isinstance(table := found.setdefault(key, {}), dict):
-                table[member] = self._value(value, _keys_of(keys[key]).get(member), owner, name)
+                kind = _keys_of(keys[key]).get(member)
+                # An order's arguments have no known types here, so a list among them shows by its brackets.
+                if key == "order" and isinstance(value, str) and value.lstrip().startswith("["):
+                    kind = types.ListType(types.AnyType())
+                table[member] = self._value(value, kind, owner, name)
         return found
 
     def _value(self, value: Any, kind: types.Type | None, owner: MapObject | str, key: str) -> Any:
