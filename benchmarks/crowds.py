@@ -1,6 +1,7 @@
 """Whole ticks of a thousand hunters on a 256 by 256 level, beside stock py_trees on the reference tree."""
 
 import gc
+import itertools
 import math
 import random
 import statistics
@@ -9,6 +10,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 import tree_tick
 from generated_levels import main_floor, offices
@@ -16,6 +18,7 @@ from timing import best_of, table
 
 import btstealth
 from btstealth import Level, World
+from btstealth.storage.settings import Movement
 
 BUSY = 100
 TICKS = 600
@@ -32,9 +35,9 @@ def is_paid(guard: btstealth.Guard) -> bool:
 OWN_BRAIN = btstealth.define_tree("own", is_paid())
 
 
-def patrolling(level: Level, guards: int, others: str = "hunter") -> World:
+def patrolling(level: Level, guards: int, others: str = "hunter", movement: Movement = "free") -> World:
     """Guards on rounds of three nearby waypoints. The first hundred are a squad with radios."""
-    rng, world = random.Random(0), World(level.copy(), trees=[BYSTANDER, OWN_BRAIN])
+    rng, world = random.Random(0), World(level.copy(), trees=[BYSTANDER, OWN_BRAIN], movement=movement)
     for number, at in enumerate(rng.sample(main_floor(level), guards)):
         near = level.reachable(at, 20)[0].tolist()
         radio = (
@@ -176,11 +179,41 @@ def growth() -> list[dict[str, object]]:
     return rows
 
 
+def turns() -> list[dict[str, object]]:
+    level, rows = offices(7, 256, 256), []
+    for movement, guards in itertools.product(("grid4", "grid8"), (100, 1000)):
+        world = patrolling(level, guards, movement=movement)
+        seconds = best_of(lambda world=world: [world.turn() for _ in range(20)], 3)
+        rows.append({"movement": movement, "guards": guards, "ms a turn": seconds / 20 * 1e3})
+    return rows
+
+
+def crossings(folder: Path) -> list[dict[str, object]]:
+    """The first hundred trips of each multi-agent set, all at once."""
+    rows = []
+    for trips, movement in itertools.product(sorted(folder.glob("*-random-1.scen")), get_args(Movement)):
+        name = trips.name.removesuffix("-random-1.scen")
+        world = btstealth.load(folder / f"{name}.map", movement=movement, tick_rate=15)
+        for number, line in enumerate(trips.read_text(encoding="utf-8").splitlines()[1:101]):
+            x, y, *goal = map(int, line.split()[4:8])
+            world.add_guard(f"guard{number}", (x, y), brain="classic", order={"type": "walk", "to": goal})
+        arrivals, blocked = [], 0
+        while len(arrivals) < len(world.guards) and world.time < 300:
+            for event in world.step():
+                blocked += event.kind == "blocked"
+                arrivals += [world.time] * (event.kind == "order_ended" and event.outcome == "success")
+        row = {"map": name, "movement": movement, "arrive": len(arrivals)}
+        rows.append(row | {"mean seconds": statistics.fmean(arrivals), "times blocked": blocked})
+    return rows
+
+
 def main(folder: Path | None = None) -> None:
     rows = whole_ticks(offices(7, 256, 256), "offices")
     if folder:
         rows += whole_ticks(btstealth.load_level(folder / "Berlin_0_256.map"), "Berlin")
-    print(table(rows), table(growth()), sep="\n\n")
+    print(table(rows), table(growth()), table(turns()), sep="\n\n")
+    if folder:
+        print(f"\n{table(crossings(folder))}")
 
 
 if __name__ == "__main__":

@@ -270,16 +270,16 @@ def may_carry_on(me: Locomotion, aside: Aside, guards: Mapping[int, Locomotion])
         return not (asker and is_asker_aside and asker.course.points)
     if is_asker_aside or (winner.aside and winner.aside.winner == winner.row) or winner.row in me.queue.rows:
         return False
-    # They go back as they were moved, deepest first, or they would have to pass each other again.
-    if asker and asker is not winner and asker.trip and asker.travelling:
-        is_on_way, ends_on_way = (
-            distance_to_line(aside.way, it) < 0.5 for it in (asker.where, asker.trip.goal)
-        )
-        if ends_on_way and not (
-            is_on_way and math.dist(asker.where, aside.way[-1]) < math.dist(me.where, aside.way[-1])
-        ):
-            return False
+    if asker and asker is not winner and _goes_back_first(asker, me, aside.way):
+        return False
     # The winner's way ahead draws no nearer to the refuge once it has gone by.
-    return (
-        not winner.travelling or distance_to_line(winner.way_ahead(), aside.refuge) >= aside.clearance + 0.3
-    )
+    nearest = distance_to_line(winner.way_ahead(), aside.refuge) if winner.travelling else math.inf
+    return nearest >= aside.clearance + 0.3
+
+
+def _goes_back_first(deeper: Locomotion, me: Locomotion, way: list[Point]) -> bool:
+    """One whose post is on the way must get ahead again, or the two would have to pass a second time."""
+    if not (deeper.trip and deeper.travelling and distance_to_line(way, deeper.trip.goal) < 0.5):
+        return False
+    is_ahead = math.dist(deeper.where, way[-1]) < math.dist(me.where, way[-1])
+    return not (is_ahead and distance_to_line(way, deeper.where) < 0.5)

@@ -136,6 +136,12 @@ def test_a_guard_is_only_ever_put_where_it_fits_at_a_centre():
     assert guard.position == guard.tile and world.level.body_fits(guard.position)
 
 
+@on_grids
+def test_a_wide_guard_catches_someone_who_stands_where_it_does_not_fit(movement):
+    world = world_of(room(9, 5), (2, 3), (7, 1), radius=0.9, movement=movement)
+    assert "caught" in kinds(world, 5)
+
+
 def test_a_door_costs_no_turn_and_a_lock_is_found_by_trying_it():
     world = world_of("#..+..L.#", (1, 0), order=walk((7, 0)), movement="grid4")
     assert places(world, 4) == [(x, 0) for x in range(2, 6)]

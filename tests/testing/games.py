@@ -21,8 +21,8 @@ def hall(**guard):
     return world_of(HALL, (1, 1), (11, 2), order=patrol((1, 1), (10, 1)), **guard)
 
 
-def busy_world(seed):
-    world, dice = world_of(rooms_and_doors(seed, 3, 2), seed=seed), random.Random(seed)
+def busy_world(seed, movement="free"):
+    world, dice = world_of(rooms_and_doors(seed, 3, 2), seed=seed, movement=movement), random.Random(seed)
     spots = dice.sample(floor_of(world.level), 10)
     for number, brain in enumerate(["hunter", "hunter", "classic"]):
         world.add_guard(f"g{number}", spots[number], brain=brain, order=patrol(*spots[3 + 2 * number :][:2]))

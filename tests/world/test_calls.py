@@ -134,9 +134,9 @@ def use_a_stale_handle(guard, thief, dice):
 STALE = {"position": (2, 2), "facing": 10, "driven": True}
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_order_of_calls_and_subscriptions_spoils_a_save_or_a_recording(seed, tmp_path):
-    world, dice, path = busy_world(seed), random.Random(seed), tmp_path / "run.rec"
+@pytest.mark.parametrize(("seed", "movement"), [(0, "free"), (1, "free"), (2, "grid4"), (3, "grid8")])
+def test_no_order_of_calls_and_subscriptions_spoils_a_save_or_a_recording(seed, movement, tmp_path):
+    world, dice, path = busy_world(seed, movement), random.Random(seed), tmp_path / "run.rec"
     gone = world.add_guard("gone", world.level.nearest_walkable((9, 9))), world.add_intruder("ghost", (1, 1))
     world.step()
     world.remove("gone"), world.remove("ghost")

@@ -4,7 +4,7 @@ import copy
 import math
 import sys
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -210,6 +210,8 @@ class Router:
         else:
             first, last = self._way_in(start), tile_at(goal)
             last = last if self.graph.has_node(last) else None
+        if directions and shaped and last is not None:
+            last = self._nearest_centre(goal, radius)
         if first is None or last is None:
             return None
         if directions:
@@ -234,6 +236,17 @@ class Router:
         under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
         count = tiles_under(self.barrier_map.barriers, radius, shut, under) if len(shut) else 0
         return grid, under[:count], True
+
+    def _nearest_centre(self, goal: Point, radius: float) -> Cell | None:
+        """The nearest tile at whose centre a body fits, with no wall between that and the goal."""
+        barriers, (x, y), span = self.barrier_map.barriers, tile_at(goal), math.ceil(radius)
+        tiles = product(range(x - span, x + span + 1), range(y - span, y + span + 1))
+        for tile in sorted(tiles, key=lambda it: math.dist(it, goal)):
+            left, top = as_point(tile)
+            fits = self.graph.has_node(tile) and body_clear(barriers, FIXED, left, top, left, top, radius)
+            if fits and body_clear(barriers, FIXED, left, top, goal[0], goal[1], 0.0):
+                return tile
+        return None
 
     def _by_centres(
         self, grid: ClearanceGrid, first: Cell, last: Cell, shut: Ints, radius: float | None, diagonals: bool
