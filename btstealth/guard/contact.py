@@ -63,7 +63,7 @@ class Contact:
         target = self._crowd.follower(view.target.row)
         reach, contact = guard.profile.catch_range, guard.actor.body.radius + target.body.radius
         if self._crowd.grid:
-            contact = max(contact, self._crowd.grid.longest_step)
+            contact = math.ceil(contact) * self._crowd.grid.longest_step
         # Bodies that can never come within range still catch on contact, or from the next tile.
         if 0 < reach <= contact:
             reach = contact + CONTACT_GAP

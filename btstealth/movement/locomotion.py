@@ -8,7 +8,7 @@ from msgspec import Struct
 from btstealth.actors.bodies import BODY_FIELDS, GUARD, NOBODY, Actor, Bodies
 from btstealth.actors.profile import Profile
 from btstealth.events import Blocked, Emit, GaveWay
-from btstealth.geometry import Point, as_point, label, line_length, turn_between
+from btstealth.geometry import Point, as_point, bearing, label, line_length, turn_between
 from btstealth.level import Cell, Level, Position, Route
 from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
 from btstealth.movement.grid import Grid, centre_of
@@ -108,7 +108,7 @@ class Locomotion(PathFollower):
         self.pace = Pace()
         # That of its top order, which settles who gives way.
         self.priority = 0
-        self._stares_until = -1
+        self._stares_until, self._watches = -1, (-1, at)
         self.holding, self.held_since = False, 0
 
     def fit(self, profile: Profile) -> None:
@@ -151,6 +151,19 @@ class Locomotion(PathFollower):
             self.body.look, self.body.look_until = self.nearest_facing(angle), self.clock.tick
         else:
             self._wake()  # so that it is asked again
+
+    def keep_facing(self, spot: Point) -> None:
+        self._watches = self.clock.tick, spot
+        if spot != self.where:
+            self.face(bearing(self.where, spot))
+
+    def step_to(self, spot: Point) -> None:
+        super().step_to(spot)
+        # A whole tile's step would take what it watches out of its cone.
+        tick, watched = self._watches
+        if tick == self.body.look_until == self.clock.tick:
+            self.keep_facing(watched)
+            self.body.facing = self.body.look
 
     def stare(self, angle: float) -> None:
         """Face this way, and ignore whatever else is asked for in this tick."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from btstealth.actors.bodies import WINDOW, Actor, Bodies
+from btstealth.actors.bodies import NOBODY, WINDOW, Actor, Bodies
 from btstealth.geometry import Point, ahead, bearing
 from btstealth.level import Cell, Level, Route
 from btstealth.movement.grid import Grid, centre_of
@@ -114,6 +114,11 @@ class PathFollower(Actor):
                 self.halt()
                 self.off_course()
                 return
+
+    def step_to(self, spot: Point) -> None:
+        """On a grid, take the next step of the course."""
+        self.body.x, self.body.y, self.body.other = *spot, NOBODY
+        self.pass_waypoints(1)
 
     def arrived(self) -> None:
         raise NotImplementedError

@@ -69,8 +69,7 @@ class Round:
         self._standing[tile_at(here)].remove(me)
         self._standing[tile_at(there)].append(me)
         self.stepped.add(me)
-        body.x, body.y, body.other = *there, NOBODY
-        me.pass_waypoints(1)
+        me.step_to(there)
         return None
 
     def _opens_the_way(self, me: PathFollower, there: Point) -> bool:

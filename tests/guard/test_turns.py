@@ -142,6 +142,13 @@ def test_a_wide_guard_catches_someone_who_stands_where_it_does_not_fit(movement)
     assert "caught" in kinds(world, 5)
 
 
+@on_grids
+@pytest.mark.parametrize("at", [(7, 1), (7, 7), (6, 2), (5, 6)])
+def test_a_chaser_keeps_its_target_in_sight_from_step_to_step(at, movement):
+    seen = kinds(world_of(room(9, 7), (1, 4), at, movement=movement), 5)
+    assert [it for it in seen if it in ("spotted", "lost", "caught")][:2] == ["spotted", "caught"]
+
+
 def test_a_door_costs_no_turn_and_a_lock_is_found_by_trying_it():
     world = world_of("#..+..L.#", (1, 0), order=walk((7, 0)), movement="grid4")
     assert places(world, 4) == [(x, 0) for x in range(2, 6)]

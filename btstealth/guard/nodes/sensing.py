@@ -129,8 +129,7 @@ def keep_eyes_on(guard: Guard, target: str) -> Status:
     sighting = guard.memory.targets.get(target)
     if sighting is None:
         return FAILURE
-    if sighting.pos != (here := guard.position):
-        guard.locomotion.face(bearing(here, sighting.pos))
+    guard.locomotion.keep_facing(sighting.pos)
     return SUCCESS
 
 
