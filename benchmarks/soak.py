@@ -346,6 +346,14 @@ def stuck_guards(watchdog: Watchdog, excused_until: dict[str, float]) -> Iterato
     return (f"{it.guard} at {it.at} {it.what}" for it in watchdog.troubles if it.kind == "stuck")
 
 
+def size_at_rest(world: World) -> int:
+    """The size of a save, less the beliefs that hunts hold for a while."""
+    twin = world.fork()
+    for guard in twin.guards.values():
+        guard.memory.belief = None
+    return len(twin.to_bytes())
+
+
 def soak(seed: int, ticks: int) -> tuple[list[str], list[int]]:
     """What went wrong first, if anything, and the size of the world's state at ten points in the run."""
     with tempfile.TemporaryDirectory() as folder:
@@ -362,7 +370,7 @@ def soak(seed: int, ticks: int) -> tuple[list[str], list[int]]:
             if world.tick % TICKS_A_LOOK == 0:
                 broken += stuck_guards(watchdog, excused_until)
             if world.tick % (ticks // 10) == 0:
-                sizes.append(len(world.to_bytes()))
+                sizes.append(size_at_rest(world))
         if game.recorder:
             game.recorder.close()
     return [f"seed {seed}, tick {game.world.tick}: {fault}" for fault in broken], sizes

@@ -210,6 +210,10 @@ class Locomotion(PathFollower):
         if not (self.body.fixed or self.level.body_fits(self.where, max(self.body.radius - 1e-5, 0))):
             self.place(self._free_floor_near(self.where))
 
+    def leave_link(self) -> None:
+        super().leave_link()
+        self.get_out_of_walls()  # A wide body may not fit exactly on the landing.
+
     def _free_floor_near(self, spot: Point) -> Point:
         level = self.level
         nearest = level.nearest_walkable(spot)

@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 
+import networkx as nx
 import pytest
 from playing import Run, assert_bodies_are_sound, floor_of, patrol, room, rooms_and_doors, walk, world_of
 
@@ -116,6 +117,16 @@ def test_a_link_added_to_the_graph_is_taken_and_takes_its_weight():
     run = Run(world, 6)
     assert run.events("order_ended", outcome="success")[0]["time"] == pytest.approx(4, abs=0.15)
     assert (4, 0) not in run.tiles()
+
+
+def test_a_wide_guard_comes_off_a_link_clear_of_the_wall():
+    world = world_of("#.....#.....#\n" * 5, (2, 2), order=walk((10, 2)), radius=0.7)
+    graph = nx.path_graph([(2, 2), (4, 2), (7, 2), (10, 2)])
+    world.level.use_waypoints(graph)
+    for _ in range(200):
+        world.step()
+        assert_bodies_are_sound(world)
+    assert world.guards["hall"].tile == (10, 2)
 
 
 def test_a_removed_edge_or_a_new_wall_changes_the_route_under_way():

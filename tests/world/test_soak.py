@@ -6,5 +6,4 @@ from soak import LEVELS, soak
 def test_the_invariants_hold_while_the_game_meddles(seed):
     faults, sizes = soak(seed, 1500)
     assert faults == []
-    # A hunt holds a belief for a while, so it is the quiet moments that must not grow.
     assert min(sizes[5:]) < 2 * min(sizes[:5])
