@@ -42,10 +42,11 @@ def test_an_unchanged_or_restored_document_has_the_same_bytes(style, tmp_path):
     assert (document.to_bytes(), document.faults) == (original, {})
     pursue = named(document, "pursue")
     parent = document[pursue].parent
+    position = document[parent].children.index(pursue)
     longer = document.insert(pursue, node("sequence", node("idle")), 1)
     assert longer.delete(longer.added).to_bytes() == original
     assert document.set_disabled(pursue).set_disabled(pursue, False).to_bytes() == original
-    assert document.move(pursue, parent, 0).move(pursue, parent, 2).to_bytes() == original
+    assert document.move(pursue, parent, 0).move(pursue, parent, position).to_bytes() == original
     wrapped = document.wrap(pursue, "invert")
     assert wrapped.unwrap(wrapped.added).to_bytes() == original
 
