@@ -9,8 +9,18 @@ import random
 import statistics
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 
-from search_quality import Episode, Script, away, is_in_hiding_place, open_scene, stage_scene, with_interval
+from search_quality import (
+    Episode,
+    Scene,
+    Script,
+    away,
+    is_in_hiding_place,
+    open_scene,
+    stage_scene,
+    with_interval,
+)
 
 from btstealth import Level, Tile
 from btstealth.actors.profile import DIFFICULTY_PRESETS
@@ -25,11 +35,16 @@ def duck_in(level: Level, rng: random.Random, start: Cell, guard: Cell) -> Scrip
     return [{"run": place} for place in places[:1]]
 
 
+@cache
+def scene_for(level: str, guards: int, attempt: int) -> Scene:
+    return stage_scene(Episode(level, "duck in", guards, attempt), None, duck_in)
+
+
 def seconds_hidden(level: str, guards: int, seed: int, difficulty: str) -> Iterator[float | None]:
     """For one trick after another: how long the intruder lasted inside, or None if it went free."""
     lessons = [()] * guards
     for attempt in itertools.count(1000 * seed):
-        scene = stage_scene(Episode(level, "duck in", guards, attempt), None, duck_in)
+        scene = scene_for(level, guards, attempt)
         world, hid_at = open_scene(scene, attempt, "hunter", difficulty=difficulty), None
         squad = list(world.guards.values())
         for guard, learnt in zip(squad, lessons, strict=True):
@@ -50,7 +65,7 @@ def play(job: tuple[str, int, int, str]) -> list[float | None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=25, help="episodes for each level and squad size")
+    parser.add_argument("--seeds", type=int, default=15, help="episodes for each level and squad size")
     parser.add_argument("--tuning", action="store_true", help="use the levels that the hunter was tuned on")
     parser.add_argument("--jobs", type=int, help="processes; by default, one for each core")
     options = parser.parse_args()

@@ -16,7 +16,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from generated_levels import caves, locker_rooms, main_floor, maze, offices
@@ -240,15 +240,23 @@ def is_in_hiding_place(world: World) -> bool:
     return world.level.tiles[y, x] == btstealth.Tile.HIDING
 
 
-def seconds_to_find(scene: Scene, seed: int, brain: str, **profile: Any) -> tuple[float, bool]:
-    """The time, and whether the intruder was in a hiding place at the end of it."""
-    world = open_scene(scene, seed, brain, **profile)
+class Find(NamedTuple):
+    seconds: float
+    was_in_hiding_place: bool
+    # Whether a classic guard got as far as its search, before which the radius makes no difference.
+    has_searched: bool
+
+
+def find(scene: Scene, seed: int, brain: str, **profile: Any) -> Find:
+    world, has_searched = open_scene(scene, seed, brain, **profile), False
     while world.time < MISS_SECONDS:
         if brain == "lookout" and world.tick % 6 == 0:
             world.guards["guard0"].squad_blackboard["truth"] = world.intruders["thief"].position
-        if any(event.kind == "spotted" for event in world.step()):
+        events = world.step()
+        has_searched |= any(it.kind == "order_pushed" and it.order == "search" for it in events)
+        if any(it.kind == "spotted" for it in events):
             break
-    return world.time, is_in_hiding_place(world)
+    return Find(world.time, is_in_hiding_place(world), has_searched)
 
 
 CONTENDERS: dict[str, dict[str, Any]] = {
@@ -263,10 +271,14 @@ AS_SHIPPED = {f"default {name}": {"brain": "hunter", "difficulty": name} for nam
 def play(job: tuple[Episode, Path | None, dict[str, dict[str, Any]]]) -> dict[str, float]:
     episode, folder, contenders = job
     scene = stage_scene(episode, folder, STYLES[episode.style])
-    results = {name: seconds_to_find(scene, episode.seed, **it) for name, it in contenders.items()}
+    finds: dict[str, Find] = {}
+    for name, contender in contenders.items():
+        first = finds.get(f"classic {RADII[0]}")
+        is_same = first is not None and contender["brain"] == "classic" and not first.has_searched
+        finds[name] = first if is_same else find(scene, episode.seed, **contender)
     # Judged by every contender's run, so that leaving these episodes out favours none.
-    hid = any(is_hidden for _, is_hidden in results.values())
-    return {name: seconds for name, (seconds, _) in results.items()} | {"hid": hid}
+    hid = any(it.was_in_hiding_place for it in finds.values())
+    return {name: it.seconds for name, it in finds.items()} | {"hid": hid}
 
 
 def play_all(
@@ -344,7 +356,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", nargs="?", type=Path, help="a folder of Moving AI maps")
     parser.add_argument(
-        "--seeds", type=int, default=20, help="episodes for each level, intruder and squad size"
+        "--seeds", type=int, default=8, help="episodes for each level, intruder and squad size"
     )
     parser.add_argument("--tuning", action="store_true", help="use the levels that the hunter was tuned on")
     parser.add_argument("--difficulties", action="store_true", help="compare them, with the default profile")
