@@ -121,3 +121,12 @@ def test_a_hunter_stops_pushing_at_a_sentry_who_cannot_make_way():
     world.add_guard("sentry", (14, 1), brain="classic")
     lose_in(world, (8, 1), (8.1, 1))
     assert 0 < len(Run(world, 25).events("blocked", guard="hall")) <= 3
+
+
+def test_a_hunter_too_wide_for_the_door_neither_keeps_trying_nor_freezes():
+    grid = "\n".join("......" + ("." if y == 3 else "#") + "." * 20 for y in range(7))
+    world = hunter_world(grid, (2, 3), (8, 3), radius=0.7, tick_rate=10)
+    lose_in(world, (5, 3), (5.4, 3))
+    run = Run(world, 25)
+    assert 0 < len(run.events("blocked")) <= 15
+    assert len({*map(tuple, run.each("pos")[-100:])}) > 10

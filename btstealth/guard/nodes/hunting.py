@@ -14,6 +14,8 @@ from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Secon
 GIVE_UP_GAP, GIVE_UP_TURNS = 2.5, 5
 # Seconds to stay at an exit after the target should have come by.
 COVER_ON = 1.5
+# A hunter finds no way to at most this many goals in this many seconds, as a wide one may among narrow doors.
+MOST_REBUFFS, REBUFF_SECONDS = 3, 10.0
 
 
 @condition
@@ -100,6 +102,8 @@ def go_to_likeliest(guard: Guard) -> Status:
         return FAILURE
     if sighting.is_barred(guard.now) and not hunting.covers(belief, guard.tile):
         return FAILURE
+    if len(belief.rebuffs) == MOST_REBUFFS and guard.now - belief.rebuffs[0] < REBUFF_SECONDS:
+        return FAILURE
     seconds_on_it = min(guard.now - belief.time, sighting.age(guard.now))
     status = legs.move_to(goal, max(seconds_on_it, 0) < guard.profile.preset.running_seconds)
     if legs.trip is not None and legs.trip.planned_for is None:
@@ -109,6 +113,8 @@ def go_to_likeliest(guard: Guard) -> Status:
             belief.barred = [*belief.barred[-1:], tile_at(legs.result.person)]
         elif not hunting.covers(belief, guard.tile):
             sighting.unreachable_at = guard.now
+        else:
+            belief.rebuffs = [*belief.rebuffs[1 - MOST_REBUFFS :], guard.now]
     if status is not RUNNING:
         hunting.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
     return RUNNING

@@ -38,6 +38,8 @@ class Belief(Struct, dict=True):
     opens_from: float = 0.0
     # Tiles where someone would not let the guard by.
     barred: list[Cell] = []
+    # When it last found no way to a goal, for the latest few.
+    rebuffs: list[float] = []
     # The angle most worth a look from where the guard stands.
     look: float | None = None
     # Whether the guard has got as far as the ground that it covers.
