@@ -6,7 +6,7 @@ import pytest
 from btstealth.debugger import attaching, window
 
 import btstealth
-from btstealth.world import world as world_module
+from btstealth.world import loop
 from btstealth.world.recording import attaching as following
 
 GAME = """
@@ -51,7 +51,7 @@ def test_attach_says_why_it_has_nothing_to_follow(debug, command, output, cause)
 
 
 def test_the_world_that_is_played_is_followed_and_none_is_disturbed(debug, monkeypatch, capsys):
-    monkeypatch.setattr(world_module, "attachment", following.Attachment(Path("game.rec")))
+    monkeypatch.setattr(loop, "attachment", following.Attachment(Path("game.rec")))
     first, second = (btstealth.load("corridor.toml", seed=seed) for seed in (1, 2))
     first.step(5)
     second.step(5)
