@@ -100,6 +100,8 @@ def bundled(name):
         type_, category = written["type"], library.nodes[written["type"]].category
         if type_ == "switch":  # py_trees has none, so the hunter's case stands in its place
             return stubbed(written["children"][0])
+        if type_ == "cooldown":  # nor has it this
+            return stubbed(written["child"])
         if category in ("condition", "action"):
             is_check = category == "condition"
             choices.append([True, False] if is_check else [SUCCESS, SUCCESS, FAILURE, RUNNING])
