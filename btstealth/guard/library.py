@@ -25,6 +25,7 @@ from btstealth.guard.nodes import (
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.tree import Bundled, Library, Source, Spare, Stored, as_sources
 
+_EXTENSIONS = (Event, Command, SenseFunction)
 _this_thread = threading.local()
 
 
@@ -50,18 +51,15 @@ def guard_library(
 ) -> Library:
     """The guard nodes and bundled trees, with the user's laid over them and a save's `spare` ones under."""
     trees, spare = as_sources(trees), list(spare)
-    if trees or spare or outdated:
-        return _library([Spare(spare), Bundled(bundled_sources()), *trees], outdated)
     # Checked and compiled once, and shared as it is among forks.
     if not hasattr(_this_thread, "bundled"):
-        _this_thread.bundled = _library([Bundled(bundled_sources())])
+        _this_thread.bundled = Library([Bundled(bundled_sources())], extension_types=_EXTENSIONS)
     _this_thread.bundled.reload()
     bundled: Library = copy.copy(_this_thread.bundled)
-    return bundled
-
-
-def _library(sources: list[Source], outdated: bool = False) -> Library:
-    return Library(sources, extension_types=(Event, Command, SenseFunction), outdated=outdated)
+    if not (trees or spare or outdated):
+        return bundled
+    sources = [Spare(spare), *bundled.sources, *trees]
+    return Library(sources, extension_types=_EXTENSIONS, outdated=outdated, checked=bundled.trees.values())
 
 
 class SavedTrees(Stored):

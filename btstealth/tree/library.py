@@ -31,15 +31,33 @@ def rules_of(type_name: str) -> type[NodeRules]:
     return _RULES.get(type_name, NodeRules)
 
 
-def _validate(definitions: dict[str, Definition], found: Findings) -> tuple[dict[str, Tree], list[Fault]]:
-    trees = {name: Tree(it, outdated=found.placeholder is not None) for name, it in definitions.items()}
-    validators = [Validator(it, found, trees) for it in definitions.values()]
+def _unaffected(checked: dict[str, Tree], definitions: dict[str, Definition], found: Findings) -> set[str]:
+    """The trees whose file is as it was, and in which every name still means the same."""
+    names = {
+        name
+        for name, tree in checked.items()
+        if (now := definitions.get(name))
+        and (now.file, now.text, now.document)
+        == (tree.definition.file, tree.definition.text, tree.definition.document)
+        and all(found.named(written, now) is meant for written, meant in tree.node_types.items())
+    }
+    while affected := {name for name in names if not checked[name].linked <= names}:
+        names -= affected
+    return names
+
+
+def _validate(
+    definitions: dict[str, Definition], found: Findings, checked: dict[str, Tree]
+) -> tuple[dict[str, Tree], list[Fault]]:
+    kept, outdated = _unaffected(checked, definitions, found), found.placeholder is not None
+    trees = {name: checked[name] if name in kept else Tree(it, outdated) for name, it in definitions.items()}
+    validators = [Validator(it, found, trees) for name, it in definitions.items() if name not in kept]
     for validator in validators:
         validator.read_header()
     for validator in validators:
         validator.read_nodes()
     faults = [fault for validator in validators for fault in validator.faults]
-    return trees, faults + Structure({tree: tree.definition for tree in trees.values()}).faults
+    return trees, faults + Structure({it.tree: it.definition for it in validators}).faults
 
 
 class Library:
@@ -52,6 +70,9 @@ class Library:
 
     The trees of an `outdated` library are only for restoring old state into, so that others can `adopt` it.
     They take whatever state they can, and have placeholders for nodes that no longer fit.
+
+    `checked` are faultless trees from JSON files, out of another library. Each that the sources do not affect
+    is shared, and so is neither checked nor compiled again.
     """
 
     def __init__(
@@ -60,8 +81,10 @@ class Library:
         allow_python: bool = True,
         extension_types: tuple[type, ...] = (),
         outdated: bool = False,
+        checked: Iterable[Tree] = (),
     ) -> None:
         self.outdated = outdated
+        self._checked = {} if outdated else {tree.name: tree for tree in checked}
         self.extension_types = extension_types
         self.extensions: list[Any] = []
         self.sources = as_sources(sources)
@@ -77,10 +100,10 @@ class Library:
         found = Findings(self.allow_python, self.extension_types)
         found.placeholder = CompiledNode if self.outdated else None
         found.add([Bundled([*_BUILT_IN, basics]), *self.sources])
-        trees, faults = _validate(found.definitions, found)
+        trees, faults = _validate(found.definitions, found, self._checked)
         if not all(fault.warning for fault in faults):
             warnings = keep_what_fits(found)
-            trees, faults = _validate(found.definitions, found)
+            trees, faults = _validate(found.definitions, found, self._checked)
             faults += warnings
         faults = [*found.faults, *faults]
         faults.sort(key=lambda fault: (str(fault.file or ""), fault.line or 0))
@@ -93,7 +116,7 @@ class Library:
     def faults_in(self, definition: Definition) -> list[Fault]:
         """What would be wrong with the library if this tree were added to it. Nothing is changed."""
         others = {name: tree.definition for name, tree in self.trees.items() if name != definition.name}
-        return _validate({definition.name: definition} | others, self._found)[1]
+        return _validate({definition.name: definition} | others, self._found, self._checked)[1]
 
     def tree(self, name: str) -> Tree:
         """The tree of that name, or an `InputError` that suggests one."""

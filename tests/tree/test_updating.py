@@ -146,3 +146,16 @@ def test_a_python_tree_keeps_its_own_node_of_a_bundled_name_through_a_save():
     world = btstealth.restore(saved(own), trees=[own])
     world.step()
     assert world.guards["hall"].blackboard == {"count": 4}
+
+
+def test_a_bundled_tree_is_shared_only_while_its_names_mean_the_same():
+    @condition
+    def hunt_is_on(guard, target: str):
+        return False
+
+    bundled, library = guard_library().trees, guard_library([hunt_is_on]).trees
+    assert library["stand"] is bundled["stand"]
+    assert library["hunt"].node_types["hunt_is_on"] is hunt_is_on.node_type
+    assert library["sound_alarm"] is not bundled["sound_alarm"], "it pushes the hunt"
+    own = guard_library([{"name": "stand", "root": node("idle")}])
+    assert own.tree("stand").root.name == "idle"

@@ -143,6 +143,10 @@ class TreeBlueprint:
     params: dict[str, Field] = field(default_factory=dict)
     root: Blueprint = field(default=None, repr=False)  # type: ignore[assignment]
     file: str | None = None
+    node_types: dict[str, NodeType] = field(default_factory=dict, repr=False)
+    """What each node name in it meant when it was checked."""
+    linked: set[str] = field(default_factory=set, repr=False)
+    """The trees that it names, as subtrees or as orders."""
 
     def check_args(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` converted to the parameters' types, with defaults filled in."""

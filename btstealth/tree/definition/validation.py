@@ -171,6 +171,7 @@ class Validator:
         if not isinstance(name, str):
             self.fault(place, 'a node needs a "type", such as "sequence"')
         elif node_type := self.found.named(name, self.definition):
+            self.tree.node_types[name] = node_type
             return node_type
         elif name in self.trees:
             self.fault((*place, "type"), f'{name!r} is a tree: write {{"type": "subtree", "tree": "{name}"}}')
@@ -275,6 +276,7 @@ class Validator:
                     (*node.place, field.name), f"unknown tree {name!r}{did_you_mean(name, self.trees)}"
                 )
             return
+        self.tree.linked.add(name)
         if is_subtree:
             node.subtree = self.trees[name]
             node.name, node.named = node.name if node.named else name, True
