@@ -8,7 +8,7 @@ from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
 from btstealth.geometry import Point, ahead
 from btstealth.guard import hiding_places
 from btstealth.guard.guard import Guard
-from btstealth.level import Cell, Door, Tile
+from btstealth.level import Cell, Door, Tile, tile_at
 from btstealth.level.tiles import CONCEALS, Floats, Ints
 from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.belief.ground import NOWHERE
@@ -122,11 +122,9 @@ def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
     """The time allowed for a hunt does not run while the guard is making its way to the ground."""
     if not belief.steps or (guard.clock.tick + guard.locomotion.row) % 8 == 0:
         belief.is_reached = covers(belief, guard.tile)
-    if (
-        not (belief.is_reached or belief.barred)
-        and guard.locomotion.travelling
-        and guard.locomotion.course.points
-    ):
+    if belief.is_reached or belief.barred or not guard.locomotion.travelling:
+        return
+    if (route := guard.locomotion.course.points) and covers(belief, tile_at(route[-1])):
         sighting.hold_age(guard.now, 0)
 
 
