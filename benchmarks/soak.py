@@ -24,8 +24,8 @@ from btstealth.testing.sweeps.watchdog import Watchdog, destinations
 Cell = tuple[int, int]
 GUARDS = 12
 CHORE = "chore.json"
-# The standing order, an order from the game and one alert.
-DEEPEST_STACK = 3
+# The standing order, an order from the game, an escort's `accompany` and one alert.
+DEEPEST_STACK = 4
 # A guard avoids a door that it found locked for a minute, and waits a while before it tries again.
 SECONDS_TO_FORGET_A_LOCK = 75
 TICKS_A_LEVEL, TICKS_A_DEED, TICKS_A_LOOK = 25_000, 30, 8
