@@ -10,6 +10,7 @@ BENCHMARKS = (
     "tree_tick",
     "routing",
     "obstacles",
+    "frames",
     "crowds",
     "features",
     "recording",

@@ -1,0 +1,81 @@
+"""A real game's frames under default settings: thirty guards with radios hunt one runner on 100 by 100.
+
+Times are in stock py_trees ticks of the reference tree, taken in the same run.
+"""
+
+import contextlib
+import gc
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import tree_tick
+from generated_levels import main_floor, offices
+from timing import table
+
+from btstealth import World
+
+GUARDS, TICKS, SEEDS, REPEATS = 30, 1800, (1, 2, 3), 3
+
+
+def manhunt(seed: int) -> World:
+    """The runner starts in front of a guard and crosses the level again and again. Nobody can catch it."""
+    rng, level = random.Random(seed), offices(seed, 100, 100)
+    world, floor = World(level, seed=seed), main_floor(level)
+    for number, at in enumerate(rng.sample(floor, GUARDS)):
+        route = rng.choices(level.reachable(at, 20)[0].tolist(), k=3)
+        order = {"type": "patrol", "route": route}
+        world.add_guard(f"guard{number}", at, order=order, radio=True, catch_range=0)
+    world.step(150)
+    witness = world.guards["guard0"]
+    start = max(filter(witness.can_see, floor), key=witness.clarity)
+    world.add_intruder("runner", start, script=[{"run": goal} for goal in rng.sample(floor, 12)])
+    return world
+
+
+def play(world: World, recording: Path | None) -> tuple[list[float], float, float]:
+    """Each tick's CPU seconds, those of the whole process, and the mean number of guards on the case."""
+    times, busy = [], []
+    with world.record(recording) if recording else contextlib.nullcontext():
+        gc.collect()
+        began = time.process_time()
+        for tick in range(TICKS):
+            started = time.thread_time()
+            world.step()
+            times.append(time.thread_time() - started)
+            if tick % 30 == 0:
+                busy.append(sum(it.orders.top.name in ("chase", "hunt") for it in world.guards.values()))
+        return times, time.process_time() - began, statistics.fmean(busy)
+
+
+def row(seed: int, folder: Path) -> dict[str, object]:
+    stocks, plain, recorded = [], [], []
+    for _ in range(REPEATS):
+        stocks.append(tree_tick.stock_reference_tick() / 1e6)
+        plain.append(play(manhunt(seed), None))
+        recorded.append(play(manhunt(seed), folder / "run.rec"))
+    stock = min(stocks)
+    # Every repeat does the same work in each tick, so the quickest of them is free of the machine's hiccups.
+    worst, worst_recorded = (max(map(min, *(it[0] for it in runs))) for runs in (plain, recorded))
+    total, total_recorded = (min(it[1] for it in runs) for runs in (plain, recorded))
+    return {
+        "seed": seed,
+        "chasing or hunting": round(plain[0][2]),
+        "ms a tick": total / TICKS * 1e3,
+        "a guard's tick": total / TICKS / GUARDS / stock,
+        "worst tick": worst / stock,
+        "recording: mean ×": total_recorded / total,
+        "recording: worst tick": worst_recorded / stock,
+        "µs a stock tick": stock * 1e6,
+    }
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        print(table(row(seed, Path(folder)) for seed in SEEDS))
+
+
+if __name__ == "__main__":
+    main()
