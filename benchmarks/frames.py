@@ -5,23 +5,27 @@ Times are in stock py_trees ticks of the reference tree, taken in the same run.
 
 import contextlib
 import gc
+import itertools
 import random
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import tree_tick
 from generated_levels import main_floor, offices
 from timing import table
 
-from btstealth import World
+from btstealth import Door, World
+from btstealth.level import tile_at
 
 GUARDS, TICKS, SEEDS, REPEATS = 30, 1800, (1, 2, 3), 3
+TILES_A_TICK = 4.8 / 30
 
 
 def manhunt(seed: int) -> World:
-    """The runner starts in front of a guard and crosses the level again and again. Nobody can catch it."""
+    """The game moves a runner from in front of a guard to and fro across the level. Nobody can stop it."""
     rng, level = random.Random(seed), offices(seed, 100, 100)
     world, floor = World(level, seed=seed), main_floor(level)
     for number, at in enumerate(rng.sample(floor, GUARDS)):
@@ -31,7 +35,20 @@ def manhunt(seed: int) -> World:
     world.step(150)
     witness = world.guards["guard0"]
     start = max(filter(witness.can_see, floor), key=witness.clarity)
-    world.add_intruder("runner", start, script=[{"run": goal} for goal in rng.sample(floor, 12)])
+    legs = itertools.pairwise([start, *rng.sample(floor, 12)])
+    corners = np.concatenate([[start], *(level.route(*leg).points for leg in legs)])
+    gone = np.r_[0, np.hypot(*np.diff(corners, axis=0).T).cumsum()]
+    steps = zip(
+        *(np.interp(np.arange(TICKS) * TILES_A_TICK, gone, it).tolist() for it in corners.T), strict=True
+    )
+    runner = world.add_intruder("runner", start)
+
+    def run_on() -> None:
+        runner.position = spot = next(steps, runner.position)
+        if (tile := tile_at(spot)) in level.doors and level.doors[tile] != Door.OPEN:
+            world.open(tile)
+
+    world.on_tick(run_on)
     return world
 
 
