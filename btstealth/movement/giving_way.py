@@ -55,26 +55,28 @@ def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
 def _get_past(me: Locomotion, other: Locomotion, guards: Mapping[int, Locomotion], waited: float) -> bool:
     """Queue, go round or clear a way, whichever disturbs least. False if there is no hope."""
     is_idle, is_patient = not (other.travelling or other.aside), waited < QUEUE_SECONDS
-    if not is_idle and other.course.points and other.body.other != me.row and is_patient:
+    if other.is_walking and other.body.other != me.row and is_patient:
         return True
-    if (is_idle and _is_at_goal_of(other, me)) or me.count_setback() > MOST_SETBACKS:
+    if _holds_goal_of(other, me) or me.count_setback() > MOST_SETBACKS:
         return False
     # On a grid there is no swerving, so a short way round is the first resort.
     if (is_idle or me.grid) and _go_round(me, other, SHORT_DETOUR):
         return True
     pairs = [(me, other), *([] if is_idle else [(other, me)])]
-    pairs.sort(key=lambda pair: -pair[0].rank)
+    pairs.sort(key=lambda pair: (pair[0].is_follower, -pair[0].rank))
+    reach = SHORT_RETREAT if other.keeps_its_place else LONG_RETREAT
     return (
-        any(_Plan(it, guards, SHORT_RETREAT if is_idle else LONG_RETREAT).push(by) for it, by in pairs)
+        any(_Plan(it, guards, reach).push(by) for it, by in pairs)
         or _go_round(me, other)
         or any(_Plan(it, guards, LONG_RETREAT).let_out(by) for it, by in pairs)
         or (is_patient and not is_idle)
     )
 
 
-def _is_at_goal_of(other: Locomotion, me: Locomotion) -> bool:
-    contact = me.body.radius + other.body.radius + 0.01
-    return me.trip is not None and me.aside is None and math.dist(other.where, me.trip.goal) < contact
+def _holds_goal_of(other: Locomotion, me: Locomotion) -> bool:
+    if me.trip is None or me.aside is not None or not other.keeps_its_place:
+        return False
+    return math.dist(other.where, me.trip.goal) < me.body.radius + other.body.radius + 0.01
 
 
 def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
@@ -86,7 +88,7 @@ def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
     route = start and me.route_between(start, trip.goal, [*trip.avoid, *closed])
     if not route or route.cost > line_length(me.way_ahead()) * 1.1 + extra:
         return False
-    if not (isinstance(other, Locomotion) and other.course.points):
+    if not (isinstance(other, Locomotion) and other.is_walking):
         trip.avoid = [*trip.avoid[-7:], tile]
     me.take(route, start)
     return True
@@ -162,7 +164,7 @@ class _Plan:
             self._lanes = [lane_along(self._way, onward.links.tolist(), leader.body.radius)]
             # The deepest is moved first, so that those before it inherit and go farther.
             blockers = self._in_the_way(self._lanes[0], leader)[::-1]
-            if any(_is_at_goal_of(it, leader) and not (it.travelling or it.aside) for it in blockers):
+            if any(_holds_goal_of(it, leader) for it in blockers):
                 return False
             blockers = [it for it in blockers if math.dist(it.where, spot) <= self._reach]
             moves = {leader: _Move(start, route, self._lanes[0], blockers[0])} if blockers else None
@@ -185,8 +187,10 @@ class _Plan:
         start, closed = _back_from(asker, me) if asker else (me.where, [])
         if start is None:
             return None
+        closed += _tiles_barred(self._leader, self._waits_at, me)
         # Retreating past the leader's goal would only put the leader in the way on the walk back.
-        closed += [tile_at(self._way[-1]), *_tiles_barred(self._leader, self._waits_at, me)]
+        if not me.is_follower:
+            closed.append(tile_at(self._way[-1]))
         behind = asker or self._leader
         while behind is not self._leader and (behind := moves[behind].asker) is not self._leader:
             closed += _tiles_barred(behind, behind.where, me)
@@ -204,7 +208,7 @@ class _Plan:
     def _must_move(self, guard: Locomotion, asker: Locomotion) -> bool:
         if guard is self._leader or ((guard.travelling or guard.aside) and guard.rank > self._leader.rank):
             return False
-        (x, y), (to_x, to_y) = guard.where, guard.way_ahead()[:2][-1]
+        (x, y), (to_x, to_y) = guard.where, guard.way_ahead()[guard.is_walking]
         return (to_x - x) * (x - asker.body.x) + (to_y - y) * (y - asker.body.y) <= 0
 
     def _in_the_way(self, lane: Floats, of: Locomotion) -> list[Locomotion]:

@@ -109,6 +109,8 @@ class Locomotion(PathFollower):
         # That of its top order, which settles who gives way.
         self.priority = 0
         self._stares_until, self._watches = -1, (-1, at)
+        # The last tick in which it stood by someone else, with no place of its own.
+        self.followed = -1
         self.holding, self.held_since = False, 0
 
     def fit(self, profile: Profile) -> None:
@@ -122,6 +124,20 @@ class Locomotion(PathFollower):
     @property
     def travelling(self) -> bool:
         return self.trip is not None and self.clock.tick - self.trip.asked <= 1
+
+    @property
+    def is_walking(self) -> bool:
+        """A trip that has lapsed leaves its course behind, which nobody is following."""
+        return bool(self.course.points) and (self.travelling or self.aside is not None)
+
+    @property
+    def is_follower(self) -> bool:
+        return self.followed == self.clock.tick
+
+    @property
+    def keeps_its_place(self) -> bool:
+        """Whether it is going nowhere, and would come back to this spot if it were moved."""
+        return not (self.travelling or self.aside or self.is_follower)
 
     @property
     def rank(self) -> float:

@@ -295,3 +295,28 @@ def test_a_crowd_of_scripted_intruders_sets_out_over_ticks():
         world.step()
         moving.append(sum(extra.position[0] > 1 for extra in crowd))
     assert moving == [16, 32, 40]
+
+
+def test_a_guard_whose_walk_was_cut_short_makes_way_like_any_other_who_stands():
+    pause = {"name": "pause", "priority": 1, "root": {"type": "wait", "seconds": 60}}
+    world = world_of("#.....#\n###.###\n#.....#\n#.....#", trees=[pause])
+    idler = world.add_guard("idler", (3.25, 1.93), order=walk((3, 0)), facing=90)
+    world.step()
+    idler.orders.push("pause")
+    world.step(3)
+    world.add_guard("hall", (2.82, 1.505), order=walk((1, 3)))
+    assert "blocked" not in [it.kind for it in world.step(120)]
+    assert world.guards["hall"].position == (1, 3)
+
+
+@any_movement
+def test_an_escort_goes_ahead_of_its_charge_down_a_corridor_with_no_room_to_pass(movement):
+    world = world_of(room(24, 1), (2, 1), brain="escort", blackboard={"charge": "envoy"}, movement=movement)
+    envoy = world.add_guard("envoy", (4, 1), order=patrol((22, 1), (4, 1)))
+    places = []
+    for _ in range(64):
+        assert "blocked" not in [it.kind for it in world.step(15)]
+        places.append(envoy.position)
+    visits = [at for at, _ in itertools.groupby(it for it in places if it in [(4, 1), (22, 1)])]
+    assert visits[-3:] == [(22, 1), (4, 1), (22, 1)]
+    assert envoy.distance_to(world.guards["hall"].position) < 3

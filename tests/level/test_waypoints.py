@@ -139,3 +139,17 @@ def test_a_chase_crosses_clear_floor():
     world.add_guard("g", (5, 1), facing=90)
     world.add_intruder("player", (5, 8))
     assert "caught" in [event.kind for event in world.step(world.ticks_in(5))]
+
+
+@pytest.mark.parametrize(("movement", "radius"), [("grid4", 0.3), ("grid8", 0.3), ("free", 0.45)])
+def test_new_routes_never_lead_a_guard_back_to_an_edge_that_it_does_not_fit(movement, radius):
+    rows = ["." * 14] * 4 + ["...#######.###"] + ["." * 14] * 4
+    level = Level.from_array(rows, wall="#")
+    level.use_waypoints(nx.path_graph([(1, 1), (9.9, 1), (9.9, 7)]))
+    world = World(level, movement=movement, tick_rate=10)
+    level.add_obstacle([(10.25, 3.4), (10.5, 4.6)], shape="rectangle")
+    guard = world.add_guard("hall", (8, 1), order={"type": "walk", "to": (10, 7)}, radius=radius)
+    for second in range(15):
+        level.set_tile((13, 0), "#."[second % 2])
+        world.step(10)
+    assert guard.position == (10, 7)

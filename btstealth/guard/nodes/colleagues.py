@@ -65,6 +65,7 @@ class Follow(Leaf):
         in_view, spot = guard.perceiver.locate(self.who), guard.memory.colleagues.get(self.who)
         if spot is None:
             return FAILURE
+        guard.locomotion.followed = guard.locomotion.clock.tick
         gap = guard.distance_to(spot) - self.distance
         self.is_near = in_view and gap <= SLACK * self.is_near
         self.is_behind = gap > (SLACK if self.is_behind else 3 * SLACK)

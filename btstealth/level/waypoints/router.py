@@ -1,7 +1,9 @@
 """Routing along a waypoint graph. The tiles serve to step on and off it, and to clear walls."""
 
 import math
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
+from functools import partial
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from btstealth.level.waypoints.graph import WaypointGraph
 from btstealth.level.waypoints.stops import Stops
 
 ON_THE_LINE = 0.75  # a body this near an edge heads for its end, and not first for the edge itself
+SWERVE = 3.0  # tiles that getting round things may add to an edge, before the body counts as not fitting it
 
 
 class WaypointRouter:
@@ -78,8 +81,15 @@ class WaypointRouter:
         found = on and off and self.graph.stops.between(on[0], off[0], self._walls_and(closed))
         if not found:
             return None
-        return self._walk(
-            start, self._turns(start, found[0], goal), radius, closed, found[1] + detour, directions
+        by_tiles = partial(self.grid.route, radius=radius, closed=closed, directions=directions)
+        legs = _walk(start, self._turns(start, found[0], goal), by_tiles, SWERVE + detour)
+        if legs is None:
+            return None
+        return Route(
+            np.concatenate([leg.points for leg in legs]),
+            np.concatenate([leg.links for leg in legs]),
+            np.concatenate([legs[0].tiles[:1], *(leg.tiles[1:] for leg in legs)]),
+            found[1] + detour,
         )
 
     def _turns(self, start: Point, stops: list[int], goal: Point) -> list[tuple[Point, float]]:
@@ -101,34 +111,6 @@ class WaypointRouter:
                 turns.append((point, 0.0))
         return [*turns, (goal, 0.0)]
 
-    def _walk(
-        self,
-        start: Point,
-        turns: list[tuple[Point, float]],
-        radius: float,
-        closed: list[Cell],
-        cost: float,
-        directions: int,
-    ) -> Route | None:
-        legs: list[Route] = []
-        for point, link in turns:
-            if link:
-                ends = np.array([tile_at(start), tile_at(point)], np.int32)
-                leg: Route | None = Route(np.array([point], np.float64), np.array([link]), ends, link)
-            else:
-                leg = self.grid.route(start, point, radius, closed, directions)
-            if leg is None:
-                return None
-            legs.append(leg)
-            start = as_point(leg.points[-1])
-        tiles = np.concatenate([legs[0].tiles[:1], *(leg.tiles[1:] for leg in legs)])
-        return Route(
-            np.concatenate([leg.points for leg in legs]),
-            np.concatenate([leg.links for leg in legs]),
-            tiles,
-            cost,
-        )
-
     def reachable(self, start: Point, max_cost: float, closed: Collection[Cell]) -> tuple[Ints, Floats]:
         """The tiles along the graph's edges, after those that are as near as the graph itself."""
         on = self._nearest_stop(start, closed)
@@ -140,3 +122,36 @@ class WaypointRouter:
         tiles, costs = np.concatenate([tiles, along]), np.concatenate([costs, further + on[1]])
         firsts = np.sort(np.unique(tiles[:, 1] * self._walkable.shape[1] + tiles[:, 0], return_index=True)[1])
         return tiles[firsts], costs[firsts]
+
+
+def _walk(
+    start: Point,
+    turns: list[tuple[Point, float]],
+    by_tiles: Callable[[Point, Point], Route | None],
+    slack: float,
+) -> list[Route] | None:
+    """The legs from turn to turn. A body that does not fit an edge goes by tiles from link to link.
+
+    If it only went round that edge, each new route would lead it back there.
+    """
+    legs: list[Route] = []
+    for is_link, stretch in groupby(turns, key=lambda turn: turn[1] > 0):
+        (points, links), before, mouth = zip(*stretch, strict=True), len(legs), start
+        for point, link in zip(points, links, strict=True):
+            ends = np.array([tile_at(start), tile_at(point)], np.int32)
+            leg = (
+                Route(np.array([point], float), np.array([link]), ends, link)
+                if is_link
+                else by_tiles(start, point)
+            )
+            fits = is_link or (leg and leg.cost <= abs(ends[1] - ends[0]).sum() + slack)
+            if not fits:
+                del legs[before:]
+                leg = by_tiles(mouth, points[-1])
+            if leg is None:
+                return None
+            legs.append(leg)
+            start = as_point(leg.points[-1])
+            if not fits:
+                break
+    return legs
