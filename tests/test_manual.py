@@ -22,6 +22,7 @@ def text_of(page):
     [
         "README.md",
         "docs/cast.md",
+        "docs/events.md",
         "docs/extending.md",
         "docs/guards.md",
         "docs/maps.md",
@@ -52,7 +53,22 @@ def test_the_tables_name_everything():
         assert guard_library().trees[name].priority == int(priorities)
 
 
+def test_every_event_is_listed_with_its_fields():
+    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", text_of("docs/events.md"), re.MULTILINE)
+    assert {kind: set(re.findall(r"`(\w+)`", fields)) for kind, fields in rows} == {
+        kind: set(event.__struct_fields__) - {"guard", "reason"}
+        for kind, event in btstealth.events.event_types().items()
+    }
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", text_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_every_link_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([^):#]+)[#)]", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", text_of(page)):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name} links to {file}"
+            assert not anchor or anchor in anchors_in(target), f"{page.name} links to {file}#{anchor}"

@@ -8,8 +8,6 @@ from types import SimpleNamespace
 import pygame
 import pytest
 
-import btstealth
-
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "integration.py"
 MANUAL = (ROOT / "docs" / "integration.md").read_text(encoding="utf-8")
@@ -61,11 +59,3 @@ def test_the_manual_s_samples_hold_with_no_standard_streams(monkeypatch):
     samples = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
     assert samples
     exec("\n".join(samples), {"screen": pygame.Surface((320, 240))})
-
-
-def test_the_manual_lists_every_event_with_its_fields():
-    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|", MANUAL.split("## Events")[1].split("\n## ")[0], re.MULTILINE)
-    assert {kind: set(re.findall(r"`(\w+)`", fields)) for kind, fields in rows} == {
-        kind: set(event.__struct_fields__) - {"guard", "reason"}
-        for kind, event in btstealth.events.event_types().items()
-    }

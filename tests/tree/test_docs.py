@@ -12,11 +12,11 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 BLOCK = re.compile(r"(?:`([\w./]+\.(?:json|toml|py))`:\n\n)?^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "trees.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "trees.md", "custom-nodes.md", "py-trees.md"])
 def test_the_examples_run_from_an_empty_folder(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks, namespace = BLOCK.findall((DOCS / page).read_text(encoding="utf-8")), {"__name__": "example"}
-    assert len(blocks) > 5
+    assert len(blocks) > 1
     for file, language, text in blocks:
         if file:
             Path(file).parent.mkdir(exist_ok=True)
