@@ -58,6 +58,7 @@ def test_every_event_is_listed_with_its_fields():
     assert {kind: set(re.findall(r"`(\w+)`", fields)) for kind, fields in rows} == {
         kind: set(event.__struct_fields__) - {"guard", "reason"}
         for kind, event in btstealth.events.event_types().items()
+        if event.__module__ == "btstealth.events"
     }
 
 
