@@ -22,6 +22,8 @@ CHARTING_WORK = 1000
 CATCH_UP_STEPS = 3
 # A belief younger than this is kept though a newer clue lies near its origin.
 FRESH_SECONDS = 1.0
+# News this fresh and this far off is simply run to, since more will come before the guard gets there.
+HOT_SECONDS, HOT_DISTANCE, HOT_REVIEW = 2.0, 12.0, 0.4
 # Steps between choosing goals, and between comparing notes with squad-mates.
 CHOOSE_EVERY = 3
 SHARE_EVERY = 5
@@ -37,25 +39,42 @@ def keep_up(guard: Guard, target: str) -> Belief | None:
     sighting, clue = memory.targets.get(target), memory.clue
     if sighting is None:
         return None
+    belief, now = memory.belief if memory.belief and memory.belief.target == target else None, guard.now
+    if belief is not None and now < belief.thinks_at:
+        return belief
     latest = clue if clue is not None and clue.time > sighting.time else sighting
-    belief = memory.belief if memory.belief is not None and memory.belief.target == target else None
-    if belief is None or (latest.time > belief.time and guard.now - belief.time >= FRESH_SECONDS):
+    if belief is None or (latest.time > belief.time and now - belief.time >= FRESH_SECONDS):
+        is_hot = latest is sighting and now - sighting.time < HOT_SECONDS and not sighting.is_barred(now)
+        if belief and is_hot and guard.distance_to(sighting.pos) >= HOT_DISTANCE:
+            belief.lead, belief.goal, belief.thinks_at = sighting.pos, NOWHERE, now + HOT_REVIEW - 1e-6
+            guard.choice = Choice("where to look next", now, (Candidate(sighting.pos, 1, "just reported"),))
+            return belief
         # Anyone who has been spotted may run, however slowly they were going.
         speed = max(sighting.speed, guard.profile.run_speed)
         heading = sighting.heading if latest is sighting and sighting.speed else None
         memory.belief = belief = _begin(guard, target, latest.pos, latest.time, speed, heading) or belief
-    if belief is not None:
+    if belief is not None and belief.lead is None:
         if not belief.is_reached:
             _note_approach(guard, belief, sighting)
         # Hunters alarmed together take their steps on different ticks.
-        due = math.floor((guard.now - belief.time) / STEP_SECONDS - guard.locomotion.row % 6 / 6 + 1e-6)
+        phase = guard.locomotion.row % 6 / 6 - 1e-6
+        due = math.floor((now - belief.time) / STEP_SECONDS - phase)
         for _ in range(min(due - belief.steps, CATCH_UP_STEPS)):
             _step(guard, belief, is_current=belief.steps + 1 == due)
+        belief.thinks_at = belief.time + (belief.steps + 1 + phase) * STEP_SECONDS
     return belief
+
+
+def until_next_thought(guard: Guard, *fields: object) -> float:
+    """Seconds for which the guard's belief stays as it is."""
+    belief = guard.memory.belief
+    return 0.0 if belief is None else belief.thinks_at - guard.clock.now
 
 
 def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     """Where the guard expects to find the most per second, leaving its mates' goals to them."""
+    if belief.lead is not None:
+        return belief.lead
     if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
         tiles, _, ways, *_ = belief.ground
         claims, reached = _claims(guard, belief), _walk_out(guard, belief)
@@ -107,8 +126,7 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
 
 def covers(belief: Belief, tile: Cell) -> bool:
     """Whether the target could get to a tile, as far as the belief goes."""
-    tiles = belief.ground.tiles
-    return bool(((tiles[:, 0] == tile[0]) & (tiles[:, 1] == tile[1])).any())
+    return ground.node_at(belief.ground.tiles, *tile) != NOWHERE
 
 
 def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
@@ -120,8 +138,7 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
 
 def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
     """The time allowed for a hunt does not run while the guard is making its way to the ground."""
-    if not belief.steps or (guard.clock.tick + guard.locomotion.row) % 8 == 0:
-        belief.is_reached = covers(belief, guard.tile)
+    belief.is_reached = covers(belief, guard.tile)
     if belief.is_reached or belief.barred or not guard.locomotion.travelling:
         return
     if (route := guard.locomotion.course.points) and covers(belief, tile_at(route[-1])):
@@ -142,7 +159,7 @@ def _begin(
 ) -> Belief | None:
     if not guard.locomotion.queue.afford(CHARTING_WORK):
         return None
-    patch = ground.chart(guard.level, origin, heading, list(guard.memory.locked_doors))
+    patch = guard.perception.charts.round(origin, heading, tuple(guard.memory.locked_doors))
     belief = Belief.over(patch, target, origin, time, speed)
     kinds = guard.level.tiles[patch.tiles[:, 1], patch.tiles[:, 0]]
     doors = np.flatnonzero(kinds == Tile.DOOR.value)

@@ -228,6 +228,7 @@ class Locomotion(PathFollower):
 
     def leave_link(self) -> None:
         super().leave_link()
+        self._wake()
         self.get_out_of_walls()  # A wide body may not fit exactly on the landing.
 
     def _free_floor_near(self, spot: Point) -> Point:

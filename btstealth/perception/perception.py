@@ -8,6 +8,7 @@ from btstealth.actors.bodies import Bodies
 from btstealth.actors.factions import Factions
 from btstealth.geometry import Point
 from btstealth.level import Level, tile_at
+from btstealth.perception.belief.ground import Charts
 from btstealth.perception.emitters import Emitters
 from btstealth.perception.evidence import Scene, onlookers
 from btstealth.perception.hearing import Hearing
@@ -47,7 +48,7 @@ class Perception(Stateful):
         self.having_sense: dict[str, dict[int, Perceiver]] = {}
         self.attentive, self.posted = [], []
         self._bodies, self.factions, self.is_attending = bodies, factions, is_attending
-        self.lamps = Lamps()
+        self.lamps, self.charts = Lamps(), Charts(level)
         self.visibility = Visibility(level, self.lamps)
         self.hearing = Hearing(level, bodies, clock)
         self.scene = Scene(level, bodies, self.visibility, is_attending)

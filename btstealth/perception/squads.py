@@ -20,6 +20,8 @@ from btstealth.tree import Blackboard
 RELAYS = 1
 # A hunter works with this many of its nearest mates, however large the squad.
 MOST_MATES = 4
+# Of several who have a target in sight, one at a time gives its position by radio, this many seconds apart.
+RADIO_GAP = 0.9
 
 
 @kernel
@@ -57,12 +59,14 @@ def _retold(sighting: Sighting, watched: bool = False) -> Sighting:
 class Squads(Stateful):
     panels: Saved[AlarmPanels]
     last_calls: Saved[dict[str, SquadCall]]
+    # When a target's position was last on a squad's radio, by squad and target.
+    _on_air: Saved[dict[tuple[str, str], float]]
 
     def __init__(
         self, level: Level, bodies: Bodies, hearing: Hearing, perceivers: Mapping[int, Perceiver]
     ) -> None:
         self._level, self._bodies, self._hearing, self._perceivers = level, bodies, hearing, perceivers
-        self.panels, self.last_calls = AlarmPanels(), {}
+        self.panels, self.last_calls, self._on_air = AlarmPanels(), {}, {}
         self.boards: dict[str, Blackboard] = {}
 
     def board(self, squad: str) -> Blackboard:
@@ -95,7 +99,8 @@ class Squads(Stateful):
         is_alarm = told.time < me.memory.alarm_until or not self.panels.of_squad(me.squad)
         call = self.last_calls[me.squad] = SquadCall(me.actor.name, me.squad, target, told, is_alarm)
         heed_alarm(me.memory, call)
-        radios = self._radios(me.squad) if me.profile.radio and not sighting.hops else []
+        by_radio = me.profile.radio and not sighting.hops and self._takes_the_air(me.squad, target, told)
+        radios = self._radios(me.squad) if by_radio else []
         self._hearing.call_out(me.actor.where, me.profile.shout_range * louder, call, radios)
         return True
 
@@ -146,6 +151,15 @@ class Squads(Stateful):
         super().restore(state)
         for name, board in state["boards"].items():
             self.board(name).update(restore_board(board))
+
+    def _takes_the_air(self, squad: str, target: str, told: Sighting) -> bool:
+        """A loss or an arrest always goes out."""
+        if not told.watched:
+            return True
+        self._on_air = {key: time for key, time in self._on_air.items() if told.time - time < RADIO_GAP}
+        is_free = (squad, target) not in self._on_air
+        self._on_air.setdefault((squad, target), told.time)
+        return is_free
 
     def _radios(self, squad: str) -> list[int]:
         rows = np.flatnonzero(self._bodies.table["radio"]).tolist()

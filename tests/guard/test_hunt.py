@@ -95,7 +95,7 @@ def test_a_noise_during_a_hunt_moves_the_belief_there():
     lose_in(world, (8, 4), (8.15, 4))
     world.step(90)
     world.noise((2, 7), 30)
-    world.step(5)
+    world.step(7)  # a hunter thinks five times a second
     guard = world.guards["hall"]
     assert (guard.orders.top.name, guard.memory.belief.origin) == ("hunt", (2, 7))
 

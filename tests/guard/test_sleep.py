@@ -5,6 +5,7 @@ import random
 from unittest import mock
 
 import pytest
+from frames import manhunt
 from generated_levels import caves, offices
 from playing import patrol, room, world_of
 from soak import Game
@@ -162,3 +163,19 @@ def test_a_squad_s_blackboard_wakes_only_those_who_read_it():
         for board["time"] in range(100):
             world.step()
     assert run.call_count < 8
+
+
+def test_hunters_sleep_between_thoughts_and_the_hunt_is_the_same():
+    quick, watched = manhunt(4), manhunt(4)
+    hunting = resting = 0
+    for tick in range(300):
+        for guard in watched.guards.values():
+            guard.wake()
+        quick.step(), watched.step()
+        hunters = [guard for guard in quick.guards.values() if guard.orders.top.name == "hunt"]
+        hunting += len(hunters)
+        resting += sum(guard.locomotion.holding for guard in hunters)
+        if tick % 50 == 49:
+            assert quick.state() == watched.state()
+    assert quick.to_bytes() == watched.to_bytes()
+    assert resting > hunting / 2 > 2000

@@ -98,3 +98,32 @@ def test_a_call_to_a_large_squad_spreads_over_ticks_and_another_squad_does_not_h
     vanish_along(world, (1, 1))
     told = [sum(event.kind == "told" for event in world.step()) for _ in range(5)]
     assert (sum(told), max(told)) == (100, 24)
+
+
+def test_several_who_see_one_target_take_turns_on_the_radio():
+    world = hunter_world(room(70, 9), (5, 3), (9, 5), radio=True, notice_time=0, run_speed=0.1)
+    world.add_guard("second", (5, 7), radio=True, notice_time=0.5, run_speed=0.1)
+    listener = world.add_guard("listener", (69, 5), radio=True, run_speed=0.1)
+    reports = set()
+    for _ in range(150):
+        world.step()
+        reports |= {it.time for it in listener.memory.values()}
+    assert all(guard.sees for guard in world.guards.values() if guard is not listener)
+    assert len(reports) >= 4
+    assert min(later - earlier for earlier, later in itertools.pairwise(sorted(reports))) >= 0.9
+
+
+def test_a_distant_hunter_runs_to_each_fresh_report_and_searches_once_they_stop():
+    world = hunter_world(
+        room(90, 21), (5, 3), (9, 3), radio=True, notice_time=0, view_angle=360, catch_range=0
+    )
+    far = world.add_guard("far", (89, 3), radio=True)
+    for tick in range(150):
+        world.intruders["thief"].position = (9, 3 + tick / 10)
+        world.step()
+    assert far.route[-1] == far.memory["thief"].pos
+    assert far.route[-1][1] > 13
+    world.remove("thief")
+    world.step(120)
+    assert far.memory.belief.origin == far.memory["thief"].pos
+    assert far.memory.belief.steps > 10

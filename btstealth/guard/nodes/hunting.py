@@ -18,18 +18,20 @@ COVER_ON = 1.5
 MOST_REBUFFS, REBUFF_SECONDS = 3, 10.0
 
 
-@condition
-def hunt_is_on(guard: Guard, target: str) -> bool:
-    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
-    return _is_worth_hunting(guard, target)
-
-
-def _is_worth_hunting(guard: Guard, target: str) -> bool:
+def _time_left(guard: Guard, target: str) -> float:
     sighting, profile = guard.memory.targets.get(target), guard.profile
     if sighting is None or sighting.caught:
-        return False
-    turn = guard.locomotion.row % GIVE_UP_TURNS
-    return sighting.age(guard.now) < profile.search_time * profile.preset.patience + GIVE_UP_GAP * turn - 1e-9
+        return 0.0
+    allowed = profile.search_time * profile.preset.patience + GIVE_UP_GAP * (
+        guard.locomotion.row % GIVE_UP_TURNS
+    )
+    return allowed - sighting.age(guard.clock.now) - 1e-9
+
+
+@condition(stands_for=_time_left)
+def hunt_is_on(guard: Guard, target: str) -> bool:
+    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
+    return _time_left(guard, target) > 0
 
 
 class KeepBelief(Leaf):
@@ -44,9 +46,12 @@ class KeepBelief(Leaf):
         hunting.keep_up(guard, self.target)
         return RUNNING
 
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        return hunting.until_next_thought(guard)
+
     def exit(self, guard: Guard, status: Status) -> None:
         if guard.memory.belief is not None:
-            hiding_places.learn(guard, guard.memory.belief, not _is_worth_hunting(guard, self.target))
+            hiding_places.learn(guard, guard.memory.belief, _time_left(guard, self.target) <= 0)
         guard.memory.belief, guard.locomotion.body.hunting = None, False
 
 
@@ -84,16 +89,23 @@ def has_belief(guard: Guard) -> bool:
     return guard.memory.belief is not None
 
 
-@action
+@action(stands_for=hunting.until_next_thought)
 def scan_likeliest(guard: Guard) -> Status:
     """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
     belief = guard.memory.belief
-    if belief is not None and belief.look is not None:
+    if belief is not None and belief.look is not None and belief.lead is None:
         guard.locomotion.face(belief.look)
     return SUCCESS
 
 
-@action
+def _while_on_the_way(guard: Guard) -> float:
+    belief, trip = guard.memory.belief, guard.locomotion.trip
+    if belief is None or trip is None or trip.asked != guard.clock.tick or trip.planned_for is None:
+        return 0.0
+    return 0.0 if guard.memory[belief.target].is_barred(guard.now) else hunting.until_next_thought(guard)
+
+
+@action(stands_for=_while_on_the_way)
 def go_to_likeliest(guard: Guard) -> Status:
     """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
     belief, legs = guard.memory.belief, guard.locomotion
@@ -104,18 +116,20 @@ def go_to_likeliest(guard: Guard) -> Status:
         return FAILURE
     if len(belief.rebuffs) == MOST_REBUFFS and guard.now - belief.rebuffs[0] < REBUFF_SECONDS:
         return FAILURE
-    seconds_on_it = min(guard.now - belief.time, sighting.age(guard.now))
+    seconds_on_it = 0 if belief.lead else min(belief.thinks_at - belief.time, sighting.age(belief.thinks_at))
     status = legs.move_to(goal, max(seconds_on_it, 0) < guard.profile.preset.running_seconds)
     if legs.trip is not None and legs.trip.planned_for is None:
         legs.trip.avoid = hiding_places.in_the_way(guard, belief, goal)
     if status is FAILURE and legs.result is not None:
         if legs.result.person is not None:
             belief.barred = [*belief.barred[-1:], tile_at(legs.result.person)]
-        elif not hunting.covers(belief, guard.tile):
+        elif belief.lead or not hunting.covers(belief, guard.tile):
             sighting.unreachable_at = guard.now
         else:
             belief.rebuffs = [*belief.rebuffs[1 - MOST_REBUFFS :], guard.now]
     if status is not RUNNING:
+        guard.wake()
+        belief.lead = None
         hunting.write_off(belief, tile_at(goal), ARMS_LENGTH if status is FAILURE else 0)
     return RUNNING
 
@@ -131,6 +145,15 @@ class AtHidingPlace(Leaf):
             return FAILURE
         self.write(self.into, spot)
         return SUCCESS
+
+    def stands_for(self, guard: Guard, status: Status) -> float:
+        belief, here = guard.memory.belief, guard.position
+        gaps = [math.dist(here, tile) for _, tile in belief.hiding_places] if belief else []
+        fastest = max(guard.profile.run_speed, guard.profile.walk_speed)
+        # On a grid it covers a whole tile at once.
+        return min(
+            (min(gaps, default=math.inf) - ARMS_LENGTH - 1.5) / fastest, hunting.until_next_thought(guard)
+        )
 
 
 class OpenHidingPlace(Leaf):

@@ -6,6 +6,7 @@ appeals to it, so it flows outwards and divides at each node in proportion to th
 
 import math
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from btstealth.geometry import Point, length
 from btstealth.level import Cell, Level, kernel, subkernel
+from btstealth.level.jit import light_kernel
 from btstealth.level.tiles import COVER, Bytes, Floats, Ints, Mask
 
 # The patch is bounded, so its cost does not grow with the map.
@@ -22,6 +24,7 @@ MOST_NODES = 2500
 APPEAL_FALLS = 30.0
 # How much less likely a way straight back is than one straight on.
 AGAINST_HEADING = 0.1
+CHARTS_KEPT = 4
 
 NOWHERE = -1
 # Four straight steps, then the diagonal between each and the next. The ninth way is a link, such as a stair.
@@ -65,15 +68,15 @@ def _is_wall(walkable: Mask, x: int, y: int) -> bool:
 @kernel
 def _connect(tiles: Ints, costs: Floats, cuts: Bytes) -> tuple[Ints, list[int]]:
     """The grid steps between the nodes, and the nodes that no such step leads out to."""
-    node_at = np.full((_SPAN, _SPAN), NOWHERE, np.int32)
+    nodes = np.full((_SPAN, _SPAN), NOWHERE, np.int32)
     for node in range(len(tiles) - 1, -1, -1):
-        node_at[tiles[node, 1] & _SPAN - 1, tiles[node, 0] & _SPAN - 1] = node
+        nodes[tiles[node, 1] & _SPAN - 1, tiles[node, 0] & _SPAN - 1] = node
     ways, orphans = np.full((len(tiles), LINK + 1), NOWHERE, np.int32), []
     for node in range(len(tiles)):
         has_parent, beside = node == 0, 0
         for way in range(LINK):
             x, y = tiles[node, 0] + STEP_X[way], tiles[node, 1] + STEP_Y[way]
-            other = node_at[y & _SPAN - 1, x & _SPAN - 1]
+            other = nodes[y & _SPAN - 1, x & _SPAN - 1]
             if other == NOWHERE or tiles[other, 0] != x or tiles[other, 1] != y:
                 continue
             beside |= 1 << way
@@ -128,9 +131,27 @@ def _share_out(costs: Floats, ways: Ints, stops: Floats) -> tuple[Floats, Floats
     return passes, per_parent
 
 
-def chart(level: Level, origin: Point, heading: float | None, closed: Collection[Cell]) -> Ground:
+@light_kernel
+def node_at(tiles: Ints, x: int, y: int) -> int:
+    for node in range(len(tiles)):
+        if tiles[node, 0] == x and tiles[node, 1] == y:
+            return node
+    return NOWHERE
+
+
+class Charts:
+    """The latest few patches, since everyone who hears one call needs the same. They are never changed."""
+
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self._chart = lru_cache(CHARTS_KEPT)(lambda version, *query: chart(level, *query))
+
+    def round(self, origin: Point, heading: float | None, closed: tuple[Cell, ...]) -> Ground:
+        return self._chart(self._level.version, self._level.nearest_walkable(origin), heading, closed)
+
+
+def chart(level: Level, start: Cell, heading: float | None, closed: Collection[Cell]) -> Ground:
     """The ground round a sighting."""
-    start = level.nearest_walkable(origin)
     # A short flood shows how open the ground is, and so how far the patch needs to go.
     tiles, costs = level.reachable(start, FARTHEST / 4, closed)
     farthest = FARTHEST / 4 * 1.2 * math.sqrt(MOST_NODES / max(len(tiles), 1))

@@ -45,6 +45,10 @@ class Belief(Struct, dict=True):
     # Whether the guard has got as far as the ground that it covers.
     is_reached: bool = False
     cut_bytes: bytes = b""
+    # When it next moves on. Until then its guard may sleep.
+    thinks_at: float = 0.0
+    # Where newer news puts the target, while that is too far off to be worth a belief of its own.
+    lead: Point | None = None
 
     @classmethod
     def over(cls, ground: Ground, target: str, origin: Point, time: float, speed: float) -> Self:
