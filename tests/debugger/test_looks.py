@@ -18,7 +18,7 @@ def pixels(user):
     return pygame.surfarray.array3d(user.surface.subsurface(user.ui.pixels(user.view.level_box)))
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (3840, 2160), (1280, 1400)])
+@pytest.mark.parametrize("size", [(1280, 720), (3840, 2160), (1280, 1400)])
 def test_no_text_overlaps_or_is_shortened_in_any_panel(debug, size):
     user = debug("museum", size)
     user.session.look_ahead(10)

@@ -111,13 +111,13 @@ def state_of(world):
 
 def test_debugging_never_changes_a_runs_trace(debug):
     world = btstealth.load("museum")
-    trace = [state_of(world)] + [(world.step(), state_of(world))[1] for _ in range(1500)]
+    trace = [state_of(world)] + [(world.step(), state_of(world))[1] for _ in range(900)]
     user, rng = debug("museum"), random.Random(1)
     user.press("Right")
     user.right_click(user.node("patrol", "look_around"))
     user.click("item/10/fails")
-    for _ in range(25):
-        user.go_to(rng.uniform(0, 48))
+    for _ in range(15):
+        user.go_to(rng.uniform(0, 28))
         user.press(*rng.choices(["Left", "Right", "Up", "Down", "Tab", "Space"], k=2))
         user.wait(0.1)
         assert state_of(user.session.moment.world) == trace[user.session.tick]

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +6,11 @@ import pytest
 
 import btstealth
 from btstealth import Door
-from btstealth.testing import player_reach
+from btstealth.testing import Play, player_reach
 
 FRAGILE = """
 import btstealth
+from btstealth.testing import Play
 
 @btstealth.action
 def fret(guard):
@@ -147,7 +146,7 @@ def test_the_intruder_is_played_from_the_keyboard(user):
     assert (user.session.playing, len(user.session.runs)) == (False, 2)
 
 
-def test_one_key_saves_manual_play_as_a_scenario_and_a_passing_test(user):
+def test_one_key_saves_manual_play_as_a_scenario_and_a_snapshot(user):
     Path("tests").mkdir()
     play_through_the_door(user)
     user.right_click((12, 1))
@@ -158,8 +157,8 @@ def test_one_key_saves_manual_play_as_a_scenario_and_a_passing_test(user):
     world = btstealth.load("tests/corridor_1.toml")
     world.step(world.ticks_in(world.settings.seconds))
     assert world.state() == expected
-    result = subprocess.run([sys.executable, "-m", "pytest", "-q", "tests"], capture_output=True, text=True)
-    assert "1 passed" in result.stdout, result.stdout
+    snapshot = Path("tests/__snapshots__/test_corridor_1/test_corridor_1.txt").read_text("utf-8")
+    assert snapshot == Play("tests/corridor_1.toml").run().text()
     user.click("save_test", "form/submit")
     assert Path("tests/corridor_2.toml").exists()
 

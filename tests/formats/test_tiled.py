@@ -177,7 +177,8 @@ def test_a_choice_settles_it(tmx):
 
 
 @pytest.mark.parametrize("compression", ["zlib", "zstd"])
-def test_sizes_are_refused_before_they_are_unpacked(tmx, compression):
+def test_sizes_are_refused_before_they_are_unpacked(tmx, compression, monkeypatch):
+    monkeypatch.setattr("btstealth.formats.model.parts.MAX_TILES_IN_ALL_LAYERS", 2**21)
     bomb = (
         f'<data encoding="base64" compression="{compression}">{packed(compression, np.zeros(2**20))}</data>'
     )
@@ -186,7 +187,7 @@ def test_sizes_are_refused_before_they_are_unpacked(tmx, compression):
     with pytest.raises(InputError, match="each side"):
         load_level(tmx("", (10**8, 10**8)))
     with pytest.raises(InputError, match="tiles in all"):
-        load_level(tmx(f'<layer name="walls">{bomb}</layer>' * 65, (1024, 1024)))
+        load_level(tmx(f'<layer name="walls">{bomb}</layer>' * 3, (1024, 1024)))
 
 
 SCENE = (

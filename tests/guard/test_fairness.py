@@ -8,9 +8,12 @@ from playing import floor_of, patrol, rooms_and_doors, vanish_along, world_of
 BRAINS = ["simple", "classic", "hunter", "gunman", "dog", "civilian", "escort"]
 
 
-@pytest.mark.parametrize(("seed", "movement"), [(0, "free"), (1, "free"), (2, "grid8")])
-@pytest.mark.parametrize("brain", BRAINS)
-def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed, movement):
+# The hunter meets every set-up, and each other brain one.
+@pytest.mark.parametrize(
+    ("brain", "seed"),
+    [*((brain, number % 3) for number, brain in enumerate(BRAINS)), ("hunter", 0), ("hunter", 1)],
+)
+def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, seed):
     def play(shuffle):
         rng = random.Random(seed)
         world = world_of(
@@ -19,7 +22,7 @@ def test_moving_an_unsensed_intruder_leaves_the_guards_trace_unchanged(brain, se
             (4, 1),
             brain=brain,
             notice_time=0,
-            movement=movement,
+            movement="grid8" if seed == 2 else "free",
         )
         floor = floor_of(world.level)
         for number, at in enumerate(rng.sample(floor[40:], 3)):

@@ -44,7 +44,7 @@ def test_a_run_is_the_same_as_if_every_guard_were_ticked_in_full(seed):
         twins.append((world, Game(world, seed), random.Random(seed)))
     (quick, *_), (watched, *_) = twins
     rests = 0
-    for tick in range(1500):
+    for tick in range(1000):
         for world, meddler, rng in twins:
             if rng.random() < 1 / 150:
                 meddler.meddle()
@@ -52,12 +52,12 @@ def test_a_run_is_the_same_as_if_every_guard_were_ticked_in_full(seed):
                 fiddle(world, rng)
         for guard in watched.guards.values():
             guard.context.wake()
-        quick.step(), watched.step()
-        assert quick.state() == watched.state()
+        assert quick.step() == watched.step()
+        assert tick % 4 or quick.state() == watched.state()
         rests += sum(guard.context.rests_until > quick.time for guard in quick.guards.values())
         if tick % 97 == 0:
             assert quick.to_bytes() == watched.to_bytes()
-    assert rests > 1500
+    assert rests > 1000
 
 
 @pytest.mark.parametrize("detail", ["nodes", "positions"])

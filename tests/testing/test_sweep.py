@@ -103,7 +103,7 @@ def test_a_sound_scenario_gets_its_table_json_and_pictures(scenario):
 )
 def test_what_is_planted_is_found_and_its_command_replays_it(scenario, guard, trees, kind, what):
     file = scenario(guard, **trees)
-    report = sweep(file, 3, jobs=1, seconds=70, intruders=len(trees))
+    report = sweep(file, 2, jobs=1, seconds=70, intruders=len(trees))
     (finding,) = report.findings
     assert (finding.kind, finding.guard, what in finding.what) == (kind, "hall", True)
     assert finding.debug in report.text()

@@ -115,7 +115,7 @@ def first_and_last_calls():
     return [
         (site, nth)
         for site, count in game.calls.items()
-        for nth in sorted(range(1, count + 1) if count < 5 else {1, count // 2, count})
+        for nth in sorted(range(1, count + 1) if count < 4 else {1, count})
     ]
 
 

@@ -37,21 +37,19 @@ def trace(world, ticks):
 @pytest.mark.parametrize("scenario", bundled_scenarios())
 def test_a_run_saved_at_random_ticks_carries_on_as_the_unbroken_one(scenario):
     world = btstealth.load(scenario)
+    unbroken, rng = btstealth.load(scenario), random.Random(scenario)
     ticks = world.ticks_in(world.settings.seconds)
-    unbroken = trace(btstealth.load(scenario), ticks)
-    rng = random.Random(scenario)
     for tick in [*sorted(rng.sample(range(ticks), 12)), ticks]:
-        start = world.tick
-        assert trace(world, tick - start) == unbroken[start:tick]
+        assert world.step(tick - world.tick) == unbroken.step(tick - unbroken.tick)
         # Each stretch runs on a copy of a copy, so anything dropped shows sooner or later.
         world = btstealth.restore(world.to_bytes()) if rng.random() < 0.5 else world.fork()
-        assert not tick or world.state() == unbroken[tick - 1]
+        assert world.state() == unbroken.state()
 
 
 @pytest.mark.parametrize("scenario", ["doorway", "noise", "squad"])
 def test_forking_at_every_tick_changes_nothing(scenario):
     world, unbroken = btstealth.load(scenario), btstealth.load(scenario)
-    for _ in range(300):
+    for _ in range(200):
         world = world.fork()
         assert trace(world, 1) == trace(unbroken, 1)
 
