@@ -51,6 +51,10 @@ def nobody_called(name: object, role: str, known: Iterable[str]) -> str:
     return f"no {role} is called {name!r}{did_you_mean(str(name), known)}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def printable(text: str) -> str:
     """Users' text with line breaks and terminal escapes made visible."""
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

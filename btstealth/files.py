@@ -72,6 +72,18 @@ def read_text(path: Path) -> str:
         raise InputError(Fault(f"{str(path)!r} is not a usable file name")) from None
 
 
+def read_exact_text(path: Path) -> str:
+    """With its line ends and byte order mark, for an editor that is to keep them."""
+    read_text(path)  # for its errors
+    return path.read_bytes().decode()
+
+
+def free_path(folder: Path, stem: str, suffix: str) -> Path:
+    """A name that is not taken: the stem itself, or else with _2, _3 and so on after it."""
+    paths = (folder / f"{stem}{f'_{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
 def write_file(path: Path, content: bytes, *, replacing: bytes | None = None) -> None:
     """Write a file in one step, so that a failure part way leaves an earlier one whole.
 

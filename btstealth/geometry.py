@@ -3,11 +3,19 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, TypeGuard
 
 from btstealth.errors import InputError
 from btstealth.level import subkernel, tile_at
 from btstealth.level.tiles import Point as Point
 from btstealth.level.tiles import as_point as as_point
+
+
+def is_pair(value: Any) -> TypeGuard[list[float]]:
+    """Whether a value of unknown type is two numbers, and so may be a position."""
+    return (
+        isinstance(value, list | tuple) and len(value) == 2 and all(type(it) in (int, float) for it in value)
+    )
 
 
 def as_angle(value: float) -> float:

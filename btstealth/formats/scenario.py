@@ -4,28 +4,27 @@ import contextlib
 import functools
 import os
 import re
-import tomllib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from btstealth import validation
 from btstealth.actors.factions import Hostility, Zone
 from btstealth.actors.profile import Difficulty
-from btstealth.commands import Command
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
 from btstealth.files import read_text, unsaved_text
 from btstealth.formats.levels import read_map
+from btstealth.formats.scenario_documents import laid_over, pair_with_drawn
 from btstealth.formats.text_map import parse_grid
-from btstealth.formats.toml_places import line_of
-from btstealth.geometry import label
+from btstealth.formats.toml_text import line_of, parse_toml
+from btstealth.geometry import is_pair
 from btstealth.guard.library import guard_library
 from btstealth.guard.spec import GuardSpec
-from btstealth.level import Cell, Level
+from btstealth.level import Cell, Level, tile_at
 from btstealth.level.obstacles import Shape
 from btstealth.movement.script import IntruderSpec
 from btstealth.perception.alarms import AlarmPanel
@@ -40,6 +39,7 @@ from btstealth.world.schedule import DOOR_ACTIONS, ScheduledEvent
 from btstealth.world.world import World
 
 BUNDLED = Path(str(files("btstealth.maps")))
+_MOST_FAULTS = 200
 
 
 class Link(Record, frozen=True):
@@ -77,10 +77,11 @@ class Scenario(Settings, frozen=True):
     events: list[ScheduledEvent] = []
 
 
-# The lists of tables, each of which is checked alone so that one fault does not hide the next.
-_TABLES = [
-    name for name, kind in get_type_hints(Scenario).items() if get_origin(kind) is list and name != "trees"
-]
+class _Entry(NamedTuple):
+    """One guard, lamp or the like, as it is written or drawn."""
+
+    place: str
+    fields: Any
 
 
 def bundled_scenarios() -> list[str]:
@@ -122,7 +123,7 @@ def load(
     path = find_scenario(scenario)
     is_toml = path.suffix.lower() == ".toml"
     reader = _Reader(path, read_text(path) if is_toml else "")
-    data = reader.parse() if is_toml else {"map": path.name}
+    data = parse_toml(reader.text, path) if is_toml else {"map": path.name}
     world = reader.build(data | given | choices, trees)
     world.simulation.source = path
     return world
@@ -133,15 +134,6 @@ class _Reader:
         self.path, self.text = path, text
         self.faults: list[Fault] = []
 
-    def parse(self) -> dict[str, Any]:
-        try:
-            return tomllib.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            cause, _, place = str(error).partition(" (at line ")
-            numbers = map(int, re.findall(r"\d+", place)[:2])
-            line, column = next(numbers, self.text.rstrip().count("\n") + 1), next(numbers, None)
-            raise InputError(Fault(f"not valid TOML: {cause}", self.path, line, column)) from None
-
     def build(self, data: dict[str, Any], trees: Source | Iterable[Source]) -> World:
         tables = {key: data.pop(key) for key in _TABLES if isinstance(data.get(key), list)}
         head = self._convert("", data, Scenario) or Scenario()
@@ -149,14 +141,13 @@ class _Reader:
         sources = [*(DataOnly(self.path.parent / name) for name in head.trees), *as_sources(trees)]
         library = trees if isinstance(trees, Library) else self._attempt("", guard_library, sources)
         world: World | None = None
-        entries = [
-            (key, f"{key}[{index}]", it) for key, table in tables.items() for index, it in enumerate(table)
-        ]
-        if found is not None and library is not None:
-            level, drawn = found
-            world = self._attempt("", self._make_world, level, library, drawn | data)
-            entries = _over_drawn(entries, drawn)
-        self._populate(world, entries)
+        level, drawn = found or (None, dict[str, Any]())
+        if level is not None and library is not None:
+            settings = {key: it for key, it in (drawn | data).items() if key in Settings.__struct_fields__}
+            world = self._attempt("", World, level, trees=library, **settings)
+        self._populate(
+            world, {key: _entries(key, tables.get(key, ()), drawn.get(key, ())) for key in _TABLES}
+        )
         if self.faults or world is None:
             raise InputError(*dict.fromkeys(self.faults))
         return world
@@ -187,165 +178,143 @@ class _Reader:
         starts_below = re.search(r"""('''|\"\"\")$""", self.text.split("\n")[line - 1]) is not None
         return parse_grid(head.grid, self.path, line + starts_below), {}
 
-    def _make_world(self, level: Level, library: Library, data: dict[str, Any]) -> World:
-        return World(
-            level, trees=library, **{key: data[key] for key in Settings.__struct_fields__ if key in data}
-        )
-
-    def _populate(self, world: World | None, entries: list[tuple[str, str, Any]]) -> None:
-        """Add each entry, given as its table, its place and its fields."""
-        if (count := sum(key == "guards" for key, _, _ in entries)) > MAX_GUARDS:
+    def _populate(self, world: World | None, tables: dict[str, list[_Entry]]) -> None:
+        """Each entry is checked alone, so that one fault does not hide the next."""
+        if (count := len(tables["guards"])) > MAX_GUARDS:
             raise InputError(Fault(f"it has {count:,} guards; the limit is {MAX_GUARDS:,}", self.path))
-        adders: dict[str, tuple[Any, Callable[[World, Any, int], Iterable[Fault]]]] = {
-            "obstacles": (ObstacleSpec, _add_obstacle),
-            "links": (Link, _add_link),
-            "lamps": (Lamp, _add_lamp),
-            "hostilities": (Hostility, _by(lambda it: commands.SetHostile(it.between, it.hostile))),
-            "zones": (Zone, _by(commands.AddZone)),
-            "alarm_panels": (AlarmPanel, _by(commands.AddAlarmPanel)),
-            "stimuli": (StimulusSpec, _by(commands.AddStimulus)),
-            "guards": (GuardSpec, _add_guard),
-            "intruders": (IntruderSpec, _add_intruder),
-            "events": (ScheduledEvent, _add_event),
-        }
-        for key, (kind, add) in adders.items():
-            for number, (_, place, fields) in enumerate((it for it in entries if it[0] == key), 1):
+        for key, (kind, add) in _TABLES.items():
+            for number, (place, fields) in enumerate(tables[key], 1):
                 if key == "guards" and isinstance(fields, dict) and world is not None:
                     fields = {"difficulty": world.settings.difficulty} | fields
-                spec = self._convert(place, fields, kind)
-                if spec is not None and world is not None:
-                    self._attempt(place, raise_any, add(world, spec, number))
+                if (spec := self._convert(place, fields, kind)) is not None and world is not None:
+                    if key in ("guards", "intruders") and not spec.name:
+                        spec = msgspec.structs.replace(spec, name=f"{key.removesuffix('s')}{number}")
+                    self._attempt(place, add, world, spec)
         if world is not None:
             world.simulation.schedule.sort(key=lambda event: event.time)
-            self._check_inputs(world, entries, self._check_names(world, entries))
+            self._check_events(world, tables["events"], self._check_names(world, tables))
             world.simulation.level_version = world.level.version
 
-    def _check_names(self, world: World, entries: list[tuple[str, str, Any]]) -> dict[str, set[str]]:
+    def _check_names(self, world: World, tables: dict[str, list[_Entry]]) -> dict[str, set[str]]:
         """Returns everyone who is written in the scenario, since a faulty entry never gets into the world."""
-        cast, named = {"guard": set(world.guards), "intruder": set(world.intruders)}, set()
-        for key, place, fields in entries:
-            name = fields.get("name") if isinstance(fields, dict) else None
-            if key in ("guards", "intruders") and isinstance(name, str):
-                if name in named:
-                    self._attempt(place, raise_any, [checks.name_used_twice(name)])
-                named.add(name)
-                cast[key.removesuffix("s")].add(name)
-        return cast
+        names, written = {"guard": set(world.guards), "intruder": set(world.intruders)}, set()
+        for role, known in names.items():
+            for place, fields in tables[f"{role}s"]:
+                if isinstance(fields, dict) and isinstance(name := fields.get("name"), str):
+                    if name in written:
+                        self._note(place, checks.name_used_twice(name))
+                    written.add(name)
+                    known.add(name)
+        return names
 
-    def _check_inputs(
-        self, world: World, entries: list[tuple[str, str, Any]], cast: dict[str, set[str]]
-    ) -> None:
+    def _check_events(self, world: World, entries: list[_Entry], names: dict[str, set[str]]) -> None:
         """In order of time, so that each is judged among the people and tiles that the others have made."""
-        events = [(place, it) for key, place, it in entries if key == "events" and isinstance(it, dict)]
+        events = [entry for entry in entries if isinstance(entry.fields, dict)]
         rehearsal = functools.cache(lambda: World(world.level.copy(), trees=world.library))
-        for place, event in sorted(events, key=lambda entry: entry[1].get("time", 0)):
+        for place, event in sorted(events, key=lambda entry: entry.fields.get("time", 0)):
+            if (name := event.get("knock_out")) is not None and name not in names["guard"]:
+                self._note(place, Fault(nobody_called(name, "guard", names["guard"]), place="knock_out"))
             place += ".input"
-            command = (
-                self._attempt(place, commands.parse, event["input"], world.library)
-                if "input" in event
-                else None
-            )
-            if command is None:
+            if "input" not in event or not (
+                command := self._attempt(place, commands.parse, event["input"], world.library)
+            ):
                 continue
             self._attempt(place, command.check, world.library)
             if isinstance(command, commands.AddCharacter):
-                cast["guard" if isinstance(command, commands.AddGuard) else "intruder"].add(command.name)
+                names["guard" if isinstance(command, commands.AddGuard) else "intruder"].add(command.name)
             elif isinstance(command, commands.ChangeLevel):
                 self._attempt(place, rehearsal().apply, command)
             elif command.subject != "world" and (name := getattr(command, "name", None)) is not None:
                 roles = ["intruder"] if command.subject == "intruder" else ["guard"]
                 roles += ["intruder"] * isinstance(command, commands.Remove)
-                if name not in (known := [name for role in roles for name in cast[role]]):
-                    self._attempt(
-                        place,
-                        raise_any,
-                        [Fault(nobody_called(name, " or ".join(roles), known), place="name")],
-                    )
+                if not any(name in names[role] for role in roles):
+                    known = (it for role in roles for it in names[role])
+                    self._note(place, Fault(nobody_called(name, " or ".join(roles), known), place="name"))
 
-    def _attempt(self, place: str, step: Callable[..., Any], *arguments: Any) -> Any:
+    def _attempt(self, place: str, step: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """The step's result, or None with its faults noted."""
         try:
-            return step(*arguments)
+            return step(*arguments, **keywords)
         except InputError as error:
             for fault in error.faults:
-                if fault.file is None:
-                    fault = validation.inside(place, fault)
-                    fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
-                self.faults.append(fault)
+                self._note(place, fault)
             return None
 
-
-def _over_drawn(entries: list[tuple[str, str, Any]], drawn: dict[str, Any]) -> list[tuple[str, str, Any]]:
-    """With what the map draws. An entry named as something drawn sets its keys over that one's."""
-    named = {(key, str(it["name"])): it for key, _, it in entries if isinstance(it, dict) and "name" in it}
-    for key in _TABLES:
-        for it in drawn.get(key, ()):
-            if own := named.pop((key, it.get("name", "")), None):
-                own.update(it | own)
-            else:
-                entries.append((key, _drawn_place(key, it), it))
-    return entries
+    def _note(self, place: str, fault: Fault) -> None:
+        if fault.file is None:
+            fault = validation.inside(place, fault)
+            fault = replace(fault, file=self.path, line=line_of(self.text, fault.place or ""))
+        self.faults.append(fault)
+        if len(self.faults) >= _MOST_FAULTS:
+            stop = Fault(f"stopped looking after {_MOST_FAULTS} faults", self.path)
+            raise InputError(*dict.fromkeys(self.faults), stop)
 
 
-def _drawn_place(table: str, fields: dict[str, Any]) -> str:
+def _entries(table: str, written: Iterable[Any], drawn: Iterable[Any]) -> list[_Entry]:
+    return [
+        _Entry(_drawn_place(table, under) if own is None else f"{table}[{index}]", laid_over(own, under))
+        for index, (own, under) in enumerate(pair_with_drawn(written, drawn))
+    ]
+
+
+def _drawn_place(table: str, fields: Any) -> str:
     """How to find an object in a map: by its name, or else its first value."""
+    start = f"the map's {table.removesuffix('s')}"
+    if not (isinstance(fields, dict) and fields):
+        return f"{start} {fields!r:.40}"
+    if "name" in fields:
+        return f"{start} {fields['name']!r}"
     key, value = next(iter(fields.items()))
-    name = (
-        repr(fields["name"])
-        if "name" in fields
-        else f"at {label(value)}"
-        if key == "at"
-        else f"with {key} = {value!r:.40}"
+    return (
+        f"{start} at {tile_at(value)}"
+        if key == "at" and is_pair(value)
+        else f"{start} with {key} = {value!r:.40}"
     )
-    return f"the map's {table.removesuffix('s')} {name}"
 
 
-def _by(command_for: Callable[[Any], Command]) -> Callable[[World, Any, int], Iterator[Fault]]:
-    """The adder for a table whose entries are each one command."""
-
-    def add(world: World, entry: Any, number: int) -> Iterator[Fault]:
-        world.apply(command_for(entry))
-        yield from ()
-
-    return add
+def _add_link(world: World, link: Link) -> None:
+    raise_any(fault for end in link.between for fault in checks.floor_faults(world.level, end, "between"))
+    world.level.apply({"edge": list(link.between), "weight": link.length})
 
 
-def _add_obstacle(world: World, spec: ObstacleSpec, number: int) -> Iterator[Fault]:
-    world.level.add_obstacle(spec.points, shape=spec.shape, low=spec.low)
-    yield from ()  # like the others, it runs when its faults are asked for
-
-
-def _add_link(world: World, link: Link, number: int) -> Iterator[Fault]:
-    faults = [fault for end in link.between for fault in checks.floor_faults(world.level, end, "between")]
-    yield from faults
-    if not faults:
-        world.level.apply({"edge": list(link.between), "weight": link.length})
-
-
-def _add_lamp(world: World, lamp: Lamp, number: int) -> Iterator[Fault]:
-    yield from checks.floor_faults(world.level, lamp.at, "at")
+def _add_lamp(world: World, lamp: Lamp) -> None:
     world.add_lamp(lamp.at, lamp.radius, lamp.on)
+    raise_any(checks.floor_faults(world.level, lamp.at, "at"))
 
 
-def _add_guard(world: World, spec: GuardSpec, number: int) -> Iterator[Fault]:
-    fields = msgspec.structs.asdict(spec)
-    world.add_guard(fields.pop("name") or f"guard{number}", **fields)
-    yield from checks.destination_faults(world.level, world.library, spec)
+def _add_guard(world: World, spec: GuardSpec) -> None:
+    world.add_guard(**msgspec.structs.asdict(spec))
+    raise_any(checks.destination_faults(world.level, world.library, spec))
 
 
-def _add_intruder(world: World, spec: IntruderSpec, number: int) -> Iterator[Fault]:
-    yield from checks.script_faults(world.level, spec)
-    fields = msgspec.to_builtins(spec)
-    fields.pop("name", None)
-    world.add_intruder(spec.name or f"intruder{number}", **fields)
+def _add_intruder(world: World, spec: IntruderSpec) -> None:
+    world.add_intruder(**msgspec.to_builtins(spec))
+    raise_any(checks.script_faults(world.level, spec))
 
 
-def _add_event(world: World, event: ScheduledEvent, number: int) -> Iterator[Fault]:
+def _add_event(world: World, event: ScheduledEvent) -> None:
+    world.simulation.schedule.append(event)
     for action in DOOR_ACTIONS:
         if door := getattr(event, action):
-            yield from checks.door_faults(world.level, door, action)
+            raise_any(checks.door_faults(world.level, door, action))
     if (lamp := event.lamp_on or event.lamp_off) and lamp not in world.lamps:
-        yield Fault(f"there is no lamp at {lamp}", place="lamp_on" if event.lamp_on else "lamp_off")
-    if event.knock_out is not None and event.knock_out not in world.guards:
-        yield Fault(nobody_called(event.knock_out, "guard", world.guards), place="knock_out")
-    world.simulation.schedule.append(event)
+        place = "lamp_on" if event.lamp_on else "lamp_off"
+        raise InputError(Fault(f"there is no lamp at {lamp}", place=place))
+
+
+# Each table's type of entry and what adds one, in the order in which they are added.
+_TABLES: dict[str, tuple[Any, Callable[[World, Any], object]]] = {
+    "obstacles": (
+        ObstacleSpec,
+        lambda world, it: world.level.add_obstacle(it.points, shape=it.shape, low=it.low),
+    ),
+    "links": (Link, _add_link),
+    "lamps": (Lamp, _add_lamp),
+    "hostilities": (Hostility, lambda world, it: world.apply(commands.SetHostile(it.between, it.hostile))),
+    "zones": (Zone, lambda world, it: world.apply(commands.AddZone(it))),
+    "alarm_panels": (AlarmPanel, lambda world, it: world.apply(commands.AddAlarmPanel(it))),
+    "stimuli": (StimulusSpec, lambda world, it: world.apply(commands.AddStimulus(it))),
+    "guards": (GuardSpec, _add_guard),
+    "intruders": (IntruderSpec, _add_intruder),
+    "events": (ScheduledEvent, _add_event),
+}

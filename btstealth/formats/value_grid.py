@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from btstealth.errors import Fault, InputError
+from btstealth.errors import Fault, InputError, counted
 from btstealth.formats.model.parts import MapModel
 from btstealth.formats.text_map import MOST_FAULTS, drawn_rows, split_lines
 from btstealth.level.tiles import TILE_OF_CHAR, check_size
@@ -68,7 +68,7 @@ def _plain(value: str) -> str:
 
 def _listing(values: list[str], counts: Counter[str]) -> str:
     common = sorted(sorted(values, key=counts.__getitem__)[-_MOST_LISTED:], key=lambda it: (len(it), it))
-    listed = ", ".join(f"{it!r} ({counts[it]:,} tile{'s' * (counts[it] != 1)})" for it in common)
+    listed = ", ".join(f"{it!r} ({counted(counts[it], 'tile')})" for it in common)
     return listed + (f" and {len(values) - len(common):,} rarer values" if len(values) > len(common) else "")
 
 

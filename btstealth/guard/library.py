@@ -25,6 +25,7 @@ from btstealth.guard.nodes import (
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.tree import Bundled, Library, Source, Spare, Stored, as_sources
 
+BUNDLED_TREES = Path(str(files("btstealth.trees"))).resolve()
 _EXTENSIONS = (Event, Command, SenseFunction)
 _this_thread = threading.local()
 
@@ -43,7 +44,7 @@ def bundled_sources() -> list[Source]:
         tactics,
         learning,
     ]
-    return [*nodes, *sorted(Path(str(files("btstealth.trees"))).glob("*.json"))]
+    return [*nodes, *sorted(BUNDLED_TREES.glob("*.json"))]
 
 
 def guard_library(

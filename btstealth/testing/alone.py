@@ -158,9 +158,14 @@ def with_stubs(tree: Tree, stubs: Mapping[Any, Stub]) -> Tree:
     return tree.with_stand_ins({row: partial(_StubNode, fits[0]) for row, fits in fitting.items() if fits})
 
 
-def _boards(root: TreeInstance) -> dict[str, str]:
+def blackboards_of(root: TreeInstance) -> dict[str, Any]:
+    """Every value that a tree can read, by the key that it would write in a reference."""
     boards = {"": root.blackboard, "guard.": root.context.guard_board, "squad.": root.context.squad_board}
-    return {prefix + key: _as_json(it) for prefix, board in boards.items() for key, it in board.items()}
+    return {prefix + key: it for prefix, board in boards.items() for key, it in board.items()}
+
+
+def _boards(root: TreeInstance) -> dict[str, str]:
+    return {key: _as_json(it) for key, it in blackboards_of(root).items()}
 
 
 def _spell(node: CompiledNode, visit: Visit) -> str:

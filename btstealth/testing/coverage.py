@@ -2,7 +2,6 @@
 
 import contextlib
 import dis
-import importlib
 import inspect
 import itertools
 from collections import defaultdict
@@ -13,13 +12,12 @@ from unittest import mock
 from weakref import WeakKeyDictionary
 
 from btstealth.errors import printable
+from btstealth.guard.library import BUNDLED_TREES
 from btstealth.testing.arguments import Paths, as_paths
 from btstealth.testing.commands import short_path
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Leaf, Library, Observer, Tree, TreeInstance
 from btstealth.tree.definition.blueprint import Blueprint
 from btstealth.tree.sources import files_in
-
-BUNDLED_TREES = Path(str(importlib.import_module("btstealth.trees").__file__)).parent.resolve()
 
 
 class Site(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
-from btstealth.files import make_folder, relative_path, write_file
+from btstealth.files import free_path, make_folder, relative_path, write_file
 from btstealth.testing.arguments import FilePath, as_paths
 from btstealth.testing.play import Play
 from btstealth.validation import expect
@@ -25,22 +25,19 @@ def write_snapshot_test(
         raise InputError(Fault("there is no such file", scenario))
     text = Play(scenario, trees=trees, walls=walls).run().text()
     folder = scenario.parent
-    name = stem = "test_" + re.sub(r"[^a-z0-9]+", "_", scenario.stem.lower()).strip("_")
-    for number in range(2, 10_000):
-        if not os.path.lexists(folder / f"{name}.py"):
-            break
-        name = f"{stem}_{number}"
+    path = free_path(folder, "test_" + re.sub(r"[^a-z0-9]+", "_", scenario.stem.lower()).strip("_"), ".py")
+    name = path.stem
     arguments = [_literal(scenario.name)]
     if trees:
-        arguments.append(f"trees=[{', '.join(_literal(relative_path(path, folder)) for path in trees)}]")
+        arguments.append(f"trees=[{', '.join(_literal(relative_path(it, folder)) for it in trees)}]")
     if walls is not None:
         arguments.append(f"walls=[{', '.join(map(_literal, walls))}]")
     snapshots = folder / "__snapshots__" / name
     make_folder(snapshots)
     write_file(snapshots / f"{name}.txt", text.encode())
     test = f"def {name}(snapshot_decisions):\n    snapshot_decisions({', '.join(arguments)})\n"
-    write_file(folder / f"{name}.py", test.encode())
-    return folder / f"{name}.py"
+    write_file(path, test.encode())
+    return path
 
 
 def _literal(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ..errors import Fault, InputError, did_you_mean
-from ..files import read_text
+from ..files import read_exact_text
 from .definition.blueprint import COMMON_KEYS, NodeType, Place
 from .definition.definition import MAX_DEPTH, TOO_DEEP, Definition
 from .definition.json_text import SLOTS, Span, Verbatim, indented, literal, node_text, spans_of, tree_text
@@ -83,8 +83,7 @@ class TreeDocument:
     @classmethod
     def read(cls, path: Path, library: Library) -> Self:
         """Text that is not a JSON object is an `InputError`. Anything else that is wrong is in `faults`."""
-        read_text(path)  # for its errors: it changes line ends, which are to be kept
-        return cls(path.read_bytes().decode(), library, path)
+        return cls(read_exact_text(path), library, path)
 
     @classmethod
     def new(cls, tree: dict[str, Any], library: Library, path: Path | None = None) -> Self:
@@ -251,9 +250,8 @@ class TreeDocument:
             return self._with_member(owner.span, "children", "[]")._inserted(
                 parent, text, ids, index, slot, entry
             )
-        if not isinstance(
-            index := len(holder.items) if index is None else index, int
-        ) or not 0 <= index <= len(holder.items):
+        index = len(holder.items) if index is None else index
+        if not isinstance(index, int) or not 0 <= index <= len(holder.items):
             raise InputError(f"the index is from 0 to {len(holder.items)}, not {index!r}")
         longer, entries = self._with_item(holder, index, text, ids), _entries(owner)
         if entries is None or owner.node_type is None:

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import UNSET
 
 from btstealth.errors import InputError
-from btstealth.geometry import Point
+from btstealth.geometry import Point, is_pair
 from btstealth.level import Cell, tile_at
 from btstealth.level.tiles import CHAR_OF_DOOR, TILE_KINDS, Tile
 
 from ..model.live import LiveRun
-from .documents.values import KeyPath, is_pair
+from .documents.values import KeyPath
 from .model import entries
 from .model.entries import Entry, noun_of
 from .state import Editor

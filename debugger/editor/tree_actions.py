@@ -9,8 +9,9 @@ from typing import Any
 from btstealth.errors import InputError
 from btstealth.tree import TREE, TreeDocument
 from btstealth.tree.definition.blueprint import NodeType
-from btstealth.tree.definition.fields import PARAM_TYPES, describe
+from btstealth.tree.definition.fields import PARAM_TYPES
 from btstealth.tree.definition.json_text import node_text
+from btstealth.tree.export.drawing import signature
 
 from ..kit import clipboard, theme
 from ..kit.controls import Form, TextField
@@ -26,18 +27,13 @@ LOOKS = {
     "condition": ("ring", theme.AMBER),
     "action": ("square", theme.BLUE),
 }
-_SYMBOLS = {"sequence": "sequence", "selector": "question", "parallel": "parallel", "subtree": "tree"}
 
 
 def look_of(node_type: NodeType | None) -> tuple[str, theme.Colour]:
     if node_type is None:
         return "warning", theme.RED
     icon, colour = LOOKS.get(node_type.category, LOOKS["action"])
-    return _SYMBOLS.get(node_type.name, icon), colour
-
-
-def plain_doc(node_type: NodeType) -> str:
-    return re.sub(r"(?<!\n)\n(?!\n)", " ", node_type.doc).replace("`", "")
+    return theme.NODE_ICONS.get(node_type.name, icon), colour
 
 
 def _title(editor: Editor) -> str:
@@ -170,12 +166,7 @@ def _choose_type(
     rows = []
     for name, node_type in editor.document.library.nodes.items():
         if fits(node_type):
-            fields = (
-                f"{key}: {describe(it.annotation)}"
-                + ("" if it.required else f" = {json.dumps(it.default, default=str)}")
-                for key, it in node_type.fields.items()
-            )
-            about = "\n".join([plain_doc(node_type), "", *fields])
+            about = "\n".join([node_type.plain_doc, "", *map(signature, node_type.fields.values())])
             is_bundled = node_type.source.__module__.startswith("btstealth.")
             note = node_type.category if is_bundled else f"your {node_type.category}"
             rows.append(PaletteRow(name, partial(use, name), note, about, *look_of(node_type)))

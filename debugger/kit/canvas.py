@@ -123,8 +123,10 @@ class Canvas:
     def width(self, words: str, size: float = 12, bold: bool = False) -> float:
         return text.width(words, round(size * self.scale), bold) / self.scale
 
-    def wrap(self, words: str, room: float, size: float = 12, bold: bool = False) -> tuple[str, ...]:
-        return text.wrapped(words, round(room * self.scale), round(size * self.scale), bold)
+    def wrap(self, words: str, room: float, size: float = 12, most: int = 0) -> tuple[str, ...]:
+        """With `most` lines, the last holds all the rest, to be shortened when it is drawn."""
+        lines = text.wrapped(words, round(room * self.scale), round(size * self.scale), False)
+        return (*lines[: most - 1], " ".join(lines[most - 1 :])) if 0 < most < len(lines) else lines
 
     def text(
         self,
@@ -150,12 +152,12 @@ class Canvas:
         """Told of each line of text that is drawn."""
 
     def paragraph(
-        self, words: str, box: Box, colour: Colour = theme.TEXT, size: float = 12, bold: bool = False
+        self, words: str, box: Box, colour: Colour = theme.TEXT, size: float = 12, most: int = 0
     ) -> float:
         """Wrapped text from the top of a box. Returns its height."""
-        lines = self.wrap(words, box.w, size, bold)
+        lines = self.wrap(words, box.w, size, most)
         for index, line in enumerate(lines):
             row = Box(box.x, box.y + index * LINE_HEIGHT, box.w, LINE_HEIGHT)
             if row.overlaps(self.clip):
-                self.text(line, row, colour, size, bold)
+                self.text(line, row, colour, size)
         return len(lines) * LINE_HEIGHT

@@ -39,6 +39,7 @@ STATUSES = {
     "raised": ("warning", RED),
     "suspended": ("pause", SLATE),
 }
+NODE_ICONS = {"sequence": "sequence", "selector": "question", "parallel": "parallel", "subtree": "tree"}
 ORDERS = {
     "patrol": BLUE,
     "gunfight": RED,

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ import btstealth
 from btstealth.actors.factions import Hostility
 from btstealth.errors import InputError
 from btstealth.files import relative_path, write_file
-from btstealth.formats.scenario_documents import level_document, read_document, to_toml
+from btstealth.formats.scenario_documents import input_event, level_document, read_document, to_toml
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
 from btstealth.movement.script import IntruderSpec
@@ -26,9 +26,6 @@ from btstealth.world.world import World
 
 from .live import LiveRun
 from .run import Run
-
-# An input is timed this long after the tick that it followed, so that it comes before the next tick's cues.
-_JUST_AFTER = 1e-4
 
 
 def free_name(run: Run, folder: Path) -> str:
@@ -91,7 +88,7 @@ def _beginning(run: Run, folder: Path, trees: Sequence[Path], walls: list[str] |
             for it in now.stimuli[len(before.stimuli) :]
         ],
     }
-    return data | {key: [*data.get(key, ()), *_plain(tables)] for key, tables in added.items() if tables}
+    return data | {key: [*data.get(key, ()), *tables] for key, tables in added.items() if tables}
 
 
 def _as_written(guard: Guard) -> GuardSpec:
@@ -111,25 +108,9 @@ def _scenario(run: Run, last: int, folder: Path, trees: Sequence[Path], walls: l
     data |= {} if run.settings.movement == "free" else {"movement": run.settings.movement}
     data |= {} if run.settings.difficulty == "normal" else {"difficulty": run.settings.difficulty}
     data |= {} if walls is None else {"walls": walls}
-    inputs = ((round(tick / rate + _JUST_AFTER, 6), change) for tick, change in run.inputs(last))
-    if events := [{"time": time, "input": _plain(change)} for time, change in inputs]:
+    if events := [input_event(tick, rate, change) for tick, change in run.inputs(last)]:
         data["events"] = [*events, *data.get("events", ())]
     return to_toml(data)
-
-
-def _plain(value: Any) -> Any:
-    """As TOML can hold it. It has no null, but a key that is left out reads as one."""
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.to_builtins(value, enc_hook=_refuse)
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items() if item is not None}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value if isinstance(value, str | int | float) else _refuse(value)
-
-
-def _refuse(value: object) -> NoReturn:
-    raise InputError(f"this run uses a value that a scenario cannot hold: {value!r}")
 
 
 def _check_replay(expected: World, world: World) -> None:

@@ -81,10 +81,7 @@ _outlines: WeakKeyDictionary[Tree, TreeOutline] = WeakKeyDictionary()
 
 def outline_of(tree: Tree, library: Library) -> TreeOutline:
     if tree not in _outlines:
-        docs = {
-            name: kind.doc.split("\n\n")[0].replace("\n", " ").replace("`", "")
-            for name, kind in library.nodes.items()
-        }
+        docs = {name: kind.plain_doc.partition("\n")[0] for name, kind in library.nodes.items()}
         _outlines[tree] = TreeOutline(tree.outline(), docs | {"tree": tree.description})
     return _outlines[tree]
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from btstealth.errors import InputError
+from btstealth.geometry import is_pair
 from btstealth.perception.visibility import Verdict
 
 _CLARITIES = ((1.2, "very clearly"), (0.7, "clearly"), (0.3, "dimly"), (0, "barely"))
@@ -18,7 +19,7 @@ def show(value: Any) -> str:
         return f"{round(value, 2) + 0.0:.10g}"
     if isinstance(value, list | tuple):
         items = ", ".join(map(show, value))
-        return f"({items})" if is_position(value) else f"[{items}]"
+        return f"({items})" if is_pair(value) else f"[{items}]"
     if isinstance(value, dict):
         return f"{{{show_fields(value)}}}"
     return str(value) or '""'
@@ -26,12 +27,6 @@ def show(value: Any) -> str:
 
 def show_fields(fields: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={show(value)}" for name, value in fields.items())
-
-
-def is_position(value: Any) -> bool:
-    return (
-        isinstance(value, list | tuple) and len(value) == 2 and all(type(it) in (int, float) for it in value)
-    )
 
 
 def typed_form(value: Any) -> str:
@@ -60,10 +55,6 @@ def parse(text: str) -> Any:
 def duration(seconds: float) -> str:
     """Real time, such as a node takes."""
     return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} µs"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def percent(share: float) -> str:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import get_args
 
-from ..kit import theme
 from ..kit.box import Box
 from ..kit.ui import Ui
 from ..state import DebuggerState
@@ -29,12 +28,7 @@ def draw_inspector(ui: Ui, state: DebuggerState, box: Box) -> None:
         if tab in ("Senses", "Memory") and state.session.is_tree_alone:
             continue
         label = f"{tab} ({count})" if tab == "Breakpoints" and count else tab
-        area = strip.take(ui.width(label, 12, True) + 14, gap=0).inset(0, -5)
-        hot = ui.link(f"tab/{tab}", area, partial(setattr, view, "tab", tab))
-        chosen = tab == view.tab
-        ui.text(label, area, theme.TEXT if chosen or hot else theme.DIM, 12, chosen, 0.5)
-        if chosen:
-            ui.fill(area.cut_bottom(2)[0].inset(6), theme.ACCENT)
+        strip.tab(f"tab/{tab}", label, partial(setattr, view, "tab", tab), tab == view.tab)
     if not state.session.moment.sections and view.tab != "Breakpoints":
         placeholder(ui, rest, "Select a guard to see what it knows.")
         return

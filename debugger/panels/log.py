@@ -74,12 +74,7 @@ class _Log:
         self.ui.scrollbar("log", box, first * row, last_first * row + box.h, lambda by: move(by / row))
 
     def _lines(self, index: int) -> tuple[str, ...]:
-        lines = self.ui.wrap(self.entries[index].text, self.box.right - 12 - self.text_x, 11)
-        return (
-            (*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :]))
-            if len(lines) > _MOST_LINES
-            else lines
-        )
+        return self.ui.wrap(self.entries[index].text, self.box.right - 12 - self.text_x, 11, _MOST_LINES)
 
     def _height(self, index: int) -> float:
         return len(self._lines(index)) * _LINE + _PADDING

@@ -1,11 +1,11 @@
 """What each menu holds."""
 
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 from btstealth.actors.factions import INTRUDERS
 from btstealth.events import event_types
+from btstealth.guard.library import BUNDLED_TREES
 from btstealth.guard.orders import UNCONSCIOUS
 from btstealth.level import Cell, Door
 
@@ -16,8 +16,6 @@ from ..model.breakpoints import NODE_MOMENTS, Breakpoint
 from ..model.outline import OutlineNode
 from ..scene.scene import LAYERS
 from ..state import DebuggerState
-
-_BUNDLED = Path(str(files("btstealth.trees"))).resolve()
 
 
 def layers(state: DebuggerState) -> list[MenuItem]:
@@ -119,7 +117,7 @@ def _order_names(state: DebuggerState) -> list[str]:
         name
         for name, tree in world.library.trees.items()
         if "priority" not in tree.definition.document
-        and Path(tree.definition.file or "").resolve().parent == _BUNDLED
+        and Path(tree.definition.file or "").resolve().parent == BUNDLED_TREES
     }
     return sorted(world.library.trees.keys() - brains - parts - {UNCONSCIOUS})
 

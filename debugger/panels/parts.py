@@ -32,6 +32,14 @@ class Strip:
         box = self.take(min(self.ui.width(text, size, True) + 5, most), gap=8)
         self.ui.text(text, box.cut_left(4)[1], colour, size, True)
 
+    def tab(self, key: str, label: str, click: Action, chosen: bool, size: float = 12, tip: str = "") -> None:
+        ui = self.ui
+        area = self.take(ui.width(label, size, True) + (14 if size == 12 else 22), gap=0).inset(0, -5)
+        hot = ui.link(key, area, click, tip=tip)
+        ui.text(label, area, theme.TEXT if chosen or hot else theme.DIM, size, chosen, 0.5)
+        if chosen:
+            ui.fill(area.cut_bottom(2)[0].inset(6), theme.ACCENT)
+
     def divider(self, right: bool = False) -> None:
         x, y = self.take(9, right).centre
         self.ui.rule((x, y - 8), (x, y + 8))

@@ -2,6 +2,8 @@
 
 from functools import lru_cache, partial
 
+from btstealth.errors import counted
+
 from .. import stubs
 from ..kit import text, theme
 from ..kit.box import Box, clamp
@@ -10,13 +12,12 @@ from ..kit.ui import WHEEL_STEP, Ui
 from ..model.outline import OutlineNode, TreeOutline
 from ..model.sections import RESULTS, Section
 from ..model.tree_layout import FOLD_TAG, GAP, PlacedNode, TreeLayout, foldings, lay_out
-from ..model.wording import counted, duration, show, show_fields
+from ..model.wording import duration, show, show_fields
 from ..state import DebuggerState
 from . import menus
 from .parts import menu_at_pointer
 
 ROW, NODE, MARGIN = 26, 20, 12
-_SYMBOLS = {"sequence": "sequence", "selector": "question", "parallel": "parallel", "subtree": "tree"}
 _LONGEST_TITLE = 200
 # Room for the mark of a composite with memory.
 _MEMORY = 9
@@ -26,7 +27,7 @@ _LIT = theme.mix(theme.PANEL, theme.AMBER, 0.85)
 
 def _title(node: OutlineNode) -> str:
     """The commonest composites show only their symbol, unless they are named."""
-    return node.title if node.named or node.type == "subtree" or node.type not in _SYMBOLS else ""
+    return node.title if node.named or node.type == "subtree" or node.type not in theme.NODE_ICONS else ""
 
 
 @lru_cache(maxsize=64)
@@ -38,7 +39,9 @@ def _layout(outline: TreeOutline, folded: frozenset[int], scale: float) -> TreeL
         if not title:
             return 24 + _MEMORY * node.has_memory
         return round(
-            words + _MEMORY * node.has_memory + (31 if node.type in _SYMBOLS or not node.children else 16)
+            words
+            + _MEMORY * node.has_memory
+            + (31 if node.type in theme.NODE_ICONS or not node.children else 16)
         )
 
     return lay_out(outline, folded, width_of)
@@ -186,7 +189,7 @@ class TreeGraph:
         return theme.mix(fill, theme.WHITE, 0.07 * hot), border, ink
 
     def _contents(self, node: OutlineNode, box: Box, ink: Colour) -> None:
-        title, symbol = _title(node), _SYMBOLS.get(node.type)
+        title, symbol = _title(node), theme.NODE_ICONS.get(node.type)
         if symbol:
             self.ui.icon(symbol, (box.x + 12, box.centre[1]), ink, 12, 1.8)
         if node.has_memory:

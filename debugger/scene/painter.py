@@ -6,14 +6,14 @@ from functools import partial
 from typing import get_origin
 
 from btstealth.actors.factions import GUARDS, INTRUDERS
-from btstealth.geometry import ahead
+from btstealth.geometry import ahead, is_pair
 from btstealth.storage.frames import GuardFrame, IntruderFrame
 
 from ..kit import theme
 from ..kit.box import Box, Point, clamp
 from ..kit.theme import Colour
 from ..model.facts import alert_level, traits
-from ..model.wording import is_position, show
+from ..model.wording import show
 from . import fixtures, glow
 from .camera import Camera
 from .easel import FLOOR, Easel
@@ -120,20 +120,16 @@ class Painter:
                 params = self.scene.world.library.tree(order.name).params if self.scene.world else {}
                 for key, value in order.args.items():
                     # Two numbers in a plain list, such as angles, are no position.
-                    if not (
-                        key in params and get_origin(params[key].annotation) is list and is_position(value)
-                    ):
+                    if not (key in params and get_origin(params[key].annotation) is list and is_pair(value)):
                         self._waypoints(value, theme.order_colour(order.name))
 
     def _waypoints(self, value: object, colour: Colour) -> None:
         if not isinstance(value, list):
             return
-        if is_position(value):
+        if is_pair(value):
             self.drawn.add("order's place")
             self.canvas.icon("target", self.camera.point((value[0], value[1])), colour, 16)
-        elif all(
-            map(is_position, spots := [it.get("at", ()) if isinstance(it, dict) else it for it in value])
-        ):
+        elif all(map(is_pair, spots := [it.get("at", ()) if isinstance(it, dict) else it for it in value])):
             for number, spot in enumerate(spots, 1):
                 box = Box.around(self.camera.point(spot), 16, 16)
                 if box.overlaps(self.canvas.clip):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from tree.terminal import btstealth_command
 
+from btstealth.guard.library import BUNDLED_TREES
 from btstealth.testing import write_snapshot_test
-from btstealth.testing.coverage import BUNDLED_TREES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 TESTS = """
@@ -74,10 +74,10 @@ def swap_branches(node, first, second):
         swap_branches(child, first, second)
 
 
-@pytest.fixture(scope="module")
-def failures(tmp_path_factory):
+@pytest.fixture
+def failures(tmp_path):
     """What pytest says once the snapshots have been written and then everything has been changed."""
-    folder, chase = tmp_path_factory.mktemp("game"), json.loads((BUNDLED_TREES / "chase.json").read_text())
+    folder, chase = tmp_path, json.loads((BUNDLED_TREES / "chase.json").read_text())
     for name, text in {"test_game.py": TESTS, "hall.toml": HALL, "chase.json": json.dumps(chase)}.items():
         (folder / name).write_text(text)
     (folder / "nodes.py").write_text(
@@ -98,30 +98,18 @@ def failures(tmp_path_factory):
     return dict(re.findall(r"(?ms)^_+ (\w+) _+\n(.*?)(?=^_+ \w+ _+$|^-+ snapshot|^=+)", out))
 
 
-def test_swapping_two_branches_of_the_chase_fails_with_the_message_in_the_docs(failures):
+def test_each_kind_of_failure_is_explained_as_the_docs_say(failures):
     def without_times(text):
         return re.sub(r"\d+\.\d+|tick \d+", "T", text).replace("\\", "/")
 
     assert without_times(failures["test_chase"]) in without_times((DOCS / "testing.md").read_text("utf-8")), (
         failures["test_chase"]
     )
-
-
-def test_what_has_not_changed_passes_and_a_missing_snapshot_fails(failures):
     assert sorted(failures) == ["test_alone", "test_chase", "test_new", "test_own_nodes", "test_steered"]
     assert re.match(r"There is no snapshot \S+test_new.txt. .*--snapshot-update", failures["test_new"])
-
-
-def test_a_steered_run_s_failure_comes_with_a_recording(failures):
     assert re.search(r"See it: btstealth debug \S+failure.rec --time 1.0333\n", failures["test_steered"])
     assert "test_steered[end].txt" in failures["test_steered"]
-
-
-def test_the_command_for_a_world_names_the_files_of_its_nodes(failures):
     assert re.search(r"failure.rec --trees nodes.py --time", failures["test_own_nodes"])
-
-
-def test_a_tree_alone_fails_at_its_first_different_tick(failures):
     assert "- ticks 1-2: RUNNING at keep post/keep_facing" in failures["test_alone"]
 
 

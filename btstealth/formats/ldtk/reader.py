@@ -1,6 +1,5 @@
 """An LDtk level as a map model. Each IntGrid value becomes a layer, and each entity an object."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +25,7 @@ from btstealth.formats.model.parts import (
 )
 from btstealth.formats.syntax import beside, convert
 from btstealth.level.tiles import check_size
+from btstealth.validation import snake_case
 
 
 def read_ldtk(data: Any, path: Path, name: str | None) -> MapModel:
@@ -187,7 +187,7 @@ class _LevelReader:
     def _fields(self, fields: list[schema.FieldInstance], layer: schema.LayerInstance) -> dict[str, Any]:
         """LDtk fills in each field's default, and leaves null or empty one that has none."""
         return {
-            _snake_case(it.name): self._value(it.value, it, layer)
+            snake_case(it.name): self._value(it.value, it, layer)
             for it in fields
             if it.value not in (None, [])
         }
@@ -200,7 +200,7 @@ class _LevelReader:
         if isinstance(value, dict) and "cx" in value:
             point = convert(value, schema.GridPoint, self._path, f"field {field.name!r}")
             return self._tile_at(point.cx, point.cy, layer)
-        return _snake_case(value) if "Enum." in field.type and isinstance(value, str) else value
+        return snake_case(value) if "Enum." in field.type and isinstance(value, str) else value
 
     def _background(self) -> Iterator[FlatLayer]:
         if (place := self._level.background) and self._level.bg_rel_path:
@@ -214,8 +214,3 @@ class _LevelReader:
 
 def _role_among(labels: list[str]) -> str:
     return next((label for label in labels if words.role_in(label)), "")
-
-
-def _snake_case(name: str) -> str:
-    """LDtk capitalises names by default, and its samples write `viewRange`."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from btstealth.errors import Fault, InputError, did_you_mean
+from btstealth.errors import Fault, InputError, counted, did_you_mean
 from btstealth.formats.model import words
 from btstealth.formats.model.areas import Area
 from btstealth.formats.model.parts import FlatLayer, Labelled, MapModel, MapObject
@@ -33,8 +33,7 @@ class WallSource(NamedTuple):
     layer: FlatLayer | None = None
 
     def __str__(self) -> str:
-        count = int(np.count_nonzero(self.area.mask))
-        return f"{self.name!r} ({self.what}, {count:,} tile{'s' * (count != 1)})"
+        return f"{self.name!r} ({self.what}, {counted(int(np.count_nonzero(self.area.mask)), 'tile')})"
 
 
 def find_walls(model: MapModel, chosen: Sequence[str] | None) -> tuple[Area, list[str]]:

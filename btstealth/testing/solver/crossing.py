@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from btstealth.errors import printable
+from btstealth.errors import counted, printable
 from btstealth.level import Position, tile_at
 from btstealth.testing.solver.coins import Coins, throws_at
 from btstealth.testing.solver.gap import Gap, find_gap
@@ -39,7 +39,7 @@ class Crossing:
             return "No way unnoticed" if self.is_exhaustive else "No way found"
         coins = len(self.solution.coins)
         return f"Crossed unnoticed in {self.solution.seconds:.1f} s" + (
-            f", with {coins} coin{'s' * (coins > 1)}" if coins else ""
+            f", with {counted(coins, 'coin')}" if coins else ""
         )
 
     @property

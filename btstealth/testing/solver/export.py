@@ -5,19 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from btstealth.files import relative_path, write_output
-from btstealth.formats.scenario_documents import to_toml
+from btstealth.formats.scenario_documents import input_event, to_toml
 from btstealth.testing.solver.crossing import Crossing
 from btstealth.testing.solver.difficulty import Assessment
 from btstealth.testing.solver.problem import Problem
 from btstealth.testing.solver.solution import Solution
 from btstealth.testing.sweeps.plan import make_plan, own_trees
 from btstealth.world.world import World
-
-# An input is timed this long after the tick that it follows, so that it comes before the next tick's events.
-JUST_AFTER = 1e-4
 
 
 def as_data(crossing: Crossing, assessment: Assessment | None) -> dict[str, Any]:
@@ -53,13 +48,12 @@ def write_scenario(
     for index, position in enumerate(solution.positions):
         place = {"kind": "place", "name": solution.player, "at": position}
         moves = [place] if position != solution.positions[max(index - 1, 0)] else []
-        time = round(index / problem.rate + JUST_AFTER, 6)
-        events += [{"time": time, "input": it} for it in [*moves, *solution.inputs.get(index, ())]]
+        events += [input_event(index, problem.rate, it) for it in [*moves, *solution.inputs.get(index, ())]]
     scenario = plan.scenario | {
         "trees": [relative_path(it, path.parent) for it in own_trees(world.source)],
         "seed": world.settings.seed,
         "movement": world.settings.movement,
         "intruders": [role | {"at": problem.start, "script": None}],
-        "events": [*msgspec.to_builtins(problem.world.simulation.schedule), *events],
+        "events": [*problem.world.simulation.schedule, *events],
     }
     write_output(path, to_toml(scenario).encode())

@@ -9,7 +9,14 @@ from pathlib import Path
 from btstealth.files import read_text, write_file
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import Scenario, load
-from btstealth.formats.scenario_documents import Document, level_document, read_document, to_toml
+from btstealth.formats.scenario_documents import (
+    Document,
+    laid_over,
+    level_document,
+    pair_with_drawn,
+    read_document,
+    to_toml,
+)
 from btstealth.tree.sources import files_in
 from btstealth.world.world import World
 
@@ -73,12 +80,16 @@ def _written_out(world: World, source: Path, walls: Sequence[str] | None) -> Doc
     drawn = read_map(
         source.parent / scenario.pop("map"), Scenario, own_walls if walls is None else walls, level
     )[1]
-    both = {key: [*scenario[key], *it] for key, it in drawn.items() if isinstance(scenario.get(key), list)}
+    both = {
+        key: [laid_over(*pair) for pair in pair_with_drawn(scenario[key], table)]
+        for key, table in drawn.items()
+        if isinstance(scenario.get(key), list)
+    }
     return drawn | scenario | both | level_document(world.level)
 
 
-def _moves_an_intruder(cue: Document, world: World) -> bool:
-    return cue.get("input", {}).get("name") in world.intruders
+def _moves_an_intruder(event: Document, world: World) -> bool:
+    return event.get("input", {}).get("name") in world.intruders
 
 
 def _at_hand(file: Path, text: str, folder: Path) -> Path:

@@ -13,6 +13,7 @@ from btstealth.events import Caught, Spotted
 from btstealth.formats.scenario_documents import Document
 from btstealth.level import Cell, kernel, tile_at
 from btstealth.level.barriers import FEET, TILES
+from btstealth.level.jit import with_fixed_types
 from btstealth.level.tiles import Ints
 from btstealth.perception.visibility import CONCEALED, Optics, look_from
 from btstealth.testing.sweeps.intruders import Casting, Part
@@ -86,7 +87,7 @@ def play_batch(plan: Plan, seeds: range) -> Batch:
 
 def quiet_scenario(plan: Plan) -> Document:
     """The scenario with nothing to disturb the guards."""
-    events = [cue for cue in plan.scenario.get("events", ()) if not cue.keys() & {"noise", "input"}]
+    events = [it for it in plan.scenario.get("events", ()) if not it.keys() & {"noise", "input"}]
     return plan.scenario | {"events": events, "seconds": max(plan.scenario["seconds"], QUIET_SECONDS)}
 
 
@@ -95,15 +96,14 @@ def quiet_watch(plan: Plan) -> NDArray[np.float64]:
     world = plan.load(quiet_scenario(plan))
     level, ticks = world.level, world.ticks_in(world.settings.seconds)
     counts, last = np.zeros(level.tiles.shape, np.int32), np.zeros(level.tiles.shape, np.int32)
+    simulation, count_views = world.simulation, with_fixed_types(_count_views)
     for tick in range(1, ticks + 1):
         try:
             world.step()
         except (NodeError, InputError):  # the runs report it, with a way to replay it
             ticks = tick
             break
-        _count_views(
-            world.simulation.bodies.table, world.simulation.perception.visibility.optics(), tick, counts, last
-        )
+        count_views(simulation.bodies.table, simulation.perception.visibility.optics(), tick, counts, last)
     return counts / ticks
 
 

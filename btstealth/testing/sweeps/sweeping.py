@@ -16,7 +16,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth import validation as converting
 from btstealth.errors import Fault, InputError
 from btstealth.files import check_replaceable, make_folder, relative_path, write_output
 from btstealth.formats.scenario import load
@@ -37,7 +36,7 @@ from btstealth.testing.sweeps.runs import (
     quiet_watch,
     scenario_for,
 )
-from btstealth.validation import as_flag, expect
+from btstealth.validation import amount, as_flag, convert, expect
 from btstealth.world.world import World
 
 MOST_RUNS_IN_A_BATCH = 10
@@ -79,8 +78,8 @@ def sweep(
     world = load(scenario, seed=seed, trees=sources, walls=walls, level=level)
     assert world.source is not None
     seeds = range(world.settings.seed, world.settings.seed + runs)
-    length = world.settings.seconds if seconds is None else converting.amount(seconds, "seconds")
-    converting.convert({"seed": seeds[-1], "seconds": length}, Settings)
+    length = world.settings.seconds if seconds is None else amount(seconds, "seconds")
+    convert({"seed": seeds[-1], "seconds": length}, Settings)
     plan = make_plan(world, sources, walls, length, intruders, own_scripts)
     folder = Path(out or f"sweep-{world.source.stem}")
     _refuse_to_overwrite(folder, seeds, world.source)

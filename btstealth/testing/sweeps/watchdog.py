@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from btstealth import Event, Guard, World, events, tile_at
 from btstealth.level import Cell
+from btstealth.world.checks import DESTINATIONS
 
 # Stuck: it keeps trying to get somewhere for this long, and does not get this many tiles away.
 STUCK_SECONDS, STUCK_TILES = 15.0, 2.5
@@ -22,8 +23,6 @@ FROZEN_SECONDS = 30.0
 REBUFFS, REBUFFED_SECONDS = 4, 30.0
 # Stuck too: it has not got to a place that its order names, in this many times the walk and STUCK_SECONDS.
 LATENESS = 2.0
-# The argument that says where each standing order goes.
-DESTINATIONS = {"walk": "to", "stand": "at", "patrol": "route"}
 # Thrashing: one order starts or resumes this many times in this long.
 THRASH_STARTS, THRASH_SECONDS = 6, 10.0
 

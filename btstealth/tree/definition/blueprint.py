@@ -1,13 +1,14 @@
 """A checked tree and the types of its nodes, shared by every guard that runs it."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ...errors import Fault, InputError, did_you_mean
 from ..status import FAILURE, SUCCESS, Status
-from .fields import Field, copied
+from .fields import Field, Key, copied
 from .references import keys_in, resolve, whole_reference
 
 COMMON_KEYS = ("type", "name", "comment")
@@ -93,6 +94,16 @@ class NodeType:
     @property
     def doc(self) -> str:
         return inspect.cleandoc(self.source.__doc__ or "")
+
+    @property
+    def plain_doc(self) -> str:
+        """Without Markdown, and with each paragraph on one line."""
+        return re.sub(r"(?<!\n)\n(?!\n)", " ", self.doc).replace("`", "")
+
+    def keys_written(self, fields: Mapping[str, Any]) -> list[str]:
+        """The blackboard keys that a node with these fields writes."""
+        keys = (fields.get(name, it.default) for name, it in self.fields.items() if Key in it.options)
+        return [key for key in keys if isinstance(key, str)]
 
 
 @dataclass(eq=False, slots=True)

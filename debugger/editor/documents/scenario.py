@@ -15,6 +15,7 @@ from msgspec import UNSET
 from tomlkit.items import AoT, InlineTable
 
 from btstealth.errors import Fault, InputError
+from btstealth.formats.toml_text import parse_toml
 from btstealth.level import Cell
 
 from .text_map import MapDocument
@@ -36,10 +37,7 @@ class TableText(NamedTuple):
 class ScenarioDocument:
     def __init__(self, text: str, path: Path | None = None) -> None:
         self.text, self.path = text, path
-        try:
-            self.data: dict[str, Any] = tomllib.loads(text.removeprefix(_BOM))
-        except (ValueError, RecursionError) as error:
-            raise InputError(Fault(f"not valid TOML: {error}", path)) from None
+        self.data = parse_toml(text, path)
 
     def put(self, path: KeyPath, value: Any) -> "ScenarioDocument":
         """Set a value, or with `UNSET` remove it. An index past a list's end adds to it."""

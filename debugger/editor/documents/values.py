@@ -1,6 +1,6 @@
 """Values inside nested tables and lists, found by their path."""
 
-from typing import Any, TypeGuard
+from typing import Any
 
 from msgspec import UNSET
 
@@ -27,7 +27,3 @@ def with_value(holder: Any, path: KeyPath, value: Any) -> Any:
         return [*items[:key], *([] if inner is UNSET else [inner]), *items[key + 1 :]]
     table = (holder if isinstance(holder, dict) else {}) | {key: inner}
     return {name: item for name, item in table.items() if item is not UNSET}
-
-
-def is_pair(value: Any) -> TypeGuard[list[float]]:
-    return isinstance(value, list) and len(value) == 2 and all(type(it) in (int, float) for it in value)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ import btstealth
 from btstealth.errors import Fault, InputError
 from btstealth.files import read_text, reading_unsaved
 from btstealth.formats.scenario_documents import to_toml
+from btstealth.formats.toml_text import parse_toml
 from btstealth.guard.library import guard_library
 from btstealth.tree import Definition, Library
 from btstealth.world.world import World
@@ -94,7 +94,7 @@ def _idle(text: str, path: Path) -> str:
 def _good_entries(recipe: Recipe, faults: list[Fault]) -> dict[Path, str]:
     if is_json(recipe.path) or recipe.path not in recipe.texts:
         return {}
-    data = tomllib.loads(recipe.texts[recipe.path].removeprefix("\ufeff"))
+    data = parse_toml(recipe.texts[recipe.path], recipe.path)
     places = {entry_of(fault) for fault in faults if fault.file == recipe.path}
     data = {
         key: [it for index, it in enumerate(value) if (key, index) not in places]

@@ -10,13 +10,14 @@ from msgspec import UNSET, Struct
 from btstealth.actors.profile import Profile
 from btstealth.errors import InputError
 from btstealth.formats.scenario import Scenario
-from btstealth.geometry import Point
+from btstealth.formats.scenario_documents import pair_with_drawn
+from btstealth.geometry import Point, is_pair
 from btstealth.level import Cell
 from btstealth.tree import TreeName
 from btstealth.tree.definition.fields import Field, snake_case
 
 from ..documents.scenario import ScenarioDocument
-from ..documents.values import KeyPath, is_pair, value_at, with_value
+from ..documents.values import KeyPath, value_at, with_value
 from .building import entry_of
 from .project import EditorProject
 from .properties import Property, argument_properties, fits, struct_fields, tidy
@@ -88,15 +89,11 @@ def entries_of(project: EditorProject) -> list[Entry]:
             )
     found = []
     for table in TABLES:
-        drawn, own = list(project.drawn.get(table, ())), project.scenario.data.get(table)
+        own = project.scenario.data.get(table)
         own = [it if isinstance(it, dict) else {} for it in own] if isinstance(own, list) else []
-        for index, written in enumerate(own):
-            under: dict[str, Any] = next(
-                (it for it in drawn if "name" in it and it["name"] == written.get("name")), {}
-            )
-            drawn = [it for it in drawn if it is not under]
-            found.append(Entry(table, index, index, written, under, tuple(faults.get((table, index), ()))))
-        found += [Entry(table, len(own) + number, None, {}, it) for number, it in enumerate(drawn)]
+        for number, (written, drawn) in enumerate(pair_with_drawn(own, project.drawn.get(table, ()))):
+            index, its_faults = None if written is None else number, tuple(faults.get((table, number), ()))
+            found.append(Entry(table, number, index, written or {}, drawn or {}, its_faults))
     return found
 
 

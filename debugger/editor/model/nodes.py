@@ -58,13 +58,7 @@ def _params(document: TreeDocument) -> dict[str, Any]:
 
 
 def _keys_written(nodes: Iterable[DocumentNode]) -> list[str]:
-    keys = (
-        node.fields.get(name, field.default)
-        for node in nodes
-        for name, field in (node.node_type.fields.items() if node.node_type else ())
-        if Key in field.options
-    )
-    return [key for key in keys if isinstance(key, str)]
+    return [key for it in nodes if it.node_type for key in it.node_type.keys_written(it.fields)]
 
 
 def references_in(document: TreeDocument) -> list[str]:

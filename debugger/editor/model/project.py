@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from btstealth.errors import Fault, InputError
-from btstealth.files import read_text, relative_path
+from btstealth.files import free_path, read_text, relative_path
 from btstealth.formats.levels import read_map
 from btstealth.formats.scenario import Scenario, bundled_scenarios, find_scenario
 from btstealth.formats.text_map import read_grid
@@ -23,7 +23,7 @@ from ..documents.scenario import ScenarioDocument, inline
 from ..documents.text_map import MapDocument
 from .building import Recipe, build, is_json
 from .recovery import Recovery
-from .workspace import EditorWorkspace, OpenDocument, free_path, is_bundled
+from .workspace import EditorWorkspace, OpenDocument, is_bundled
 
 Changes = dict[Path, OpenDocument]
 _ROOM = ["#" * 28, *[f"#{'.' * 26}#"] * 14, "#" * 28]

@@ -15,10 +15,11 @@ from msgspec import UNSET
 from msgspec import inspect as types
 
 from btstealth.errors import InputError
+from btstealth.geometry import is_pair
 from btstealth.tree import Library, TreeName
 from btstealth.tree.definition.fields import REQUIRED, Field, describe
 
-from ..documents.values import KeyPath, is_pair
+from ..documents.values import KeyPath
 
 _NUMBERS = (types.IntType, types.FloatType)
 

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from btstealth.errors import InputError
-from btstealth.files import relative_path, write_file
+from btstealth.files import free_path, relative_path, write_file
 from btstealth.level import Cell, tile_at
 from btstealth.testing.solver.crossing import find_crossing
 from btstealth.testing.solver.solution import Solution
 from btstealth.world.world import World
 
 from .building import Recipe
-from .workspace import free_path
 
 SECONDS = 120
 _TEST = """\

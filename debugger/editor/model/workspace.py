@@ -1,35 +1,24 @@
 """The open files: their documents, the history of edits, and what is on disk."""
 
-import itertools
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from btstealth.errors import Fault, InputError
-from btstealth.files import make_folder, read_text, write_file
+from btstealth.files import free_path, make_folder, read_exact_text, write_file
 from btstealth.formats.scenario import BUNDLED
-from btstealth.guard.library import bundled_sources
+from btstealth.guard.library import BUNDLED_TREES
 from btstealth.tree import TreeDocument
 
 from ..documents.scenario import ScenarioDocument
 from ..documents.text_map import MapDocument
 
 OpenDocument = ScenarioDocument | MapDocument | TreeDocument
-_BUNDLED_FOLDERS = {
-    BUNDLED.resolve(),
-    *(it.resolve().parent for it in bundled_sources() if isinstance(it, Path)),
-}
 
 
 def is_bundled(path: Path) -> bool:
-    return path.resolve().parent in _BUNDLED_FOLDERS
-
-
-def free_path(folder: Path, stem: str, suffix: str) -> Path:
-    paths = (folder / f"{stem}{f'_{number}' * (number > 1)}{suffix}" for number in itertools.count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    return path.resolve().parent in (BUNDLED.resolve(), BUNDLED_TREES)
 
 
 @dataclass
@@ -67,7 +56,7 @@ class EditorWorkspace:
         if path not in self.documents and path in self.saved:
             raise InputError(Fault("its making has been undone", path))
         if path not in self.documents:
-            self.documents[path] = self.parse(path, text := _exact_text(path))
+            self.documents[path] = self.parse(path, text := read_exact_text(path))
             self.saved[path] = text
         return self.documents[path]
 
@@ -128,7 +117,7 @@ class EditorWorkspace:
             if found == self._unreadable.get(path):
                 continue
             self._unreadable[path] = found  # so that a broken file is reported once
-            theirs, ours = self.parse(path, _exact_text(path)), self.documents[path].text
+            theirs, ours = self.parse(path, read_exact_text(path)), self.documents[path].text
             if ours in (self.saved.get(path), theirs.text):
                 news.append(f"Reloaded {path.name}.")
             else:
@@ -145,11 +134,6 @@ class EditorWorkspace:
 
     def _show(self, documents: Mapping[Path, OpenDocument | None]) -> None:
         self.documents = {path: it for path, it in {**self.documents, **documents}.items() if it is not None}
-
-
-def _exact_text(path: Path) -> str:
-    read_text(path)  # for its errors: it changes line ends, which are to be kept
-    return path.read_bytes().decode()
 
 
 def _bytes_of(path: Path) -> bytes | None:

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from btstealth.errors import counted
+
 from ...kit import theme
 from ...kit.box import Box, clamp
 from ...kit.ui import Ui
-from ...model.wording import counted
 from ...panels.parts import header, menu_at_pointer
 from ..commands import TABLE_ICONS
 from ..documents.scenario import inline

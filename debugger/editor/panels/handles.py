@@ -8,7 +8,7 @@ from typing import Any
 import pygame
 from msgspec import UNSET
 
-from btstealth.geometry import ahead
+from btstealth.geometry import ahead, is_pair
 from btstealth.level import Cell, tile_at
 
 from ...kit import theme
@@ -21,7 +21,7 @@ from ...scene.camera import Camera
 from ...scene.painter import body_radius
 from .. import level_actions
 from ..commands import TABLE_ICONS
-from ..documents.values import KeyPath, is_pair, value_at
+from ..documents.values import KeyPath, value_at
 from ..model import entries
 from ..model.entries import TABLES, Entry
 from ..model.properties import Property, tidy

@@ -44,12 +44,8 @@ def _side(ui: Ui, editor: Editor, sheet: PropertySheet, box: Box) -> Box | None:
 def _tabs(ui: Ui, editor: Editor, box: Box) -> Box:
     (strip, rest), commands = header(ui, editor.state, box), commands_for(editor)
     for tab in (it for it in get_args(EditorTab) if it in commands):
-        area = strip.take(ui.width(tab, 13, True) + 22, gap=0).inset(0, -5)
-        hot = ui.link(f"edit/{tab}", area, partial(commands[tab].run, editor), tip=commands[tab].tip)
-        chosen = tab == editor.selection.tab
-        ui.text(tab, area, theme.TEXT if chosen or hot else theme.DIM, 13, chosen, 0.5)
-        if chosen:
-            ui.fill(area.cut_bottom(2)[0].inset(6), theme.ACCENT)
+        show, tip = partial(commands[tab].run, editor), commands[tab].tip
+        strip.tab(f"edit/{tab}", tab, show, tab == editor.selection.tab, 13, tip)
     workspace, save = editor.project.workspace, commands["save"]
     unsaved = ", ".join(path.name for path in workspace.unsaved)
     ui.button(

@@ -3,12 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from btstealth.errors import Fault
+from btstealth.errors import Fault, counted
 
 from ...kit import theme
 from ...kit.box import Box
 from ...kit.ui import Ui
-from ...model.wording import counted
 from .. import tree_actions
 from ..commands import commands_for
 from ..model.building import entry_of
@@ -67,9 +66,7 @@ def draw_status(ui: Ui, editor: Editor, box: Box) -> None:
             fill=theme.RAISED,
         )
     ui.text(headline, title, colour, bold=True)
-    first, *rest = ui.wrap(reason, words.w, 11)
-    for number, line in enumerate((first, " ".join(rest))):
-        ui.text(line, Box(words.x, words.y + 16 * number, words.w, 16), theme.DIM, 11)
+    ui.paragraph(reason, words, theme.DIM, 11, most=2)
 
 
 def _show(editor: Editor, fault: Fault) -> None:

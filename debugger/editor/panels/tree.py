@@ -9,7 +9,6 @@ from btstealth.tree.definition.blueprint import spell_place
 
 from ...kit import theme
 from ...kit.box import Box, Point, clamp
-from ...kit.canvas import LINE_HEIGHT
 from ...kit.pointer import Drag
 from ...kit.ui import Ui
 from ...model.sections import RESULTS
@@ -57,7 +56,7 @@ def _heading(ui: Ui, editor: Editor, tree: OpenTree, box: Box) -> Box:
     node, (top, rest) = tree.document[editor.node], box.cut_top(34)
     strip = Strip(ui, editor.state, top._replace(x=top.x + 2))
     strip.title(node.type or "no type", size=13)
-    about = tree_actions.plain_doc(node.node_type).split("\n")[0] if node.node_type else ""
+    about = node.node_type.plain_doc.split("\n")[0] if node.node_type else ""
     if tree.is_python:
         written = editor.project.library.trees[editor.selection.tree].definition.fault(node.place, "")
         ui.chip(f"{Path(written.file or 'Python').name}:{written.line}", strip.room, theme.SLATE, "lock", 1)
@@ -71,11 +70,9 @@ def _heading(ui: Ui, editor: Editor, tree: OpenTree, box: Box) -> Box:
         )
     keys = [it.path[0] for it in editor.properties]
     loose = [it.cause for it in tree.document.faults.get(node.id, ()) if it.key not in keys]
-    lines = ui.wrap(". ".join(loose) or about, box.w - 28, 11) if loose or about else ()
-    for number, line in enumerate([*lines[:1], " ".join(lines[1:])][: len(lines)]):
-        row = Box(box.x + 14, rest.y - 4 + number * LINE_HEIGHT, box.w - 28, LINE_HEIGHT)
-        ui.text(line, row, theme.RED if loose else theme.DIM, 11)
-    return rest.cut_top(min(2, len(lines)) * LINE_HEIGHT - 4)[1]
+    words, room = ". ".join(loose) or about, rest.inset(14)._replace(y=rest.y - 4)
+    height = ui.paragraph(words, room, theme.RED if loose else theme.DIM, 11, most=2) if words else 0
+    return rest.cut_top(height - 4)[1]
 
 
 class _OutlineRows:

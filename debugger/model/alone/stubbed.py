@@ -8,8 +8,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.testing.alone import Call, with_stubs
-from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Library, Status, Tree, Visit
+from btstealth.testing.alone import Call, blackboards_of, with_stubs
+from btstealth.tree import FAILURE, RUNNING, SUCCESS, Library, Status, Tree, Visit
 from btstealth.tree.definition.fields import Field
 
 from ..outline import Origin, OutlineNode, TreeOutline, outline_of
@@ -91,9 +91,7 @@ class StubbedRun(HistoryRun):
         return outline_of(self._definition, self.library)
 
     def _blackboard(self) -> dict[str, Any]:
-        context = self._root.context
-        boards = {"": self._root.blackboard, "guard.": context.guard_board, "squad.": context.squad_board}
-        return {prefix + key: value for prefix, board in boards.items() for key, value in board.items()}
+        return blackboards_of(self._root)
 
     def _tick(self, visits: list[Visit]) -> None:
         for (tick, _), text in self._edits.items():
@@ -115,9 +113,8 @@ class StubbedRun(HistoryRun):
 
     def _outputs(self, node: OutlineNode) -> list[str]:
         """The blackboard keys that the real node would write."""
-        fields = self.library.nodes[node.type].fields.items() if node.type in self.library.nodes else ()
-        keys = (node.fields.get(name, field.default) for name, field in fields if Key in field.options)
-        return [key for key in keys if isinstance(key, str) and "{" not in key]
+        node_type = self.library.nodes.get(node.type)
+        return [key for key in node_type.keys_written(node.fields) if "{" not in key] if node_type else []
 
     def _value_for(self, key: str) -> Any:
         """What the user has given a key, or else something that the nodes which read it will take."""
