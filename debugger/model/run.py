@@ -61,13 +61,17 @@ class Crash:
         node = error if isinstance(error, NodeError) else None
         cause = (node.__cause__ or node) if node else error
         report = traceback.TracebackException.from_exception(cause)
-        report.stack[:] = [call for call in report.stack if _ENGINES.isdisjoint(Path(call.filename).parents)]
+        report.stack[:] = [call for call in report.stack if not _is_in_an_engine(call.filename)]
         if node:
             report.stack[:] = report.stack if node.__cause__ else []
             node = NodeError(*node.args)  # without its traceback, which holds the whole world
         # Lines of carets are left out, since they line up only in a terminal.
         lines = [line for line in "".join(report.format()).splitlines() if line.strip(" ~^")]
         return cls(tick, node.cause if node else str(error), "\n".join(lines), node)
+
+
+def _is_in_an_engine(file: str) -> bool:
+    return file.startswith("<btstealth") or not _ENGINES.isdisjoint(Path(file).parents)
 
 
 class Run(ABC):
