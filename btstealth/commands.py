@@ -12,15 +12,16 @@ from btstealth.validation import FREE_FORM, Name, snake_case
 
 
 class Command(msgspec.Struct, tag=snake_case, tag_field="kind", forbid_unknown_fields=True):
-    """A change as checked, plain data, which recordings and scenarios hold. `OpenSafe` is "open_safe".
+    """A change to a world, as validated data that can be recorded. Subclass it and define `perform`.
 
-    `perform` is given the world, or the part of it that `subject` names.
+    `perform` receives the world, or the part of it that `subject` names.
     """
 
     subject: ClassVar[Literal["world", "simulation", "guard", "orders", "intruder"]] = "world"
 
     @property
     def kind(self) -> str:
+        """The class's name in snake case: `OpenSafe` is "open_safe"."""
         return str(self.__struct_config__.tag)
 
     def perform(self, subject: Any, /) -> Any:
@@ -32,6 +33,7 @@ class Command(msgspec.Struct, tag=snake_case, tag_field="kind", forbid_unknown_f
         return None
 
     def to_dict(self) -> dict[str, Any]:
+        """The command as plain data, which `world.apply` also accepts."""
         fields: dict[str, Any] = {"kind": self.kind}
         for name, value in msgspec.structs.asdict(self).items():
             if value is not None or self.subject == "world":

@@ -18,16 +18,18 @@ Emit = Callable[..., None]
 
 
 class Event(msgspec.Struct, kw_only=True, omit_defaults=True, tag=snake_case, tag_field="kind"):
-    """Read its fields as attributes or by key. `guard` is None when no guard was involved."""
+    """Something that happened. Read its fields as attributes or by key. `guard` is a name, or None."""
 
     guard: str | None = None
     reason: str
 
     @property
     def kind(self) -> str:
+        """The class's name in snake case: `OrderPushed` is "order_pushed"."""
         return str(self.__struct_config__.tag)
 
     def to_dict(self) -> dict[str, Any]:
+        """The event as plain JSON data."""
         try:
             fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
         except (TypeError, ValueError) as error:

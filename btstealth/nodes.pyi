@@ -7,10 +7,10 @@ from typing import Any, Literal
 from .tree import Leaf, Position, Spec
 
 def alert_is(at_least: Literal['calm', 'caution', 'alarm'] = 'alarm', *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the alert that the guard knows of is `at_least` this level. With no world, it is calm."""
+    """Whether the guard's alert level is `at_least` this one. Without a world, the level is calm."""
 
 def at_dead_end(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the trail has nowhere left to go."""
+    """Whether the trail has reached a dead end."""
 
 def at_fork(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail splits here."""
@@ -19,12 +19,13 @@ def at_hiding_place(into: str, *, name: str | None = None, comment: str = ...) -
     """Whether the guard has come within arm's length of a hiding place that is worth opening."""
 
 def aware_of(target: str, at_least: float = 0.3, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
+    """Whether awareness of a target has reached `at_least`. It runs from 0 to 1, where 1 is recognised."""
 
 def call_out(target: str, louder: float = 1, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news.
+    """Tell the squad, by shout and radio, where and when a target was last seen.
 
-    The shout carries `louder` times `shout_range`."""
+    Fails if there is no sighting, or it has already been relayed. The shout carries `louder` times
+    `shout_range`."""
 
 def can_see(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard sees and has recognised this target, or anyone if none is named."""
@@ -45,9 +46,9 @@ def check_door(seconds: float = 0.3, *, name: str | None = None, comment: str = 
     """Open the door being passed and look in from the threshold."""
 
 def choose_target(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Name the nearest target in sight that can be reached.
+    """Choose the nearest reachable target in sight, and write its name to `into`.
 
-    It stays with the current order's target, unless that is lost or out of reach, or another is at hand."""
+    It keeps the current order's target, unless that one is lost or unreachable, or another is very close."""
 
 def close_door(at: Position, lock: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
     """Shut a door within arm's length, and with `lock` and the key, lock it. Fails if someone is in it."""
@@ -61,21 +62,21 @@ def cooldown(child: Spec | Leaf, *, seconds: float, after: Literal['any', 'succe
     With `after` set to \"success\", a child that failed or was aborted may run again at once."""
 
 def deal_with_evidence(at: Position, patience: float = 3.0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Close the matter of the evidence that the guard took at a position, or else of all that is there.
+    """Clear the evidence that the guard claimed at a position, or else all the evidence there.
 
-    A door is shut, if its doorway clears within `patience`."""
+    An open door is shut, if its doorway is clear within `patience` seconds."""
 
 def delay(child: Spec | Leaf, *, seconds: float, name: str | None = None, comment: str = ...) -> Spec:
     """Waits for `seconds`, then runs its child."""
 
 def dismiss_noise(after: int = 5, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Count this tick's noise, and succeed if it is to be ignored.
+    """Count this tick's noise, and succeed if the guard should ignore it.
 
-    That is once it has come `after` times from one place, where the guard looked and found nobody, or while
-    the guard hunts. Mates farther off then leave it alone too. Put it before `hears_noise`."""
+    A noise is ignored once it has come `after` times from one place, if the guard has looked there and found
+    nobody, or is hunting. Squad-mates farther away then ignore it too. Put it before `hears_noise`."""
 
 def emit(event: str, data: builtins.dict[str, Any] | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Send the game an `emitted` event, whose `name` is `event`, with `data` as JSON would give it."""
+    """Send the game an `emitted` event whose `name` is `event`. `data` arrives as plain JSON values."""
 
 def end_order(outcome: Literal['success', 'failure'] = 'success', reason: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """End the top order, so that the one below carries on. Nothing after it in that order runs."""
@@ -87,29 +88,31 @@ def fail(*, name: str | None = None, comment: str = ...) -> Spec:
     """Fails at once."""
 
 def find_alarm_panel(into: str, within: float = 20, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Claim the nearest alarm panel `within` a walk that is not known to be dead. Writes down where it is.
+    """Claim the nearest alarm panel `within` walking distance, and write its position to `into`.
 
-    Fails if a colleague within shouting range is on the way to one."""
+    It skips panels known to be disabled. Fails if a colleague within shouting range is on the way to one."""
 
 def find_colleague(who: str, into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Write down where a colleague is, if in view, or else was last seen. Fails if it never was."""
+    """Write to `into` where a colleague is, or was last seen. Fails if the guard has never seen it."""
 
 def find_cover(threat: Position, into: str, within: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Choose a near place that is out of a threat's sight, and not reached by passing it. Fails if none."""
+    """Find a nearby spot that a threat cannot see, avoiding routes past the threat. Fails if none."""
 
 def find_exit(into: str, seconds_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Find a choke point that the guard can reach before the target can, and how long to hold it."""
 
 def find_line_of_sight(to: Position, into: str, nearest: float = 0, farthest: float | None = None, within: float = 15, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Choose a near place that overlooks a position, from `nearest` to `farthest` (default: `view_range`)."""
+    """Find a nearby spot with a view of a position, between `nearest` and `farthest` from it.
+
+    `farthest` is `view_range` by default."""
 
 def find_way_back(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
+    """Find where to resume the interrupted order: its post, or the nearest point on its patrol leg."""
 
 def flank(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """While a mate is ahead on a target's heels, run out to one side or take another way round.
+    """While a squad-mate is closer behind a target, run out to one side or take another route.
 
-    It fails once there is no more need or room for that, so put the direct way after it in a selector."""
+    It fails once there is no need or no room for that, so put the direct route after it in a selector."""
 
 def flee(threat: Position, distance: float = 12, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run from a threat, out of its sight if possible, until `distance` away. Fails when cornered."""
@@ -129,37 +132,39 @@ def for_each(child: Spec | Leaf, *, items: builtins.list[Any], as_: str = 'item'
     it then comes back through the items between the last and the first."""
 
 def force(child: Spec | Leaf, *, result: Literal['success', 'failure'] = 'success', name: str | None = None, comment: str = ...) -> Spec:
-    """Gives `result` when its child finishes, however that went."""
+    """Runs its child, and returns `result` when the child finishes, whether it succeeded or failed."""
 
 def forget(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Drop everything remembered about a target."""
 
 def glimpses(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard sees something that it has not yet recognised. Writes down where."""
+    """Whether the guard sees something that it has not yet recognised. Writes its position to `into`."""
 
 def go_to_last_seen(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Run to the tile where a target was last seen, and pick up its trail from there."""
 
 def go_to_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
+    """Keep moving to where the target is likeliest to be found soonest. Fails if nowhere is left."""
 
 def has_belief(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard has worked out where its target can be."""
 
 def has_company(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
+    """Whether another guard is after a target too: this one was told of it, or a squad-mate is nearer."""
 
 def has_order(order: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether this order is anywhere on the stack."""
 
 def hears_noise(into: str, at_least: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard hears a noise this tick, at least this loud on a scale to 1. Writes down where."""
+    """Whether the guard hears a noise in this tick, `at_least` this loud on a scale from 0 to 1.
+
+    Writes its position to `into`."""
 
 def hears_report(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a squad-mate has called out a newer sighting. It is remembered with its original time."""
 
 def hunt_is_on(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
+    """Whether a target was seen within `search_time`, scaled by difficulty. Squad-mates give up in turn."""
 
 def idle(*, name: str | None = None, comment: str = ...) -> Spec:
     """Runs for ever, doing nothing."""
@@ -171,16 +176,16 @@ def invert(child: Spec | Leaf, *, name: str | None = None, comment: str = ...) -
     """Fails when its child succeeds, and succeeds when it fails."""
 
 def is_at(at: Position, within: float = 0, on_foot: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard stands at a position, or `within` a distance of it: straight, or `on_foot`."""
+    """Whether the guard is at a position, or `within` a distance of it. `on_foot` uses walking distance."""
 
 def is_wary(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a recent alert has the guard noticing things sooner."""
+    """Whether the guard is wary after a recent alert, and so notices things sooner."""
 
 def is_watched(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether a colleague or a camera has just said that it has a target in sight."""
 
 def keep_belief(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
+    """Keep updating the belief of where a target is, ruling out what the guard sees. Never ends."""
 
 def keep_distance(to: Position, nearest: float = 0, farthest: float | None = None, run: bool = False, within: float = 15, *, name: str | None = None, comment: str = ...) -> Spec:
     """Close in or back off until in sight of a position, and `nearest` to `farthest` away from it.
@@ -197,7 +202,7 @@ def known_caught(target: str, *, name: str | None = None, comment: str = ...) ->
     """Whether the guard knows that a target has been caught."""
 
 def last_seen(target: str, into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Recall where a target was last seen. Fails if it never was."""
+    """Write to `into` where a target was last seen. Fails if it has never been seen."""
 
 def log(message: Any, *, name: str | None = None, comment: str = ...) -> Spec:
     """Writes `message` to the decision log, and succeeds."""
@@ -209,7 +214,7 @@ def look_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spe
     """Turn towards a position."""
 
 def look_for_way(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Walk to one place after another that overlooks a target out of reach. Fails once there is a way."""
+    """Walk between spots with a view of an unreachable target. Fails once there is a route to it."""
 
 def mark_out_of_reach(target: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Remember that there is no way to a target just now."""
@@ -223,19 +228,19 @@ def move_to_target(target: str, run: bool = False, *, name: str | None = None, c
     """Go to where a target was last seen, following it while it is in sight. Fails if there is no way."""
 
 def my_position(into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Write down where the guard stands."""
+    """Write the guard's position to `into`."""
 
 def needs_alarm(target: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard's squad has alarm panels, and it knows of no alarm, nor of this target's arrest."""
+    """Whether the squad has alarm panels, and the guard knows of no alarm and no arrest of this target."""
 
 def note_looking_into_noise(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Remember that the guard is off to look into this tick's noise, for `dismiss_noise`."""
+    """Remember that the guard is going to investigate this tick's noise, for `dismiss_noise`."""
 
 def notices_at_once(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
+    """Recognise everyone in view at once, without waiting for `notice_time`. Succeeds if anyone is."""
 
 def once(child: Spec | Leaf, *, then: Literal['success', 'failure'] | None = None, name: str | None = None, comment: str = ...) -> Spec:
-    """Runs its child to the end one time; from then on gives the same result, or `then`, without it.
+    """Runs its child to completion once. After that, returns the same result, or `then`, without running it.
 
     A run that is aborted does not count."""
 
@@ -252,13 +257,13 @@ def order_is(order: str, *, name: str | None = None, comment: str = ...) -> Spec
     """Whether this order is on top of the stack."""
 
 def order_is_near(at: Position, within: float = 3, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
+    """Whether the top order is an alert whose `at` is near a position. Use it to avoid repeating one."""
 
 def out_of_reach(target: str, seconds: float = 10, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
+    """Whether the guard found no route to a target in the last `seconds`, and cannot see one now."""
 
 def pan_to(angle: float, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Turn to an angle. A half turn goes by way of open floor, and of the way that the guard first faced."""
+    """Turn to an angle. A half turn sweeps across open floor, and past the guard's initial facing."""
 
 def parallel(*children: Spec | Leaf, succeed: Literal['all', 'one'] | int = 'all', fail: Literal['all', 'one'] | int = 'all', name: str | None = None, comment: str = ...) -> Spec:
     """Runs all its unfinished children every tick, until enough have succeeded; then aborts the rest.
@@ -272,15 +277,15 @@ def passing_door(*, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the trail is passing a door that has not been checked."""
 
 def perceives(kind: str, into: str | None = None, at_least: float = 0, new: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where.
+    """Whether the guard perceives a stimulus of this kind. Writes its position to `into`.
 
-    With `new`, only one that is fresher than any that `take_stimulus` has taken."""
+    With `new`, it must be fresher than any that `take_stimulus` has marked."""
 
 def pick_spot(around: Position, into: str, radius: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""
 
 def pull_alarm(at: Position, target: str, seconds: float = 1.0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Run to an alarm panel and work it, to tell its squads of a target. Fails if it is dead or cut off."""
+    """Run to an alarm panel and use it to report a target. Fails if it is disabled or unreachable."""
 
 def push_order(order: str, args: builtins.dict[str, Any] | None = None, reason: str | None = None, force: bool = False, expires_in: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Put an order on top of the stack. Fails if it is outranked, or has only just failed."""
@@ -291,10 +296,10 @@ def random_selector(*children: Spec | Leaf, weights: builtins.list[float] | None
     `weights` has a number for each child: twice the weight is twice as likely, and 0 is never."""
 
 def read_profile(value: Literal['walk_speed', 'run_speed', 'turn_speed', 'radius', 'view_range', 'view_angle', 'near_range', 'give_up_range', 'catch_range', 'chase_time', 'search_radius', 'search_time', 'hearing', 'notice_time', 'flashlight', 'shout_range', 'radio', 'opens_doors', 'disguise_range', 'difficulty'], into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Write down one of the guard's profile values."""
+    """Write one of the guard's profile values to `into`."""
 
 def read_waypoint(waypoint: Position | Any, into: str, wait_into: str, facing_into: str, pause: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Write down a waypoint's position, its wait (or else `pause`) and its facing (or else null)."""
+    """Write a waypoint's position, its wait (or else `pause`) and its facing (or else null) to keys."""
 
 def repeat(child: Spec | Leaf, *, times: int | None = None, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its child again each time it succeeds, `times` in all or for ever. Fails when it fails."""
@@ -309,23 +314,24 @@ def revive(who: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Wake a knocked-out colleague within arm's length. Fails if it is not `revivable`."""
 
 def say(text: str, again_after: float = 0, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
+    """Emit a `said` event, unless the guard said the same in the last `again_after` seconds."""
 
 def scan_likeliest(*, name: str | None = None, comment: str = ...) -> Spec:
-    """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
+    """For this tick, face the likeliest spot that is in line of sight and not yet checked, if any."""
 
 def seen_within(target: str, seconds: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether a target was in sight in the last so many seconds.
+    """Whether a target was in sight in the last `seconds`.
 
     The default is `chase_time`, which does not run out on the way to where the target was last seen."""
 
 def sees_colleague(into: str, who: str | None = None, faction: str | None = None, down: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard makes out someone who is not a target. Writes down the nearest one's name.
+    """Whether the guard sees someone who is not a target. Writes the nearest one's name to `into`.
 
-    `who` and `faction` narrow it. With `down` it looks for someone knocked out, and otherwise for someone up."""
+    `who` and `faction` filter them. With `down`, it looks only for someone who is knocked out; without, only
+    for someone who is not."""
 
 def sees_evidence(into: str, what_into: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
+    """Whether the guard sees evidence that nobody has claimed. Writes its position and description."""
 
 def selector(*children: Spec | Leaf, memory: bool = False, name: str | None = None, comment: str = ...) -> Spec:
     """Tries its children in order, until one does not fail. Fails when all have failed.
@@ -333,7 +339,7 @@ def selector(*children: Spec | Leaf, memory: bool = False, name: str | None = No
     It rechecks the earlier children every tick, and they abort a later one, unless it has `memory`."""
 
 def senses_anything(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether this tick brought any stimulus at all. Put it first to keep a brain cheap."""
+    """Whether the guard sensed anything in this tick. Put it first to keep a brain cheap."""
 
 def sequence(*children: Spec | Leaf, memory: bool = True, name: str | None = None, comment: str = ...) -> Spec:
     """Runs its children in order, until one fails. Succeeds when all have succeeded.
@@ -344,7 +350,7 @@ def set(key: str, value: Any, *, name: str | None = None, comment: str = ...) ->
     """Puts `value` on a blackboard, and succeeds. `key` is `name`, `guard.name` or `squad.name`."""
 
 def set_voice(text: str | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
-    """From now on say this, such as \"Woof!\", in place of every line. With no text, speak again."""
+    """Replace everything that the guard says with `text`, such as \"Woof!\". With no text, undo that."""
 
 def stare_at(at: Position, *, name: str | None = None, comment: str = ...) -> Spec:
     """For this tick, turn towards a position, whichever way the running order wants to face."""
@@ -353,34 +359,34 @@ def stay_wary(seconds: float = 60.0, *, name: str | None = None, comment: str = 
     """Notice things sooner for a while, as after a sighting."""
 
 def subtree(tree: str, args: builtins.dict[str, Any] = ..., *, name: str | None = None, comment: str = ...) -> Spec:
-    """Runs another tree, with a blackboard of its own. `args` gives its parameters, and follows changes."""
+    """Runs another tree, with its own blackboard. `args` sets its parameters, and keeps them up to date."""
 
 def succeed(*, name: str | None = None, comment: str = ...) -> Spec:
     """Succeeds at once."""
 
 def suspects_thrower(into: str, after: int = 4, seconds: float = 300, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Whether `dismiss_noise` has counted `after` lone noises in `seconds`, the last in this tick.
+    """Whether `dismiss_noise` has counted `after` isolated noises in `seconds`, the last in this tick.
 
-    Writes down up to three places that they could have been thrown from, likeliest first."""
+    Writes to `into` up to three places that they could have been thrown from, likeliest first."""
 
 def switch(*children: Spec | Leaf, value: Any, cases: builtins.list[Any], name: str | None = None, comment: str = ...) -> Spec:
-    """Runs the child whose entry in `cases` equals `value`, checked every tick.
+    """Runs the child whose entry in `cases` equals `value`, which is checked every tick.
 
-    One child more than there are cases is the default. With no match and no default, it fails."""
+    An extra last child is the default. With no match and no default, it fails."""
 
 def take_evidence(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Keep others from the evidence in view for as long as this guard's top order has its position."""
+    """Claim the evidence in view, so that others leave it while this guard's top order is about it."""
 
 def take_hidden_branch(*, name: str | None = None, comment: str = ...) -> Spec:
     """At a fork, enter the branch that was out of sight from the previous waypoint."""
 
 def take_noise(*, name: str | None = None, comment: str = ...) -> Spec:
-    """Call out that this guard will see to the noise just heard.
+    """Claim the noise just heard, so that other guards leave it to this one.
 
-    Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free."""
+    Fails if a nearer guard has claimed it, or if this one is investigating elsewhere and others may be free."""
 
 def take_stimulus(kind: str, *, name: str | None = None, comment: str = ...) -> Spec:
-    """Count this tick's stimulus of a kind, and all that are staler, as no longer new."""
+    """Mark this tick's stimulus of a kind, and all older ones, as no longer `new` for `perceives`."""
 
 def talk_to(who: str, text: str, *, name: str | None = None, comment: str = ...) -> Spec:
     """Say something to a colleague in view within three tiles, who perceives a stimulus of kind `talk`."""

@@ -36,7 +36,7 @@ DIFFICULTY_PRESETS: dict[Difficulty, DifficultyPreset] = {
 
 
 class Profile(Record, kw_only=True, frozen=True):
-    """Distances are tiles, speeds are per second, angles are degrees and times are seconds."""
+    """A guard's tuning values. Distances are in tiles, angles in degrees and times in seconds."""
 
     walk_speed: Speed = 2.0
     run_speed: Speed = 4.0

@@ -112,7 +112,10 @@ def load(
     difficulty: Difficulty | None = None,
     movement: Movement | None = None,
 ) -> World:
-    """The world of a bundled scenario, a scenario file, a map or a level. `trees` adds trees and nodes."""
+    """Make a world from a bundled scenario's name, a scenario file, a map file or a `Level`.
+
+    `trees` adds your own trees and nodes. The other arguments override the scenario's keys.
+    """
     settings = {"seed": seed, "tick_rate": tick_rate, "difficulty": difficulty, "movement": movement}
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
     choices = {key: value for key, value in {"walls": walls, "level": level}.items() if value is not None}

@@ -32,7 +32,12 @@ from btstealth.validation import Anywhere, Finite, amount, as_flag, as_text, con
 
 
 class Guard(Strict, Stateful):
-    """Its public members say nothing of where a target is, other than what the guard has sensed."""
+    """A character that runs behaviour trees. Make one with `world.add_guard`.
+
+    Nodes receive it as their first argument. Its public members reveal only what it has sensed or been told.
+    `orders` is its order stack, and `memory` maps each target's name to its last sighting. Profile values,
+    such as `view_range`, can be read as attributes.
+    """
 
     memory: Saved[Memory]
     perceiver: Saved[Perceiver]
@@ -82,20 +87,22 @@ class Guard(Strict, Stateful):
 
     @property
     def profile(self) -> GuardSpec:
+        """Its tuning values. Change them with `world.tune_guard`."""
         return self._spec
 
     @property
     def keys(self) -> frozenset[Cell]:
+        """The tiles of the doors that it can unlock."""
         return self.doors.keys
 
     @property
     def blackboard(self) -> dict[str, Any]:
-        """What the guard's trees share, as `{guard.key}`."""
+        """The values that this guard's trees share, which they read as `{guard.key}`."""
         return self.context.depend_on(self.context.guard_board)
 
     @property
     def squad_blackboard(self) -> dict[str, Any]:
-        """What its squad shares, as `{squad.key}`."""
+        """The values that its squad shares, which trees read as `{squad.key}`."""
         return self.context.depend_on(self.context.squad_board)
 
     @property
@@ -110,10 +117,12 @@ class Guard(Strict, Stateful):
 
     @property
     def tile(self) -> Cell:
+        """The tile that it stands on."""
         return tile_at(self.position)
 
     @property
     def facing(self) -> float:
+        """Its direction in degrees: 0 is east and 90 is south. It can be set."""
         return self.locomotion.body.facing
 
     @facing.setter
@@ -137,6 +146,7 @@ class Guard(Strict, Stateful):
 
     @property
     def knocked_out(self) -> bool:
+        """Whether it is out of action after `world.knock_out`."""
         return bool(self.locomotion.body.knocked_out)
 
     @property
@@ -146,12 +156,12 @@ class Guard(Strict, Stateful):
 
     @property
     def alert_level(self) -> AlertLevel:
-        """As far as this guard knows."""
+        """Its own alert level, from what it knows: "calm", "caution" or "alarm"."""
         return self.memory.alert_level(self.clock.now)
 
     @property
     def in_view(self) -> list[str]:
-        """The names of everyone that it makes out, colleagues included."""
+        """The names of everyone that it can see, including colleagues."""
         self.locomotion.check_present()
         held = [name for name, view in self.perceiver.views.items() if view.seen]
         return list(dict.fromkeys([*(actor.name for actor in self.perceiver.look_round()), *held]))
@@ -189,7 +199,7 @@ class Guard(Strict, Stateful):
         return self._outline(blend, self._spec.view_angle, reach)
 
     def circle(self, blend: float = 1) -> list[Point]:
-        """The outline of what it notices all round."""
+        """The outline of the circle that it sees in every direction."""
         return self._outline(blend, 360, self._spec.near_range)
 
     def can_see(self, spot: Position) -> bool:
@@ -202,13 +212,14 @@ class Guard(Strict, Stateful):
         return self.perception.visibility.look(self.locomotion, as_point(spot))[1]
 
     def distance_to(self, spot: Position) -> float:
+        """The straight-line distance to a position, in tiles."""
         try:
             return math.dist(self.position, spot)
         except (TypeError, ValueError, OverflowError):
             return math.dist(self.position, as_point(spot))
 
     def move_to(self, to: Position, run: bool = False) -> Status:
-        """For nodes: head for a position during this tick. Say it every tick until it is not RUNNING."""
+        """For nodes: move towards a position in this tick. Call it in every tick while it is RUNNING."""
         self._intend()
         return self.locomotion.move_to(as_point(to), as_flag(run, "run"))
 
@@ -222,11 +233,13 @@ class Guard(Strict, Stateful):
         self.context.wake()
 
     def say(self, text: str) -> None:
+        """Emit a `said` event, for the game to show or voice."""
         self._act()
         text = as_text(self.memory.voice or text)
         self.emit(Said, f'says "{text}"', text=text)
 
     def log(self, message: str) -> None:
+        """Write to the decision log, as a `logged` event."""
         self._act()
         self.emit(Logged, as_text(message))
 

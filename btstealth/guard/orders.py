@@ -70,7 +70,10 @@ class Order(TreeInstance):
 
 
 class OrderStack(Composite, Stateful):
-    """An exception in a node's hook is held until the stack is whole again."""
+    """A guard's orders, from the bottom up. Only the top one runs.
+
+    An exception in a node's hook is held until the stack is whole again.
+    """
 
     children: list[Order]  # type: ignore[assignment]
     last_refusal: Saved[str] = ""
@@ -107,10 +110,12 @@ class OrderStack(Composite, Stateful):
 
     @property
     def top(self) -> Order:
+        """The order that is running."""
         return self.children[-1]
 
     @property
     def names(self) -> list[str]:
+        """The orders' names, from the bottom up."""
         return [order.name for order in self.children]
 
     def push(

@@ -66,9 +66,10 @@ class Obstruction(NamedTuple):
 
 
 class Level(Strict):
-    """A grid of tiles. Its arrays are indexed [y, x], are updated in place, and are for reading only.
+    """A grid of tiles with doors and obstacles, which finds routes and tests lines of sight.
 
-    `origin` is the pixel at the map's top left corner.
+    Make one with `Level.from_array` or `btstealth.load_level`. The arrays `tiles`, `walkable`, `solid` and
+    `opaque` are indexed [y, x]. They are updated in place; do not write to them.
     """
 
     _settable = ("version", "door_version", "attribute_version", "source", "when_idle")
@@ -158,6 +159,7 @@ class Level(Strict):
 
     @property
     def origin(self) -> tuple[float, float]:
+        """The pixel at the map's top left corner."""
         return self._origin
 
     @origin.setter
@@ -175,7 +177,7 @@ class Level(Strict):
 
     @property
     def doors(self) -> dict[Cell, Door]:
-        """Row by row, as in a restored level."""
+        """Each door's state, by tile. They are listed row by row, as in a restored level."""
         for tile in () if self._doors_in_order else sorted(self._doors, key=lambda tile: tile[::-1]):
             self._doors[tile] = self._doors.pop(tile)
         self._doors_in_order = True
@@ -213,6 +215,7 @@ class Level(Strict):
         self._barrier_map.set_door(tile, state != Door.OPEN)
 
     def set_door(self, tile: Position, state: Door) -> None:
+        """Make a door `Door.OPEN`, `Door.SHUT` or `Door.LOCKED`."""
         cell = tile_at(tile)
         if cell not in self._doors:
             raise InputError(f"there is no door at {cell}")
@@ -253,6 +256,7 @@ class Level(Strict):
 
     @property
     def obstacles(self) -> Mapping[int, Obstacle]:
+        """The obstacles, by the numbers that `add_obstacle` returned."""
         return MappingProxyType(self._barrier_map.obstacles)
 
     @property
@@ -332,6 +336,7 @@ class Level(Strict):
 
     @property
     def uses_waypoints(self) -> bool:
+        """Whether guards travel by a waypoint graph instead of the tile grid."""
         return self._router is not self._grid
 
     def _switch_to(self, waypoints: WaypointGraph) -> None:
@@ -360,10 +365,12 @@ class Level(Strict):
         return (x, y) if room else None
 
     def to_pixels(self, position: Position) -> tuple[float, float]:
+        """Convert a position in tiles to pixels."""
         (width, height), (left, top), (x, y) = self._tile_size, self._origin, as_point(position)
         return left + (x + 0.5) * width, top + (y + 0.5) * height
 
     def from_pixels(self, pixel: Position) -> tuple[float, float]:
+        """Convert pixels to a position in tiles."""
         (width, height), (left, top), (x, y) = self._tile_size, self._origin, as_point(pixel, "a pixel")
         return (x - left) / width - 0.5, (y - top) / height - 0.5
 
@@ -385,6 +392,7 @@ class Level(Strict):
 
     @property
     def locked_doors(self) -> frozenset[Cell]:
+        """The tiles of the doors that are locked."""
         if self._locked is None:
             self._locked = frozenset(tile for tile, state in self.doors.items() if state == Door.LOCKED)
         return self._locked
@@ -433,7 +441,7 @@ class Level(Strict):
         return self._grid.graph.links_from(tile_at(tile)) if self.is_walkable(tile) else []
 
     def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
-        """The user's edits of edges, a removed one weighing infinity; or a waypoint graph's links."""
+        """Your edits to edges, as (a, b, weight), with infinity if removed; or a waypoint graph's links."""
         return self._router.graph.edited_edges()
 
     def body_fits(self, position: Position, radius: float = USUAL_RADIUS) -> bool:
@@ -447,6 +455,7 @@ class Level(Strict):
         )
 
     def line_of_sight(self, a: Position, b: Position) -> bool:
+        """Whether nothing blocks sight between two positions. Darkness is not considered."""
         (x0, y0), (x1, y1), barrier_map = as_point(a), as_point(b), self._barrier_map
         if barrier_map.obstacles or len(barrier_map.clouds):
             return line_clear(barrier_map.barriers, SIGHT, x0, y0, x1, y1)
@@ -502,6 +511,7 @@ class Level(Strict):
 
     @classmethod
     def restore(cls, data: Mapping[str, Any]) -> "Level":
+        """The level that `capture` described."""
         try:
             width, height = data["size"]
             check_size(width, height)

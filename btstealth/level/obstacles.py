@@ -14,9 +14,10 @@ FARTHEST = 1e6
 
 
 class Obstacle(NamedTuple):
-    """A polygon of two points is a thin wall, and a `line` is a chain of them.
+    """A blocking shape that need not line up with the tiles. If `low`, it does not block sight.
 
-    A rectangle or an ellipse is given by two opposite corners of its box.
+    A polygon of two points is a thin wall, and a `line` is a chain of thin walls. A rectangle or an ellipse
+    is given by two opposite corners of its bounding box.
     """
 
     points: Any
@@ -25,6 +26,7 @@ class Obstacle(NamedTuple):
 
     @property
     def is_closed(self) -> bool:
+        """Whether the last corner joins the first."""
         return self.shape != "line" and (self.shape != "polygon" or len(self.points) > 2)
 
     def checked(self) -> "Obstacle":

@@ -41,6 +41,8 @@ class MapSource(NamedTuple):
 
 
 class Tile(IntEnum):
+    """The kinds of tile, as stored in `level.tiles`."""
+
     WALL = 0
     FLOOR = 1
     DOOR = 2
@@ -52,6 +54,8 @@ class Tile(IntEnum):
 
 
 class Door(IntEnum):
+    """The states of a door, as stored in `level.doors`."""
+
     OPEN = 0
     SHUT = 1
     LOCKED = 2

@@ -18,6 +18,8 @@ BODY, OPEN_DOOR, EMPTY_POST = "a body", "an open door", "an empty post"
 
 
 class Evidence(Struct):
+    """Something suspicious for a hunter to find, such as a body or an open door."""
+
     what: str
     at: Point
     # The knocked-out guard, for a body; the sentry, for an empty post.

@@ -15,6 +15,8 @@ LAMP_RADIUS = 4.0
 
 
 class Lamp(Struct, frozen=True, forbid_unknown_fields=True):
+    """It lights the dark floor that is within `radius` and in its line of sight."""
+
     at: Spot
     radius: Amount = LAMP_RADIUS
     on: bool = True

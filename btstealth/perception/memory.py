@@ -123,6 +123,7 @@ class Memory(Stateful, Mapping[str, Sighting]):
         return repr(self.targets)
 
     def forget(self, target: str) -> None:
+        """Drop the last sighting of a target, and all awareness of it."""
         self.targets.pop(target, None)
         self.awareness.pop(target, None)
         self.unmasked = [name for name in self.unmasked if name != target]

@@ -110,6 +110,8 @@ class IntruderFrame(Struct):
 
 
 class Frame(Struct):
+    """What a recording stores about one tick, for playback."""
+
     tick: int
     time: float
     guards: dict[str, GuardFrame]

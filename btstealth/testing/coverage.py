@@ -50,6 +50,7 @@ class TreeCoverage:
 
     @contextlib.contextmanager
     def measuring(self) -> Iterator["TreeCoverage"]:
+        """Count the nodes of every tree that runs inside this `with` block."""
         make_instance, make_library = TreeInstance.__init__, Library.__init__
 
         def instance_made(instance: TreeInstance, *arguments: Any) -> None:
@@ -82,6 +83,7 @@ class TreeCoverage:
         return [it for it in known if Path(it.file).parent != BUNDLED_TREES] or known
 
     def never_reached(self, paths: Paths = ()) -> list[Site]:
+        """The nodes that never ran."""
         return [site for site in self.sites(paths) if not self.seen[site]]
 
     def never_returned(self, paths: Paths = ()) -> list[tuple[Site, str]]:
@@ -103,6 +105,7 @@ class TreeCoverage:
         return 100 * sum(bool(self.seen[site]) for site in sites) / len(sites) if sites else 0.0
 
     def report(self, paths: Paths = ()) -> str:
+        """The report that `pytest --tree-coverage` prints."""
         paths = _resolved(paths)
         sites, missed = self.sites(paths), self.never_reached(paths)
         sections = {

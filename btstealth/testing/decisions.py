@@ -15,6 +15,8 @@ Guards = Mapping[str, Mapping[str, Any]]
 
 
 class Decision(NamedTuple):
+    """One line of a snapshot: what a guard was doing in a tick, and why."""
+
     tick: int
     time: float
     guard: str

@@ -91,9 +91,11 @@ class TreeDocument:
         return cls(tree_text(_as_json(tree)) + "\n", library, path)
 
     def to_bytes(self) -> bytes:
+        """The contents of the file."""
         return self.text.encode()
 
     def with_library(self, library: Library) -> Self:
+        """The same document, checked against other nodes and trees."""
         other = copy.copy(self)
         other.library = library
         return other._spliced(0, 0, "")
@@ -188,6 +190,7 @@ class TreeDocument:
         return self.delete(node)._inserted(parent, self._verbatim(node), ids, index, slot, entry)
 
     def replace(self, node: int, new: dict[str, Any]) -> Self:
+        """Put a node, given in JSON form, in place of a branch."""
         return self._rewritten(node, self._text_of(new), [])._noting(self._next_id)
 
     def wrap(self, node: int, type_name: str) -> Self:

@@ -25,6 +25,8 @@ SCENT_GAP = 1.5
 
 
 class Intruder(Strict, Stateful):
+    """The player, or a scripted stand-in. Make one with `world.add_intruder`, and set its `position`."""
+
     actor: Saved[ScriptFollower]
     _stride_began: Saved[float]
     _stride_length: Saved[float] = 0.0
@@ -48,7 +50,7 @@ class Intruder(Strict, Stateful):
 
     @property
     def position(self) -> Point:
-        """Setting it hands the intruder to the game and ends its script. One who is caught stays put."""
+        """Where it is. Setting it ends any script, and is ignored while the intruder is caught."""
         return self.actor.where
 
     @position.setter
@@ -79,7 +81,7 @@ class Intruder(Strict, Stateful):
 
     @property
     def faction(self) -> str:
-        """What guards take it for. Anything but "intruders" is a disguise."""
+        """The faction that guards think it belongs to. Anything but "intruders" is a disguise."""
         return self._spec.faction
 
     @faction.setter
@@ -98,10 +100,12 @@ class Intruder(Strict, Stateful):
 
     @property
     def caught(self) -> bool:
+        """Whether a guard has caught it. It stays caught until `release`."""
         return bool(self.actor.body.caught)
 
     @property
     def scripted(self) -> bool:
+        """Whether it is still following a script."""
         return self.actor.is_playing
 
     def drawn_at(self, blend: float) -> Point:

@@ -68,6 +68,7 @@ class Recording:
 
     @property
     def settings(self) -> Settings:
+        """The recorded world's settings, such as its seed and tick rate."""
         return self._blocks.start.settings
 
     @property
@@ -77,10 +78,12 @@ class Recording:
 
     @property
     def first_tick(self) -> int:
+        """The tick at which recording began."""
         return self._blocks.of_kind[BlockKind.FRAMES][0].first
 
     @property
     def last_tick(self) -> int:
+        """The last tick that has been read from the file."""
         return self._blocks.of_kind[BlockKind.FRAMES][-1].last
 
     @property
@@ -104,6 +107,7 @@ class Recording:
         return f"{self.path} {why} after tick {self.last_tick} ({self.time_of(self.last_tick):.2f} s)"
 
     def time_of(self, tick: int) -> float:
+        """The game time of a tick, in seconds."""
         return amount(tick, "a tick") / self.settings.tick_rate
 
     def refresh(self) -> bool:

@@ -37,6 +37,13 @@ EventType = TypeVar("EventType", bound=Event)
 
 
 class World(Strict):
+    """A level with its guards, intruders and clock. Call `update(dt)` in each frame of your game.
+
+    `World(level)` starts with nobody in it; `btstealth.load` makes one from a scenario or a map. `trees` adds
+    your own trees and nodes. `seconds` is how long tools such as the debugger run it. `guards` and
+    `intruders` map names to characters.
+    """
+
     def __init__(
         self,
         level: Level,
@@ -66,14 +73,17 @@ class World(Strict):
 
     @property
     def tick(self) -> int:
+        """The number of ticks that have run."""
         return self.simulation.clock.tick
 
     @property
     def time(self) -> float:
+        """Game time, in seconds."""
         return self.simulation.clock.now
 
     @property
     def library(self) -> Library:
+        """The nodes and trees that this world can use."""
         return self.simulation.library
 
     @property
@@ -88,29 +98,32 @@ class World(Strict):
 
     @property
     def sounds(self) -> list[tuple[Point, float, str]]:
-        """The sounds of the last tick, heard or not: where, how far and what."""
+        """The sounds made in the last tick, heard or not, as (position, radius, description)."""
         return [(sound.at, sound.radius, sound.what) for sound in self.simulation.sounds]
 
     @property
     def evidence(self) -> list[Evidence]:
-        """What no guard has dealt with yet."""
+        """The evidence that no guard has dealt with yet."""
         return [copy.copy(it) for it in self.simulation.perception.scene.evidence if it.what != EMPTY_POST]
 
     @property
     def lamps(self) -> Mapping[Cell, Lamp]:
+        """The lamps, by tile."""
         return MappingProxyType(self.simulation.perception.lamps.by_tile)
 
     @property
     def zones(self) -> Mapping[str, Zone]:
+        """The restricted zones, by name."""
         return MappingProxyType(self.simulation.factions.zones)
 
     @property
     def alarm_panels(self) -> list[AlarmPanel]:
+        """The alarm panels, working or not."""
         return list(self.simulation.perception.squads.panels.alarm_panels)
 
     @property
     def stimuli(self) -> list[Emitter]:
-        """Those added and the marks of scent trails, oldest first."""
+        """The stimuli that were added and the marks of scent trails, oldest first."""
         return list(self.simulation.perception.emitters.stimuli)
 
     @property
@@ -152,7 +165,7 @@ class World(Strict):
         return self.simulation.perception.visibility.is_lit(as_point(at))
 
     def alert_level(self, squad: str | None = None) -> AlertLevel:
-        """The highest that any guard of a squad, or of any squad, knows of."""
+        """The highest alert level among a squad's guards, or among all guards."""
         squads = self.simulation.perception.squads
         raise_any(checks.squad_faults(squad, squads.boards))
         return squads.alert_level(squad, self.time)
@@ -192,11 +205,11 @@ class World(Strict):
     @overload
     def on(self, kind: str, callback: Callable[[Any], object]) -> Callable[[], None]: ...
     def on(self, kind: str | type[Event], callback: Callable[[Any], object]) -> Callable[[], None]:
-        """Call back, between ticks, with each event of a kind or class. Returns what unsubscribes."""
+        """Call `callback` between ticks with each event of a kind. Returns an unsubscribe function."""
         return self._loop.on(kind, callback)
 
     def on_tick(self, callback: Callable[[], object]) -> Callable[[], None]:
-        """Call back after every tick, when `sounds` and `events` are its. Returns what unsubscribes."""
+        """Call `callback` after every tick. Returns an unsubscribe function."""
         return self._loop.on_tick(callback)
 
     # Commands
@@ -230,11 +243,11 @@ class World(Strict):
         self._give(TuneGuard, name=name, values=values)
 
     def knock_out(self, name: str, revivable: bool = True) -> None:
-        """Put a guard out of action, as a body to be found. Colleagues wake it if it is `revivable`."""
+        """Knock a guard out, leaving a body. Hunters who find it revive it if it is `revivable`."""
         self._give(KnockOut, name=name, revivable=as_flag(revivable, "revivable"))
 
     def revive(self, name: str) -> None:
-        """Wake a guard who was knocked out. It goes back to its standing order."""
+        """Put a knocked-out or caught guard back in action. It returns to its standing order."""
         self._give(Revive, name=name)
 
     def noise(self, at: Position, radius: float, what: str = "a noise") -> None:
@@ -254,18 +267,20 @@ class World(Strict):
         self._give(commands.AddLamp, at=as_point(at), radius=radius, on=as_flag(on, "on"))
 
     def switch_lamp(self, at: Position, on: bool) -> None:
+        """Turn the lamp on a tile on or off."""
         self._perform(commands.lamp_command(self.simulation, at, as_flag(on, "on")))
 
     def set_hostile(self, first: str, second: str, hostile: bool = True) -> None:
-        """Make two factions take each other for targets, or with `hostile=False` make peace."""
+        """Make two factions treat each other as targets, or with `hostile=False` make peace."""
         self._give(commands.SetHostile, between=(first, second), hostile=as_flag(hostile, "hostile"))
 
     def add_zone(self, name: str, tiles: Iterable[Position], allowed: Iterable[str] = (GUARDS,)) -> None:
-        """Make a target of anyone seen on these tiles whose faction is not allowed. A name again replaces."""
+        """Add or replace a restricted zone. Anyone seen in it who is not `allowed` becomes a target."""
         zone = {"name": name, "tiles": as_list(tiles), "allowed": as_list(allowed)}
         self._perform(commands.AddZone(convert(zone, Zone)))
 
     def remove_zone(self, name: str) -> None:
+        """Remove the zone with this name."""
         self._give(commands.RemoveZone, zone=name)
 
     def add_stimulus(
@@ -276,12 +291,12 @@ class World(Strict):
         seconds: float | None = None,
         travels: Travels = "air",
     ) -> None:
-        """Leave something for guards with `kind` among their `senses`, for `seconds` or for good."""
+        """Add something that guards with `kind` among their `senses` perceive, for `seconds` or for ever."""
         fields = {"kind": kind, "at": as_point(at), "radius": radius, "seconds": seconds, "travels": travels}
         self._perform(commands.AddStimulus(convert(fields, StimulusSpec)))
 
     def remove_stimulus(self, kind: str, at: Position) -> None:
-        """Clear away those of a kind on a tile."""
+        """Remove the stimuli of one kind from a tile."""
         self._give(commands.RemoveStimulus, of_kind=kind, at=as_point(at))
 
     def add_alarm_panel(self, at: Position, squad: str | None = None, on: bool = True) -> None:
@@ -307,6 +322,7 @@ class World(Strict):
         self._perform(commands.door_command(self.level, "unlock", door))
 
     def open(self, door: Position) -> None:
+        """Open a door."""
         self._perform(commands.door_command(self.level, "open", door))
 
     def close(self, door: Position) -> None:
@@ -330,7 +346,7 @@ class World(Strict):
         return saves.pack(saves.Save(self.level.capture(), self.library.documents(), state))
 
     def fork(self) -> "World":
-        """An independent twin, without this world's callbacks."""
+        """An independent copy of the world, without its callbacks."""
         twin = rebuild(saves.encode_state(self.simulation), self.level.copy(), copy.copy(self.library))
         twin.simulation.source, twin.max_catch_up = self.source, self._max_catch_up
         return twin

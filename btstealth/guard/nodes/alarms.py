@@ -16,7 +16,7 @@ WATCHED_FOR = 2.0
 
 
 class AlertIs(Leaf):
-    """Whether the alert that the guard knows of is `at_least` this level. With no world, it is calm."""
+    """Whether the guard's alert level is `at_least` this one. Without a world, the level is calm."""
 
     at_least: AlertLevel = "alarm"
 
@@ -38,7 +38,7 @@ def is_watched(guard: Guard, target: str) -> bool:
 
 @condition
 def needs_alarm(guard: Guard, target: str | None = None) -> bool:
-    """Whether the guard's squad has alarm panels, and it knows of no alarm, nor of this target's arrest."""
+    """Whether the squad has alarm panels, and the guard knows of no alarm and no arrest of this target."""
     panels = guard.perception.squads.panels
     if not panels.alarm_panels or (target and target in guard.memory and guard.memory[target].caught):
         return False
@@ -46,9 +46,9 @@ def needs_alarm(guard: Guard, target: str | None = None) -> bool:
 
 
 class FindAlarmPanel(Leaf):
-    """Claim the nearest alarm panel `within` a walk that is not known to be dead. Writes down where it is.
+    """Claim the nearest alarm panel `within` walking distance, and write its position to `into`.
 
-    Fails if a colleague within shouting range is on the way to one.
+    It skips panels known to be disabled. Fails if a colleague within shouting range is on the way to one.
     """
 
     into: Key
@@ -86,7 +86,7 @@ def _is_claimed(guard: Guard, spot: Point) -> bool:
 
 
 class PullAlarm(Leaf):
-    """Run to an alarm panel and work it, to tell its squads of a target. Fails if it is dead or cut off."""
+    """Run to an alarm panel and use it to report a target. Fails if it is disabled or unreachable."""
 
     at: Position
     target: str
@@ -121,7 +121,7 @@ class PullAlarm(Leaf):
 
 @action
 def pan_to(guard: Guard, angle: float) -> Status:
-    """Turn to an angle. A half turn goes by way of open floor, and of the way that the guard first faced."""
+    """Turn to an angle. A half turn sweeps across open floor, and past the guard's initial facing."""
     left = turn_between(guard.facing, guard.locomotion.nearest_facing(angle))
     if abs(left) > 180 - 1e-6:
         angle = min(

@@ -12,9 +12,10 @@ SLACK = 0.8
 
 
 class SeesColleague(Leaf):
-    """Whether the guard makes out someone who is not a target. Writes down the nearest one's name.
+    """Whether the guard sees someone who is not a target. Writes the nearest one's name to `into`.
 
-    `who` and `faction` narrow it. With `down` it looks for someone knocked out, and otherwise for someone up.
+    `who` and `faction` filter them. With `down`, it looks only for someone who is knocked out; without, only
+    for someone who is not.
     """
 
     into: Key
@@ -34,7 +35,7 @@ class SeesColleague(Leaf):
 
 
 class FindColleague(Leaf):
-    """Write down where a colleague is, if in view, or else was last seen. Fails if it never was."""
+    """Write to `into` where a colleague is, or was last seen. Fails if the guard has never seen it."""
 
     who: str
     into: Key

@@ -30,12 +30,12 @@ def _time_left(guard: Guard, target: str) -> float:
 
 @condition(stands_for=_time_left)
 def hunt_is_on(guard: Guard, target: str) -> bool:
-    """Whether a target was seen within `search_time`, scaled by difficulty. Mates run out in turn."""
+    """Whether a target was seen within `search_time`, scaled by difficulty. Squad-mates give up in turn."""
     return _time_left(guard, target) > 0
 
 
 class KeepBelief(Leaf):
-    """Run for ever, spreading a belief of where a target is and clearing what the guard sees."""
+    """Keep updating the belief of where a target is, ruling out what the guard sees. Never ends."""
 
     target: str
 
@@ -57,7 +57,7 @@ class KeepBelief(Leaf):
 
 @condition
 def has_company(guard: Guard, target: str) -> bool:
-    """Whether someone else is on a target's trail: the guard was told of it, or a mate is nearer."""
+    """Whether another guard is after a target too: this one was told of it, or a squad-mate is nearer."""
     sighting = guard.memory.targets.get(target)
     if sighting is None:
         return False
@@ -91,7 +91,7 @@ def has_belief(guard: Guard) -> bool:
 
 @action(stands_for=hunting.until_next_thought)
 def scan_likeliest(guard: Guard) -> Status:
-    """For this tick, face the likeliest ground that is in sight but not yet looked at, if any."""
+    """For this tick, face the likeliest spot that is in line of sight and not yet checked, if any."""
     belief = guard.memory.belief
     if belief is not None and belief.look is not None and belief.lead is None:
         guard.locomotion.face(belief.look)
@@ -107,7 +107,7 @@ def _while_on_the_way(guard: Guard) -> float:
 
 @action(stands_for=_while_on_the_way)
 def go_to_likeliest(guard: Guard) -> Status:
-    """Keep making for where the most can be found per second. Fails when nowhere is left, or in reach."""
+    """Keep moving to where the target is likeliest to be found soonest. Fails if nowhere is left."""
     belief, legs = guard.memory.belief, guard.locomotion
     sighting = guard.memory.targets.get(belief.target) if belief else None
     if belief is None or sighting is None or (goal := hunting.choose_goal(guard, belief)) is None:

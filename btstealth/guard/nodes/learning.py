@@ -56,10 +56,10 @@ def _proved_nothing(guard: Guard, source: NoiseSource) -> bool:
 
 @action
 def dismiss_noise(guard: Guard, after: Count = 5) -> Status:
-    """Count this tick's noise, and succeed if it is to be ignored.
+    """Count this tick's noise, and succeed if the guard should ignore it.
 
-    That is once it has come `after` times from one place, where the guard looked and found nobody, or while
-    the guard hunts. Mates farther off then leave it alone too. Put it before `hears_noise`.
+    A noise is ignored once it has come `after` times from one place, if the guard has looked there and found
+    nobody, or is hunting. Squad-mates farther away then ignore it too. Put it before `hears_noise`.
     """
     if (noise := _noise_heard(guard)) is None:
         return FAILURE
@@ -80,7 +80,7 @@ def dismiss_noise(guard: Guard, after: Count = 5) -> Status:
 
 @action
 def note_looking_into_noise(guard: Guard) -> Status:
-    """Remember that the guard is off to look into this tick's noise, for `dismiss_noise`."""
+    """Remember that the guard is going to investigate this tick's noise, for `dismiss_noise`."""
     noise = _noise_heard(guard)
     if noise is not None and (source := _source_of(guard, noise)) is not None:
         _revise(guard, source, replace(source, looked_into=guard.now))
@@ -88,9 +88,9 @@ def note_looking_into_noise(guard: Guard) -> Status:
 
 
 class SuspectsThrower(Leaf):
-    """Whether `dismiss_noise` has counted `after` lone noises in `seconds`, the last in this tick.
+    """Whether `dismiss_noise` has counted `after` isolated noises in `seconds`, the last in this tick.
 
-    Writes down up to three places that they could have been thrown from, likeliest first.
+    Writes to `into` up to three places that they could have been thrown from, likeliest first.
     """
 
     into: Key

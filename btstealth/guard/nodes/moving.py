@@ -64,7 +64,7 @@ def move_to_target(guard: Guard, target: str, run: bool = False) -> Status:
 
 @condition
 def is_at(guard: Guard, at: Position, within: float = 0, on_foot: bool = False) -> bool:
-    """Whether the guard stands at a position, or `within` a distance of it: straight, or `on_foot`."""
+    """Whether the guard is at a position, or `within` a distance of it. `on_foot` uses walking distance."""
     is_near = guard.distance_to(at) <= within
     if is_near and on_foot:
         route = guard.locomotion.route_to(guard.level.nearest_walkable(at))

@@ -25,19 +25,19 @@ NOISE_NEAR, FOOTSTEPS_NEAR = 3.0, 6.0
 
 @condition(stands_for=math.inf)
 def senses_anything(guard: Guard) -> bool:
-    """Whether this tick brought any stimulus at all. Put it first to keep a brain cheap."""
+    """Whether the guard sensed anything in this tick. Put it first to keep a brain cheap."""
     return guard.perceiver.has_stimulus
 
 
 @condition
 def aware_of(guard: Guard, target: str, at_least: float = 0.3) -> bool:
-    """Whether awareness of a target, which runs from 0 to 1 for recognised, has reached a level."""
+    """Whether awareness of a target has reached `at_least`. It runs from 0 to 1, where 1 is recognised."""
     return guard.memory.awareness.get(target, 0.0) >= at_least
 
 
 @condition
 def is_wary(guard: Guard) -> bool:
-    """Whether a recent alert has the guard noticing things sooner."""
+    """Whether the guard is wary after a recent alert, and so notices things sooner."""
     return guard.now < guard.memory.wary_until
 
 
@@ -50,9 +50,9 @@ def stay_wary(guard: Guard, seconds: Seconds = WARY_SECONDS) -> Status:
 
 
 class Perceives(Leaf):
-    """Whether a stimulus of a kind, as from a sense of your own, reaches the guard. Writes down where.
+    """Whether the guard perceives a stimulus of this kind. Writes its position to `into`.
 
-    With `new`, only one that is fresher than any that `take_stimulus` has taken.
+    With `new`, it must be fresher than any that `take_stimulus` has marked.
     """
 
     kind: str
@@ -77,7 +77,7 @@ class Perceives(Leaf):
 
 @action
 def take_stimulus(guard: Guard, kind: str) -> Status:
-    """Count this tick's stimulus of a kind, and all that are staler, as no longer new."""
+    """Mark this tick's stimulus of a kind, and all older ones, as no longer `new` for `perceives`."""
     if (stimulus := guard.perceiver.stimuli.get(kind)) is None:
         return FAILURE
     guard.memory.taken[kind] = stimulus.priority
@@ -85,7 +85,7 @@ def take_stimulus(guard: Guard, kind: str) -> Status:
 
 
 class Glimpses(Leaf):
-    """Whether the guard sees something that it has not yet recognised. Writes down where."""
+    """Whether the guard sees something that it has not yet recognised. Writes its position to `into`."""
 
     into: Key
 
@@ -111,7 +111,10 @@ def stare_at(guard: Guard, at: Position) -> Status:
 
 
 class HearsNoise(Leaf):
-    """Whether the guard hears a noise this tick, at least this loud on a scale to 1. Writes down where."""
+    """Whether the guard hears a noise in this tick, `at_least` this loud on a scale from 0 to 1.
+
+    Writes its position to `into`.
+    """
 
     into: Key
     at_least: float = 0
@@ -138,9 +141,9 @@ class HearsNoise(Leaf):
 
 @action
 def take_noise(guard: Guard) -> Status:
-    """Call out that this guard will see to the noise just heard.
+    """Claim the noise just heard, so that other guards leave it to this one.
 
-    Fails if a nearer guard has, or if this one is looking into something elsewhere and others may be free.
+    Fails if a nearer guard has claimed it, or if this one is investigating elsewhere and others may be free.
     """
     heard = guard.perceiver.stimulus("noise", Audible)
     if heard is None or (noise := heard.noise).taken_by not in (None, guard.name):
@@ -179,9 +182,10 @@ class HearsReport(Leaf):
 
 @action
 def call_out(guard: Guard, target: str, louder: Amount = 1) -> Status:
-    """Tell the squad, by shout and radio, where and when a target was last seen. Fails on old news.
+    """Tell the squad, by shout and radio, where and when a target was last seen.
 
-    The shout carries `louder` times `shout_range`.
+    Fails if there is no sighting, or it has already been relayed. The shout carries `louder` times
+    `shout_range`.
     """
     raises_alarm = guard.profile.fixed and guard.alert_level != "alarm"
     if not guard.perception.squads.call_out(guard.perceiver, target, louder):
@@ -192,7 +196,7 @@ def call_out(guard: Guard, target: str, louder: Amount = 1) -> Status:
 
 
 class SeesEvidence(Leaf):
-    """Whether the guard sees evidence that nobody is dealing with. Writes down where and what it is."""
+    """Whether the guard sees evidence that nobody has claimed. Writes its position and description."""
 
     into: Key
     what_into: Key
@@ -209,7 +213,7 @@ class SeesEvidence(Leaf):
 
 @action
 def take_evidence(guard: Guard) -> Status:
-    """Keep others from the evidence in view for as long as this guard's top order has its position."""
+    """Claim the evidence in view, so that others leave it while this guard's top order is about it."""
     if (view := guard.perceiver.stimulus("evidence", EvidenceView)) is None:
         return FAILURE
     evidence = view.evidence
@@ -220,9 +224,9 @@ def take_evidence(guard: Guard) -> Status:
 
 
 class DealWithEvidence(Leaf):
-    """Close the matter of the evidence that the guard took at a position, or else of all that is there.
+    """Clear the evidence that the guard claimed at a position, or else all the evidence there.
 
-    A door is shut, if its doorway clears within `patience`.
+    An open door is shut, if its doorway is clear within `patience` seconds.
     """
 
     at: Position

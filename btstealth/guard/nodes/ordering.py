@@ -81,13 +81,13 @@ def order_has(guard: Guard, argument: str, value: Any) -> bool:
 
 @condition
 def order_is_near(guard: Guard, at: Position, within: float = 3) -> bool:
-    """Whether the top order is an alert whose `at` is near a position, so that it need not be given again."""
+    """Whether the top order is an alert whose `at` is near a position. Use it to avoid repeating one."""
     errand = guard.orders.top.errand
     return errand is not None and math.dist(errand, at) <= within
 
 
 class FindWayBack(Leaf):
-    """Write down the nearest spot on the post, or on the leg, that the interrupted order was left at."""
+    """Find where to resume the interrupted order: its post, or the nearest point on its patrol leg."""
 
     into: Key
 

@@ -7,7 +7,7 @@ from btstealth.tree import SUCCESS, Key, Leaf, Position, Seconds, Status, Waypoi
 
 
 class ReadWaypoint(Leaf):
-    """Write down a waypoint's position, its wait (or else `pause`) and its facing (or else null)."""
+    """Write a waypoint's position, its wait (or else `pause`) and its facing (or else null) to keys."""
 
     waypoint: Position | Waypoint
     into: Key

@@ -15,7 +15,7 @@ AT_HAND = 1.2
 
 @condition(stands_for=math.inf)
 def notices_at_once(guard: Guard) -> bool:
-    """Recognise whoever is in view without the usual `notice_time`. True if anyone is."""
+    """Recognise everyone in view at once, without waiting for `notice_time`. Succeeds if anyone is."""
     return guard.perceiver.recognise_everyone()
 
 
@@ -32,9 +32,9 @@ def can_see_spot(guard: Guard, at: Position) -> bool:
 
 
 class ChooseTarget(Leaf):
-    """Name the nearest target in sight that can be reached.
+    """Choose the nearest reachable target in sight, and write its name to `into`.
 
-    It stays with the current order's target, unless that is lost or out of reach, or another is at hand.
+    It keeps the current order's target, unless that one is lost or unreachable, or another is very close.
     """
 
     into: Key
@@ -60,7 +60,7 @@ class ChooseTarget(Leaf):
 
 
 class LastSeen(Leaf):
-    """Recall where a target was last seen. Fails if it never was."""
+    """Write to `into` where a target was last seen. Fails if it has never been seen."""
 
     target: str
     into: Key
@@ -75,7 +75,7 @@ class LastSeen(Leaf):
 
 @condition
 def seen_within(guard: Guard, target: str, seconds: Seconds | None = None) -> bool:
-    """Whether a target was in sight in the last so many seconds.
+    """Whether a target was in sight in the last `seconds`.
 
     The default is `chase_time`, which does not run out on the way to where the target was last seen.
     """
@@ -96,7 +96,7 @@ def known_caught(guard: Guard, target: str) -> bool:
 
 @condition
 def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
-    """Whether the guard found no way to a target in the last so many seconds, and sees none now."""
+    """Whether the guard found no route to a target in the last `seconds`, and cannot see one now."""
     sighting = guard.memory.targets.get(target)
     if sighting is None or not sighting.is_barred(guard.now, seconds):
         return False
@@ -151,7 +151,7 @@ def catch(guard: Guard, target: str) -> Status:
 
 @action
 def say(guard: Guard, text: str, again_after: Seconds = 0) -> Status:
-    """Say something, as a `said` event for the game to voice, unless it said so under `again_after` ago."""
+    """Emit a `said` event, unless the guard said the same in the last `again_after` seconds."""
     memory = guard.memory
     if guard.now >= memory.not_again_until.get(text, 0):
         guard.say(text)
@@ -163,13 +163,13 @@ def say(guard: Guard, text: str, again_after: Seconds = 0) -> Status:
 
 @action(stands_for=math.inf)
 def set_voice(guard: Guard, text: str | None = None) -> Status:
-    """From now on say this, such as "Woof!", in place of every line. With no text, speak again."""
+    """Replace everything that the guard says with `text`, such as "Woof!". With no text, undo that."""
     guard.memory.voice = text
     return SUCCESS
 
 
 class MyPosition(Leaf):
-    """Write down where the guard stands."""
+    """Write the guard's position to `into`."""
 
     into: Key
 
@@ -179,7 +179,7 @@ class MyPosition(Leaf):
 
 
 class ReadProfile(Leaf):
-    """Write down one of the guard's profile values."""
+    """Write one of the guard's profile values to `into`."""
 
     value: ProfileValue
     into: Key

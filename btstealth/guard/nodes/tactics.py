@@ -51,7 +51,7 @@ def _line_of_sight(guard: Guard, to: Point, nearest: float, farthest: float | No
 
 
 class FindCover(Leaf):
-    """Choose a near place that is out of a threat's sight, and not reached by passing it. Fails if none."""
+    """Find a nearby spot that a threat cannot see, avoiding routes past the threat. Fails if none."""
 
     threat: Position
     into: Key
@@ -63,7 +63,10 @@ class FindCover(Leaf):
 
 
 class FindLineOfSight(Leaf):
-    """Choose a near place that overlooks a position, from `nearest` to `farthest` (default: `view_range`)."""
+    """Find a nearby spot with a view of a position, between `nearest` and `farthest` from it.
+
+    `farthest` is `view_range` by default.
+    """
 
     to: Position
     into: Key
@@ -122,9 +125,9 @@ class Flee(Leaf):
 
 
 class Flank(Leaf):
-    """While a mate is ahead on a target's heels, run out to one side or take another way round.
+    """While a squad-mate is closer behind a target, run out to one side or take another route.
 
-    It fails once there is no more need or room for that, so put the direct way after it in a selector.
+    It fails once there is no need or no room for that, so put the direct route after it in a selector.
     """
 
     target: str
@@ -159,7 +162,7 @@ class Flank(Leaf):
 
 
 class LookForWay(Leaf):
-    """Walk to one place after another that overlooks a target out of reach. Fails once there is a way."""
+    """Walk between spots with a view of an unreachable target. Fails once there is a route to it."""
 
     target: str
 
@@ -186,7 +189,7 @@ class LookForWay(Leaf):
 
 @action
 def emit(guard: Guard, event: str, data: dict[str, Any] | None = None) -> Status:
-    """Send the game an `emitted` event, whose `name` is `event`, with `data` as JSON would give it."""
+    """Send the game an `emitted` event whose `name` is `event`. `data` arrives as plain JSON values."""
     # In that form already, so that the event is the same in a replay or after a restore.
     plain = msgspec.json.decode(msgspec.json.encode(data or {}))
     details = ", ".join(f"{key} {as_text(value)}" for key, value in plain.items())

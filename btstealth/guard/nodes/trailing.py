@@ -73,7 +73,7 @@ def follow_heading(guard: Guard) -> Status:
 
 @condition
 def at_dead_end(guard: Guard) -> bool:
-    """Whether the trail has nowhere left to go."""
+    """Whether the trail has reached a dead end."""
     known = guard.memory.trail
     return known is not None and not (known.next_stop or known.branch or known.to_check)
 

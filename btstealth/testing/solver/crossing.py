@@ -35,6 +35,7 @@ class Crossing:
 
     @property
     def headline(self) -> str:
+        """The verdict, in one line."""
         if self.solution is None:
             return "No way unnoticed" if self.is_exhaustive else "No way found"
         coins = len(self.solution.coins)
@@ -67,6 +68,7 @@ class Crossing:
         return text
 
     def text(self) -> str:
+        """The verdict with the route, or with the reason that there is none."""
         lines = [f"{self.headline}."]
         if self.solution:
             steps = [
@@ -138,7 +140,10 @@ def find_crossing(
     progress: Progress = no_progress,
     **options: Any,
 ) -> Crossing:
-    """Search for the earliest way on which no guard notices the player. `options` are those of `pose`."""
+    """Search for the fastest route on which no guard notices the player, or for why there is none.
+
+    `options` are `via`, `player`, `keys`, `run`, `crouch`, `seed`, `trees`, `walls` and `level`.
+    """
     expect(progress, Callable, "progress is a function")
     allowed = convert(msgspec.structs.asdict(coins) if isinstance(coins, Coins) else {"count": coins}, Coins)
     return search_for(pose(scenario_or_world, start, tile_at(goal), seconds, **options), allowed, progress)

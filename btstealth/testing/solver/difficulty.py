@@ -63,7 +63,7 @@ class Assessment(NamedTuple):
 
 
 def assess(crossing: Crossing, progress: Progress = no_progress) -> Assessment:
-    """This searches on to the end of the time, and then once more for each guard."""
+    """Measure how hard a crossing is. It searches to the end of the time, and once more for each guard."""
     search, problem, solution = crossing.search, crossing.search.problem, crossing.solution
     arrival = len(solution.positions) if solution else None
     search.reachable_at(max(problem.ticks, (arrival or 0) + math.ceil(MOST_SLACK * problem.rate)))

@@ -21,7 +21,7 @@ TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, which is the limit"
 
 
 class Definition:
-    """`document` is the tree's JSON form, not yet checked."""
+    """A tree as it was written, as `define_tree` returns. `document` is its JSON form, not yet checked."""
 
     def __init__(
         self, document: Any, file: str | Path | None = None, text: str = "", line: int | None = None
@@ -36,10 +36,12 @@ class Definition:
 
     @classmethod
     def read(cls, path: Path) -> "Definition":
+        """The tree in a JSON file."""
         return cls.parse(read_text(path), path)
 
     @classmethod
     def parse(cls, text: str, path: Path | None = None) -> "Definition":
+        """The tree in some JSON text. `path` is the file to name in errors."""
         definition = cls(None, path, text)
         try:
             definition.document = json.loads(definition.text, object_pairs_hook=definition._make_object)
@@ -58,6 +60,7 @@ class Definition:
 
     @property
     def name(self) -> str:
+        """The tree's `name`, or else its file's."""
         written = self.document.get("name") if isinstance(self.document, dict) else None
         return written if isinstance(written, str) and written else Path(self.file or "tree").stem
 

@@ -188,7 +188,7 @@ def describe(annotation: Any) -> str:
     if origin is Annotated:
         signs = {"ge": ">=", "gt": ">", "le": "<=", "lt": "<"}
         limits = [(sign, getattr(meta, key, None)) for meta in arguments[1:] for key, sign in signs.items()]
-        bounds = " and ".join(f"{sign} {limit}" for sign, limit in limits if limit is not None)
+        bounds = " and ".join(f"{sign} {limit:g}" for sign, limit in limits if limit is not None)
         return f"{describe(arguments[0])} {bounds}".strip()
     if origin is list:
         return f"list of {describe(arguments[0])}"

@@ -27,6 +27,9 @@ Every node also takes `name`, `comment` and `disabled`. Any field can be a refer
 [Trees](trees.md). In Python the same nodes are in `btstealth.nodes`, where `while` and `as` are spelled
 `while_` and `as_`.
 
+A node described with "whether" succeeds if that is true, and fails otherwise. A node that finds something
+writes it to the blackboard key that `into` names.
+
 This page is the output of `btstealth nodes --format markdown`. Add `--trees PATH` to list your own too.
 """
 _STUB_HEADER = """\

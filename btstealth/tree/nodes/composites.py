@@ -286,7 +286,7 @@ class RandomSelector(_Chooser):
     `weights` has a number for each child: twice the weight is twice as likely, and 0 is never.
     """
 
-    weights: list[Annotated[float, Meta(ge=0)]] | None = None
+    weights: list[Annotated[float, Meta(ge=0, description="A relative chance")]] | None = None
     one_for_each_child = "weights"
     saved = {"untried": ()}
     order = "($order := $node.choose(tree, $running))"
@@ -327,7 +327,7 @@ class UtilitySelector(_Chooser):
     """
 
     scores: list[float]
-    commitment: Annotated[float, Meta(ge=0)] = 0.0
+    commitment: Annotated[float, Meta(ge=0, description="A bonus to a score")] = 0.0
     one_for_each_child = "scores"
     why_another = "chose another branch, with scores = {scores}"
 
@@ -339,9 +339,9 @@ class UtilitySelector(_Chooser):
 
 
 class Switch(_Chooser):
-    """Runs the child whose entry in `cases` equals `value`, checked every tick.
+    """Runs the child whose entry in `cases` equals `value`, which is checked every tick.
 
-    One child more than there are cases is the default. With no match and no default, it fails.
+    An extra last child is the default. With no match and no default, it fails.
     """
 
     value: Any

@@ -38,7 +38,7 @@ class Invert(_Decorator):
 
 
 class Force(_Decorator):
-    """Gives `result` when its child finishes, however that went."""
+    """Runs its child, and returns `result` when the child finishes, whether it succeeded or failed."""
 
     result: Result = "success"
     logic = """
@@ -234,7 +234,7 @@ class Cooldown(_Decorator):
 
 
 class Once(_Decorator):
-    """Runs its child to the end one time; from then on gives the same result, or `then`, without it.
+    """Runs its child to completion once. After that, returns the same result, or `then`, without running it.
 
     A run that is aborted does not count.
     """
@@ -298,7 +298,7 @@ class While(_Decorator):
 
 
 class Subtree(_Decorator):
-    """Runs another tree, with a blackboard of its own. `args` gives its parameters, and follows changes."""
+    """Runs another tree, with its own blackboard. `args` sets its parameters, and keeps them up to date."""
 
     slots = ()
     tree: TreeName

@@ -215,6 +215,7 @@ class Leaf:
         self._node.scope.write(self._tree, key, value)
 
     def log(self, message: str) -> None:
+        """Write to the decision log."""
         self._tree.context.log(message)
 
     def start_timer(self) -> float:

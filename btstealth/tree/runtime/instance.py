@@ -165,6 +165,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
             self.context.wake()
 
     def tick_once(self) -> None:
+        """Tick the tree, unless it belongs to a guard: only its world ticks that."""
         if not isinstance(self.parent, Composite):
             self.run()
 

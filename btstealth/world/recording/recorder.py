@@ -76,6 +76,7 @@ class Recorder:
         self._finish(ended_well=kind in (None, SystemExit))
 
     def close(self) -> None:
+        """Write the remaining ticks, and stop recording."""
         self._finish(ended_well=True)
 
     def flush(self) -> None:
