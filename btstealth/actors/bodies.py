@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from btstealth.errors import InputError
 from btstealth.geometry import Point
 from btstealth.level import kernel, subkernel
+from btstealth.level.jit import square
 from btstealth.state import Document, Stateful
 
 # Body.kind
@@ -116,7 +117,7 @@ def is_solid(body: Any) -> bool:
 def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, but: int, lying: bool) -> int:
     for row in range(len(bodies)):
         body = bodies[row]
-        touches = (body.x - x) ** 2 + (body.y - y) ** 2 < (body.radius + radius - 1e-9) ** 2
+        touches = square(body.x - x) + square(body.y - y) < square(body.radius + radius - 1e-09)
         is_in_the_way = body.kind != FREE and not body.fixed if lying else is_solid(body)
         if touches and row != but and kind in (FREE, body.kind) and is_in_the_way:
             return row

@@ -23,7 +23,7 @@ from btstealth.level.barriers import (
     rows_near,
     tile_of,
 )
-from btstealth.level.jit import light_kernel, subkernel
+from btstealth.level.jit import light_kernel, square, subkernel
 from btstealth.level.tiles import Floats
 
 # A body may touch a wall. This much overlap is forgiven, so that rounding cannot wedge it there.
@@ -135,10 +135,10 @@ def nearest_outside(
         while side != NO_SIDE:
             dx, dy = from_side(sides, side, x, y)
             along_x, along_y = sides[side, X1] - sides[side, X0], sides[side, Y1] - sides[side, Y0]
-            out = JUST_OUTSIDE * sides[side, TURN] / math.sqrt(max(along_x**2 + along_y**2, 1e-300))
+            out = JUST_OUTSIDE * sides[side, TURN] / math.sqrt(max(square(along_x) + square(along_y), 1e-300))
             out_x, out_y = x - dx + along_y * out, y - dy - along_x * out
             depth = math.sqrt(dx * dx + dy * dy) + 1e-6 * math.sqrt(
-                (out_x - towards_x) ** 2 + (out_y - towards_y) ** 2
+                square(out_x - towards_x) + square(out_y - towards_y)
             )
             is_nearer = out != 0 and depth < least and not blocks(tiles, FEET, tile_of(out_x), tile_of(out_y))
             if is_nearer and not is_within(barriers, WITHIN_TALL, out_x, out_y):

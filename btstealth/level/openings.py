@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from btstealth.level import TALL, Barriers, Level, Tile, kernel
 from btstealth.level.barriers import NO_SIDE
-from btstealth.level.jit import light_kernel
+from btstealth.level.jit import light_kernel, square
 from btstealth.level.sight import first_crossing, tiles_clear
 from btstealth.level.tiles import STOPS_FEET, STOPS_SIGHT, Bytes
 
@@ -55,7 +55,7 @@ def _flood(
     """Rows of (x, y, steps out of view, parent row): the tiles in view, then the hidden ones by depth."""
     opaque, _, left, top = view
     row_at = np.full(walkable.shape, _UNVISITED)
-    rows = np.empty((walkable.size, 4), np.int64)
+    rows = np.empty((walkable.shape[0] * walkable.shape[1], 4), np.int64)
     rows[0, 0], rows[0, 1], rows[0, 2], rows[0, 3] = x, y, 0, 0
     row_at[y, x], count = 0, 1
     for hidden in (False, True):
@@ -70,7 +70,7 @@ def _flood(
                 if len(flips) and flips[top + rows[parent, 1], left + rows[parent, 0]] >> 2 * way & 1:
                     continue
                 if hidden or (
-                    math.hypot(next_x - x, next_y - y) <= reach
+                    math.sqrt(square(next_x - x) + square(next_y - y)) <= reach
                     and not opaque[next_y, next_x]
                     and _in_view(
                         view, float(left + x), float(top + y), float(left + next_x), float(top + next_y)

@@ -20,7 +20,7 @@ from btstealth.level.barriers import (
     rows_near,
     tile_of,
 )
-from btstealth.level.jit import light_kernel, subkernel
+from btstealth.level.jit import light_kernel, square, subkernel
 from btstealth.level.tiles import Bytes, Floats
 
 # What a line meets.
@@ -78,7 +78,7 @@ def _first_smoke(smoke: Floats, x0: float, y0: float, x1: float, y1: float) -> t
     dx, dy, least, met = x1 - x0, y1 - y0, math.inf, 0
     for cloud in range(len(smoke)):
         to_x, to_y = smoke[cloud, 0] - x0, smoke[cloud, 1] - y0
-        outside, ahead = to_x * to_x + to_y * to_y - smoke[cloud, 2] ** 2, to_x * dx + to_y * dy
+        outside, ahead = to_x * to_x + to_y * to_y - square(smoke[cloud, 2]), to_x * dx + to_y * dy
         share, depth = 0.0 if outside < 0 else math.inf, ahead * ahead - outside * (dx * dx + dy * dy)
         if outside >= 0 and ahead > 0 and depth > 0:
             share = outside / (ahead + math.sqrt(depth))
@@ -146,7 +146,7 @@ def line_clear(barriers: Barriers, heed: int, x0: float, y0: float, x1: float, y
 @light_kernel
 def cover_between(barriers: Barriers, eye_x: float, eye_y: float, x: float, y: float) -> float:
     """How far from someone crouched at (x, y) the low cover is that hides them from an eye, or infinity."""
-    distance = math.sqrt((eye_x - x) ** 2 + (eye_y - y) ** 2)
+    distance = math.sqrt(square(eye_x - x) + square(eye_y - y))
     part = min(CLOSE_BEHIND / max(distance, 1e-9), 1.0)
     what, share, _ = first_barrier(barriers, LOW, x, y, x + (eye_x - x) * part, y + (eye_y - y) * part)
     return share * part * distance if what != NOTHING and share < 1 else math.inf

@@ -37,11 +37,11 @@ def _entry(lane: Floats, x: float, y: float, radius: float, margin: float) -> fl
 
 
 @subkernel
-def _box(points: Floats, margin: float) -> tuple[float, float, float, float]:
+def _box(lane: Floats, margin: float) -> tuple[float, float, float, float]:
     left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
-    for row in range(len(points)):
-        left, right = min(left, points[row, 0]), max(right, points[row, 0])
-        top, bottom = min(top, points[row, 1]), max(bottom, points[row, 1])
+    for row in range(len(lane)):
+        left, right = min(left, lane[row, 2]), max(right, lane[row, 2])
+        top, bottom = min(top, lane[row, 3]), max(bottom, lane[row, 3])
     return left - margin, top - margin, right + margin, bottom + margin
 
 
@@ -49,7 +49,7 @@ def _box(points: Floats, margin: float) -> tuple[float, float, float, float]:
 def guards_in(bodies: Table, lane: Floats) -> NDArray[np.int64]:
     """The rows of the guards who stand in a lane, from its start to its end."""
     rows, places, count = np.empty(len(bodies), np.int64), np.empty(len(bodies)), 0
-    left, top, right, bottom = _box(lane[:, 2:], 4.0)
+    left, top, right, bottom = _box(lane, 4.0)
     for row in range(len(bodies)):
         body = bodies[row]
         if left < body.x < right and top < body.y < bottom and body.kind == GUARD and is_solid(body):

@@ -11,6 +11,7 @@ from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, Barriers, kernel, subkernel
 from btstealth.level.barriers import CELLS, FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
 from btstealth.level.collision import from_side
+from btstealth.level.jit import part
 
 # Body.signal
 ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
@@ -209,7 +210,7 @@ def move_bodies(
                         near[count] = other
                         count += 1
                     other = following[other]
-        _advance(bodies, near[:count], barriers, body, waypoints[row], dt, looking)
+        _advance(bodies, near[:count], barriers, body, part(waypoints, row), dt, looking)
         if body.signal:
             signalled[signals] = row
             signals += 1

@@ -16,7 +16,7 @@ from btstealth.level.barriers import (
     on_map,
     tile_of,
 )
-from btstealth.level.jit import light_kernel
+from btstealth.level.jit import light_kernel, square
 from btstealth.level.sight import first_crossing
 from btstealth.level.tiles import SOUND_LOSS, Bytes, Floats
 
@@ -44,7 +44,7 @@ def sounding_tile(barriers: Barriers, x: float, y: float) -> tuple[int, int]:
     best_x, best_y, least = own_x, own_y, math.inf
     for index in range(9):
         tile_x, tile_y = own_x + index % 3 - 1, own_y + index // 3 - 1
-        gap = (tile_x - x) ** 2 + (tile_y - y) ** 2
+        gap = square(tile_x - x) + square(tile_y - y)
         is_open = on_map(barriers[TILES], tile_x, tile_y) and (
             index == 4 or not barriers[TILES][tile_y, tile_x] & TALL
         )

@@ -13,7 +13,7 @@ from btstealth.level.barriers import FIXED, TILES, Barriers
 from btstealth.level.collision import body_clear
 from btstealth.level.grid.fitting import MOST_BENDS, ONWARD, find_spot, find_way
 from btstealth.level.grid.search import ANY_WAY, DIRECTIONS, SHAPED, WALL, plain_step, way_between
-from btstealth.level.jit import light_kernel, subkernel
+from btstealth.level.jit import light_kernel, square, subkernel
 from btstealth.level.tiles import Bits, Bytes, Floats, Ints
 
 BLOCK = 128  # tiles a side that are fitted at once
@@ -98,7 +98,7 @@ def tiles_under(barriers: Barriers, radius: float, closed: Ints, found: Ints) ->
             for dx in range(-reach, reach + 1):
                 room, spot_x, spot_y = find_spot(barriers, radius, float(x + dx), float(y + dy), True)
                 gap_x, gap_y = max(abs(spot_x - x) - 0.5, 0.0), max(abs(spot_y - y) - 0.5, 0.0)
-                if (dx == 0 and dy == 0) or (room and gap_x**2 + gap_y**2 < radius * radius - 1e-6):
+                if (dx == 0 and dy == 0) or (room and square(gap_x) + square(gap_y) < radius * radius - 1e-6):
                     found[count] = node + dy * stride + dx
                     count += 1
     return count

@@ -26,7 +26,7 @@ from btstealth.level.barriers import (
 )
 from btstealth.level.collision import TOUCH, body_clear, clearance
 from btstealth.level.grid.search import DIRECTIONS
-from btstealth.level.jit import light_kernel, subkernel
+from btstealth.level.jit import light_kernel, square, subkernel
 from btstealth.level.sight import line_clear
 from btstealth.level.tiles import Floats
 
@@ -60,7 +60,7 @@ def _push_out(
         if abs(step_x) + abs(step_y) < TOUCH:
             break
         # In a wedge, pushes that only just clear each wall would go on for ever.
-        scale = (radius + max(push - 2, 0) ** 2 * 0.002) / gap - 1
+        scale = (radius + square(max(push - 2, 0)) * 0.002) / gap - 1
         x = min(max(x + step_x * scale, centre_x - half), centre_x + half - INSIDE)
         y = min(max(y + step_y * scale, centre_y - half), centre_y + half - INSIDE)
     return False, x, y
@@ -105,7 +105,7 @@ def find_spot(
         fits, spot_x, spot_y = _push_out(barriers, radius, x + dx, y + dy, x, y, half)
         if not fits or not (for_tile or buried or line_clear(barriers, FIXED, x, y, spot_x, spot_y)):
             continue
-        cost = (spot_x - x) ** 2 + (spot_y - y) ** 2
+        cost = square(spot_x - x) + square(spot_y - y)
         # Where a thin wall divides a tile, the part that counts is the one that is not just a room's edge.
         can_divide = for_tile and radius < HALF_DIAGONAL
         if can_divide and _served_by_neighbour(barriers, radius, spot_x, spot_y, x, y):
@@ -186,7 +186,7 @@ def find_way(
         cost, x, y, least, nearest = nodes[here, COST], nodes[here, X], nodes[here, Y], math.inf, NO_WAY
         nodes[here, COST] = SETTLED
         for other in range(count):
-            through = cost + math.sqrt((nodes[other, X] - x) ** 2 + (nodes[other, Y] - y) ** 2)
+            through = cost + math.sqrt(square(nodes[other, X] - x) + square(nodes[other, Y] - y))
             if through < nodes[other, COST] and body_clear(
                 barriers, heed, nodes[other, X], nodes[other, Y], x, y, radius
             ):
@@ -205,7 +205,7 @@ def find_entry(barriers: Barriers, radius: float, x: float, y: float, nodes: Flo
     for index in range(9 if room else 0):
         tile_x, tile_y = own_x + (index + 1) % 3 - 1, own_y + (index // 3 + 1) % 3 - 1
         room, spot_x, spot_y = find_spot(barriers, radius, float(tile_x), float(tile_y), True)
-        cost = (spot_x - x) ** 2 + (spot_y - y) ** 2
+        cost = square(spot_x - x) + square(spot_y - y)
         if room and cost < least and find_way(barriers, FIXED, radius, x, y, spot_x, spot_y, nodes):
             best_x, best_y, least = tile_x, tile_y, cost
             if index == 0:

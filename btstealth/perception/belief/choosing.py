@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from btstealth.level import kernel
+from btstealth.level.jit import square
 from btstealth.level.tiles import Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, step_length
 
@@ -24,7 +25,7 @@ def walk_out(tiles: Ints, costs: Floats, ways: Ints, x: float, y: float) -> tupl
     """The nodes in the order a guard at (x, y) reaches them, with the node before each and its distance."""
     start, nearest = 0, math.inf
     for node in range(len(tiles)):
-        gap = (tiles[node, 0] - x) ** 2 + (tiles[node, 1] - y) ** 2
+        gap = square(tiles[node, 0] - x) + square(tiles[node, 1] - y)
         if gap < nearest:
             start, nearest = node, gap
     order, before = np.empty(len(tiles), np.int32), np.full(len(tiles), NOWHERE, np.int32)
@@ -54,12 +55,11 @@ def rates_of_return(
     goal: int,
 ) -> Floats:
     """For each node, the mass that a trip there promises for each tile walked."""
-    here = chances.copy()
+    here = np.copy(chances)
     for node in range(len(tiles)):
         for claim in range(len(claims)):
-            if (tiles[node, 0] - claims[claim, 0]) ** 2 + (
-                tiles[node, 1] - claims[claim, 1]
-            ) ** 2 < MATES_GROUND**2:
+            dx, dy = tiles[node, 0] - claims[claim, 0], tiles[node, 1] - claims[claim, 1]
+            if dx * dx + dy * dy < MATES_GROUND * MATES_GROUND:
                 here[node] *= LEFT_TO_MATE
     rates, gain = np.zeros(len(tiles)), np.zeros(len(tiles))
     for node in order:
@@ -79,7 +79,7 @@ def rates_of_return(
 @kernel
 def best_apart(scores: Floats, tiles: Ints, order: Ints, most: int) -> list[tuple[int, float]]:
     """The best nodes with their scores, each well away from any better. Ties go by `order`."""
-    found, rates = [], scores.copy()
+    found, rates = [], np.copy(scores)
     for _ in range(most):
         best, best_rate = NOWHERE, 0.0
         for node in order:

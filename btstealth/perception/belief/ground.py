@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from btstealth.geometry import Point, length
 from btstealth.level import Cell, Level, kernel, subkernel
-from btstealth.level.jit import light_kernel
+from btstealth.level.jit import light_kernel, square
 from btstealth.level.tiles import COVER, Bytes, Floats, Ints, Mask
 
 # The patch is bounded, so its cost does not grow with the map.
@@ -102,7 +102,7 @@ def _appeal(
         if 0 < costs[node] <= 3:
             dx, dy = x - tiles[0, 0], y - tiles[0, 1]
             ahead = (1 + (dx * heading_x + dy * heading_y) / max(length(dx, dy), 1.0)) / 2
-            on_course[node] = AGAINST_HEADING + (1 - AGAINST_HEADING) * ahead**2
+            on_course[node] = AGAINST_HEADING + (1 - AGAINST_HEADING) * square(ahead)
         walls = 0
         for way in range(LINK + 1):
             other = ways[node, way]
@@ -117,7 +117,7 @@ def _appeal(
 
 @kernel
 def _share_out(costs: Floats, ways: Ints, stops: Floats) -> tuple[Floats, Floats]:
-    passes, per_parent, parents = stops.copy(), np.zeros(len(costs)), np.empty(LINK + 1, np.int32)
+    passes, per_parent, parents = np.copy(stops), np.zeros(len(costs)), np.empty(LINK + 1, np.int32)
     for node in range(len(costs) - 1, 0, -1):
         count = 0
         for way in range(LINK + 1):

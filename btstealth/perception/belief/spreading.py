@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import Table
 from btstealth.geometry import length, turn_between
-from btstealth.level import FEET, kernel, line_clear
+from btstealth.level import FEET, kernel, line_clear, subkernel
 from btstealth.level.barriers import WITHIN_TALL, is_within
+from btstealth.level.jit import part
 from btstealth.level.tiles import CONCEALS, Floats, Ints
 from btstealth.perception.belief.ground import LINK, NOWHERE, leads_out, step_length
 from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, Optics, exposed, is_covered, look
@@ -30,6 +31,12 @@ SECTORS = 16
 Mass = NDArray[np.float32]
 
 
+@subkernel
+def _on(mass: Mass, node: int) -> float:
+    """All the mass on a node. Starting from 0.0 makes it a sum in float64."""
+    return float(0.0 + mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node])
+
+
 @kernel
 def spread(
     mass: Mass,
@@ -42,13 +49,13 @@ def spread(
     reach: float,
 ) -> None:
     """Move the mass on by `stride` tiles. `reach` is the farthest that the target can have gone so far."""
-    roaming, slipped, appeal_in_reach, total, count = mass[ROAMING].copy(), 0.0, 0.0, 0.0, 0
+    roaming, slipped, appeal_in_reach, total, count = np.copy(part(mass, ROAMING)), 0.0, 0.0, 0.0, 0
     while count < len(costs) and costs[count] <= reach:
         count += 1
     # Farthest first, so that nothing is moved twice.
     for node in range(count - 1, -1, -1):
         fleeing, wandering = mass[FLEEING, node], roaming[node]
-        total += fleeing + wandering + mass[HIDING, node]
+        total += _on(mass, node)
         restless = RESTLESS * mass[HIDING, node]
         stopping = fleeing * min(stride, 1.0) * stops[node] / passes[node]
         mass[FLEEING, node] -= stopping
@@ -100,7 +107,7 @@ def rule_out(mass: Mass, tiles: Ints, bodies: Table, row: int, optics: Optics, k
     eye, sectors, total = bodies[row], np.zeros(SECTORS), 0.0
     reach = max(eye.view_range, eye.near_range, 1.0)
     for node in range(len(tiles)):
-        here = mass[FLEEING, node] + mass[HIDING, node] + mass[ROAMING, node]
+        here = _on(mass, node)
         total += here
         x, y = float(tiles[node, 0]), float(tiles[node, 1])
         distance = length(x - eye.x, y - eye.y)

@@ -9,7 +9,7 @@ from btstealth.actors.bodies import GUARD, Table, is_up
 from btstealth.level import Door, Level, kernel
 from btstealth.level.barriers import BARRED, FIXED, Barriers
 from btstealth.level.collision import body_clear
-from btstealth.level.jit import with_fixed_types
+from btstealth.level.jit import part, with_fixed_types
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
 from btstealth.perception.hearing import Hearing
 from btstealth.testing.solver.problem import Problem
@@ -94,7 +94,7 @@ def _relax(moves: Moves, is_open: Mask, ticks: Floats, queue: Ints, is_queued: M
                     moves.ticks[WALK, way // 4],
                 )
             else:
-                link = moves.links[way - len(DIRECTIONS)]
+                link = part(moves.links, way - len(DIRECTIONS))
                 is_way, to_x, to_y, takes = link[0] == x and link[1] == y, link[2], link[3], link[4]
             if is_way and is_open[to_y, to_x] and ticks[y, x] + takes < ticks[to_y, to_x]:
                 ticks[to_y, to_x] = ticks[y, x] + takes

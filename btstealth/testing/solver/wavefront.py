@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from btstealth.actors.bodies import GUARD, Table, is_up
 from btstealth.actors.factions import is_trespassing
+from btstealth.geometry import length
 from btstealth.level import kernel, subkernel
 from btstealth.level.barriers import TILES, door_flags
+from btstealth.level.jit import part, square
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
 from btstealth.perception.sight import is_plain_target
 from btstealth.perception.visibility import IN_CONE, TOUCH_GAP, TOUCHING, Optics, look, look_at, viewpoint
@@ -153,8 +155,8 @@ def _may_cover(cone: Any, x: float, y: float, radius: float) -> bool:
     dx, dy, radius = x - cone[_X], y - cone[_Y], radius + 1e-6
     ahead, aside = dx * cone[_AHEAD_X] + dy * cone[_AHEAD_Y], abs(dx * cone[_AHEAD_Y] - dy * cone[_AHEAD_X])
     squared, outside = dx * dx + dy * dy, aside * cone[_COSINE] - ahead * cone[_SINE]
-    in_cone = (outside <= radius) & (squared <= (cone[_REACH] + radius) ** 2)
-    return bool(in_cone | (squared <= (cone[_NEAR] + radius) ** 2))
+    in_cone = (outside <= radius) & (squared <= square(cone[_REACH] + radius))
+    return bool(in_cone | (squared <= square(cone[_NEAR] + radius)))
 
 
 @subkernel
@@ -219,14 +221,14 @@ def _offer(
         offer, origin = offers[count], visits[parent]
         offer.x, offer.y, offer.leg, offer.pace = x, y, origin.leg, pace
         offer.parent, offer.departure, offer.watcher = parent, departure, NONE
-        offer.walked = origin.walked + math.hypot(x - origin.x, y - origin.y)
+        offer.walked = origin.walked + length(x - origin.x, y - origin.y)
     return count + 1
 
 
 @kernel
 def propose(front: Front, visits: Visits, offers: Visits, moves: Moves, tick: int, not_before: int) -> int:
     """List, tile by tile, each move that would start a visit now. Returns how many, fit or not."""
-    count, (_, height, width), pending = 0, front.pending.shape, front.pending.ravel()
+    count, (_, height, width), pending = 0, front.pending.shape, np.ravel(front.pending)
     for index in range(len(pending)):
         if not pending[index]:
             continue
@@ -241,7 +243,7 @@ def propose(front: Front, visits: Visits, offers: Visits, moves: Moves, tick: in
                     if parent != NONE:
                         count = _offer(offers, count, visits, parent, x, y, pace, departure)
     for link in range(len(moves.links)):
-        from_x, from_y, x, y, ticks = moves.links[link]
+        from_x, from_y, x, y, ticks = part(moves.links, link)
         for leg in range(len(front.latest) if front.seen[y, x] != tick else 0):
             # A climber stands at the foot until it appears at the head.
             parent = _visit_at(front, visits, leg, from_x, from_y, tick - 1)
@@ -256,7 +258,7 @@ def remember(history: History, eyes: Table, unfooled: Ints, scenery: Scenery, ti
     """Note this tick's guards, and the box round each that holds its cones in all the ticks that are kept."""
     now, cones, boxes = tick % len(history.eyes), history.cones, history.boxes
     for row in range(len(eyes)):
-        history.eyes[now, row] = eye = eyes[row]
+        history.eyes[now][row] = eye = eyes[row]
         cone = _cone_of(eye, scenery)
         for index in range(_CONE_SIZE):
             cones[now, row, index] = cone[index] if eye.kind == GUARD and is_up(eye) else math.nan
@@ -269,7 +271,7 @@ def remember(history: History, eyes: Table, unfooled: Ints, scenery: Scenery, ti
                 right, bottom = max(right, x + reach), max(bottom, y + reach)
         boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3] = left, top, right, bottom
     for row in unfooled:
-        history.eyes[now, row].disguise_range = math.inf
+        history.eyes[now][row].disguise_range = math.inf
 
 
 @subkernel
@@ -293,11 +295,10 @@ def _stopped_by(
         # Backwards, since a step that is noticed is mostly one that follows a cone too closely.
         for then in range(last, first - 1, -1):
             past, share = then % len(history.eyes), (then - offer.departure) / (tick - offer.departure)
-            is_near = _may_cover(
-                history.cones[past, row], from_x + (x - from_x) * share, from_y + (y - from_y) * share, slack
-            )
+            cone = part(history.cones, (past, row))
+            is_near = _may_cover(cone, from_x + (x - from_x) * share, from_y + (y - from_y) * share, slack)
             if is_near and _notices(
-                history.eyes[past, row], scenery, from_x, from_y, x, y, share, int(offer.pace)
+                history.eyes[past][row], scenery, from_x, from_y, x, y, share, int(offer.pace)
             ):
                 return row
     return NONE
