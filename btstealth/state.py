@@ -7,7 +7,9 @@ attribute that a save lacks keeps the value that the constructor gave it.
 
 import inspect
 from collections import ChainMap
+from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
 import msgspec
@@ -27,8 +29,8 @@ class Fields(dict[str, Any]):
 class _Layout(NamedTuple):
     values: type[msgspec.Struct]
     parts: list[str]
+    # Dotted paths, its parts' among them.
     shown: list[str]
-    showing_parts: list[str]
 
 
 class Stateful:
@@ -53,26 +55,36 @@ class Stateful:
 
     def show(self, fields: Fields) -> None:
         """Add what is shown, of this and of its parts."""
-        layout = self._layout()
-        for name in layout.shown:
-            fields[name] = getattr(self, name)
-        for name in layout.showing_parts:
-            getattr(self, name).show(fields)
+        names, read = self.shown()
+        fields.update(zip(names, read(self), strict=True))
+
+    @classmethod
+    @cache
+    def shown(cls) -> tuple[list[str], Callable[[Any], tuple[Any, ...]]]:
+        """The names of what is shown, and a function that reads their values."""
+        paths = cls._layout().shown
+        return [path.rpartition(".")[2] for path in paths], _reader(paths)
 
     @classmethod
     @cache
     def _layout(cls) -> _Layout:
-        values, parts, shown, showing = [], [], [], []
+        values, parts, shown = [], [], []
         hints = (inspect.get_annotations(owner) for owner in cls.__mro__ if issubclass(owner, Stateful))
         for name, hint in ChainMap(*hints).items():
             kind, *marks = get_args(hint) if get_origin(hint) is Annotated else (hint,)
             if isinstance(kind, type) and issubclass(kind, Stateful) and "saved" in marks:
                 parts.append(name)
-                showing += [name] * bool(kind._layout().shown or kind._layout().showing_parts)
+                shown += [f"{name}.{path}" for path in kind._layout().shown]
             elif "saved" in marks:
                 values.append((name, kind, msgspec.UNSET))
                 shown += [name] * ("shown" in marks)
-        return _Layout(msgspec.defstruct(cls.__name__, values), parts, shown, showing)
+        return _Layout(msgspec.defstruct(cls.__name__, values), parts, shown)
+
+
+def _reader(paths: list[str]) -> Callable[[Any], tuple[Any, ...]]:
+    if len(paths) > 1:
+        return attrgetter(*paths)
+    return lambda owner: tuple([attrgetter(path)(owner) for path in paths])
 
 
 def capture_board(board: dict[str, Any], owner: str) -> Document:

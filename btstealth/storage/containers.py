@@ -28,8 +28,8 @@ class Container(NamedTuple):
     def header(self) -> bytes:
         return self.signature + self.version.to_bytes(2, "little")
 
-    def body_of(self, data: bytes) -> bytes:
-        """What follows the header, or an `InputError` if this version cannot read it."""
+    def split(self, data: bytes) -> tuple[int, bytes]:
+        """A file's version and what follows it, or an `InputError` if this version cannot read it."""
         signature, size = self.signature, len(self.header)
         for other in (SAVE, RECORDING):
             if other is not self and data.startswith(other.signature):
@@ -42,11 +42,11 @@ class Container(NamedTuple):
             raise InputError(
                 f"it is from a newer btstealth (format {version}; this one reads up to {self.version})"
             )
-        return data[size:]
+        return version, data[size:]
 
 
 SAVE = Container("save", 2, "btstealth.restore")
-RECORDING = Container("recording", 2, "btstealth.Recording")
+RECORDING = Container("recording", 3, "btstealth.Recording")
 
 
 def decompress(data: bytes) -> bytes:

@@ -3,7 +3,6 @@
 Whatever a system declares as `Shown` is here under its own name, or else in `state`.
 """
 
-import marshal
 import math
 import reprlib
 from collections.abc import Mapping
@@ -33,7 +32,6 @@ from btstealth.state import Document
 
 # A blackboard value is shown down to this depth and up to this many items.
 DEEPEST, MOST_ITEMS = 6, 200
-BOARDS_KEPT, LARGEST_KEPT = 1024, 4096
 
 
 class TreeFrame(Struct, omit_defaults=True):
@@ -172,7 +170,9 @@ def _sorted_out(fields: Document, kind: type[Struct]) -> Document:
 def shown(value: Any, depth: int = DEEPEST) -> Any:
     """A copy of a blackboard value for display, made only of what JSON holds."""
     kind = type(value)
-    if kind is str or kind is bool or value is None:
+    if kind is str:
+        return _text(value)
+    if kind is bool or value is None:
         return value
     if kind is float:
         return value if math.isfinite(value) else repr(value)
@@ -181,29 +181,18 @@ def shown(value: Any, depth: int = DEEPEST) -> Any:
     if depth and (kind is list or kind is tuple) and len(value) <= MOST_ITEMS:
         return [shown(item, depth - 1) for item in value]
     if depth and kind is dict and len(value) <= MOST_ITEMS:
-        return {str(key): shown(item, depth - 1) for key, item in value.items()}
-    return _BRIEF.repr(value)
+        return {_text(key): shown(item, depth - 1) for key, item in value.items()}
+    return _text(_BRIEF.repr(value))
 
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxother = 120
 
 
-_shown_boards: dict[bytes, dict[str, Any]] = {}
-
-
 def shown_board(board: Mapping[str, Any]) -> dict[str, Any]:
-    """Most boards are as they were a tick ago, and their bytes tell that sooner than a copy is made."""
-    if not board:
-        return {}
-    try:
-        content = marshal.dumps(board)  # type: ignore[arg-type]
-    except ValueError:
-        content = b""
-    if not content or (copied := _shown_boards.get(content)) is None:
-        if len(_shown_boards) > BOARDS_KEPT:
-            _shown_boards.clear()
-        copied = {str(key): shown(value) for key, value in board.items()}
-        if len(content) < LARGEST_KEPT:
-            _shown_boards[content] = copied
-    return copied
+    return {_text(key): shown(value) for key, value in board.items()}
+
+
+def _text(value: object) -> str:
+    """Text that a file can hold."""
+    return text if (text := str(value)).isascii() else text.encode(errors="backslashreplace").decode()

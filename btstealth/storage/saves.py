@@ -26,7 +26,7 @@ def pack(save: Save) -> bytes:
 
 def unpack(data: bytes) -> Save:
     try:
-        return msgspec.msgpack.decode(decompress(SAVE.body_of(data)), type=Save)
+        return msgspec.msgpack.decode(decompress(SAVE.split(data)[1]), type=Save)
     except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
         raise InputError(f"it is damaged: {error}") from None
 

@@ -18,16 +18,12 @@ from btstealth.guard.library import library_with
 from btstealth.level import Level
 from btstealth.perception.smoke import Cloud, show_smoke
 from btstealth.storage.containers import MALFORMED, RECORDING
-from btstealth.storage.frames import Frame
+from btstealth.storage.frames import Frame, as_frame
 from btstealth.storage.recording.blocks import Blocks
+from btstealth.storage.recording.comparing import first_difference
 from btstealth.storage.recording.layout import RULES, Block, BlockKind, Inputs, Keyframe, Timeline, Trees
-from btstealth.storage.recording.packing import (
-    door_states,
-    first_difference,
-    guard_lines,
-    unflatten,
-)
 from btstealth.storage.settings import Settings
+from btstealth.storage.stills import door_states
 from btstealth.tree import Library, Source, as_sources, from_plain
 from btstealth.validation import amount, as_path, expect
 from btstealth.world.decision_log import actor, describe
@@ -128,30 +124,39 @@ class Recording:
             return is_new or self._blocks.take(data)
 
     def frame(self, tick: int) -> Frame:
-        """A tick as it was recorded, with numbers rounded to about a thousandth."""
+        """A tick as it was recorded, with poses rounded to a thousandth of a tile and a tenth of a degree."""
         self._check(tick)
         with self._reading():
-            doors = list(self._blocks.edited_level(tick).doors)
+            document = self._blocks.document(tick)
+            tiles = self._blocks.edited_level(tick).doors
+            doors = dict(zip(tiles, door_states(document["doors"]), strict=True))
+            # Guards looked from where the tick before had left them.
+            earlier = self._blocks.document(max(tick - 1, self.first_tick))["guards"]
+            for name, guard in document["guards"].items():
+                guard["eye"] = dict(earlier.get(name, guard))
             events = [event for _, event in self.events(tick, tick)]
-            before, flat = self._blocks.flat(max(tick - 1, self.first_tick)), self._blocks.flat(tick)
-            return unflatten(flat, before, tick, self.time_of(tick), doors, events)
+            return as_frame(document, tick, self.time_of(tick), doors, events)
 
     def guard_lines(self, tick: int) -> dict[str, dict[str, Any]]:
         """Each guard's `pos`, `facing`, `orders` and `active`, as in a trace line. Quicker than `frame`."""
         self._check(tick)
         with self._reading():
-            return guard_lines(self._blocks.flat(tick))
+            return {
+                name: {"pos": [*it["pos"]], "facing": it["facing"]}
+                | {"orders": [*map(str, it["orders"])], "active": str(it["active"])}
+                for name, it in self._blocks.document(tick)["guards"].items()
+            }
 
     def level_at(self, tick: int) -> Level:
         """The level after a tick, with doors and smoke. It is for reading; the next call may change it."""
         self._check(tick)
         with self._reading():
-            level = self._blocks.edited_level(tick)
-            states = door_states(self._blocks.flat(tick))
+            level, document = self._blocks.edited_level(tick), self._blocks.document(tick)
+            states = door_states(document["doors"])
             for (tile, state), wanted in zip(list(level.doors.items()), states, strict=True):
                 if state != wanted:
                     level.set_door(tile, wanted)
-            show_smoke(level, msgspec.convert(self._blocks.flat(tick).document.get("smoke", []), list[Cloud]))
+            show_smoke(level, msgspec.convert(document.get("smoke", []), list[Cloud]))
             return level
 
     def outlines(self, tick: int) -> dict[str, list[dict[str, Any]]]:
@@ -299,6 +304,4 @@ class Recording:
             )
             return f"recorded: {was or 'no event'}. Now: {now or 'no event'}"
         with self._reading():
-            return first_difference(
-                self._blocks.flat(world.tick), show_world(world.simulation), world.level.doors
-            )
+            return first_difference(self._blocks.document(world.tick), show_world(world.simulation))

@@ -1,6 +1,6 @@
 """A tick as it is shown: in full as a frame, and in brief as a trace line."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import Any
 
 import msgspec
@@ -9,14 +9,12 @@ from btstealth.actors.bodies import is_up
 from btstealth.actors.profile import Profile
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
-from btstealth.state import Fields
-from btstealth.storage.frames import Frame, GuardFrame, TreeFrame, as_frame, shown_board
+from btstealth.state import Document, Fields
+from btstealth.storage.frames import Frame, GuardFrame, as_frame, shown_board
+from btstealth.storage.stills import ShownTrees, Still, door_digits, set_poses
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
 
-# The tick since which a guard has slept, its orders' names, its active node, its brain and its orders.
-ShownTrees = tuple[int | None, list[str], str, Any, Any]
-KeptTrees = dict[str, ShownTrees]
 _PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
 
 
@@ -30,86 +28,70 @@ def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame
     return as_frame(document, clock.tick, clock.now, world.level.doors.copy(), events.copy())
 
 
-def show_world(
-    world: Simulation, detail: Container[str] | None = None, kept: KeptTrees | None = None
-) -> Fields:
-    """All that is shown but doors and events. It is not a copy.
+def show_world(world: Simulation, detail: Container[str] | None = None) -> Document:
+    """All that is shown but events. It is not a copy."""
+    poses: list[float] = []
 
-    One who asks after every tick passes the same `kept`, to save looking through sleeping guards' trees.
-    """
+    def trees(guard: Guard) -> ShownTrees:
+        return show_trees(guard, settled_fields(guard, detail is None or guard.name in detail))
+
+    still = take_still(world, trees, poses)
+    set_poses(document := still.document(), poses)
+    return document
+
+
+def take_still(world: Simulation, trees: Callable[[Guard], ShownTrees], poses: list[float]) -> Still:
+    """It is not a copy. Each character's x, y and facing are added to `poses`."""
+    guards, (columns, read) = [], Guard.shown()
+    for guard in world.guards.values():
+        legs = guard.locomotion
+        body, points = legs.body, legs.course.points
+        poses += body.x, body.y, body.facing
+        route = points[body.cursor :] if points and (legs.travelling or legs.aside) else []
+        guards.append((trees(guard), route, body.reach, read(guard)))
     fields = Fields(
-        guards={
-            name: _show_guard(it, detail is None or name in detail, kept) for name, it in world.guards.items()
-        },
-        intruders={name: _show_intruder(it) for name, it in world.intruders.items()},
+        intruders={name: _show_intruder(it, poses) for name, it in world.intruders.items()},
         squads={name: shown_board(board) for name, board in world.perception.squads.boards.items()},
         lamps=list(world.perception.lamps.by_tile.values()),
+        doors=door_digits(world.level.doors),
     )
     world.show(fields)
+    return Still(fields, columns, guards)
+
+
+def show_trees(guard: Guard, settled: object) -> ShownTrees:
+    node = guard.orders.children[-1].active_node()
+    return settled, guard.root.brain.active_node().row, node.row, node.active_path
+
+
+def settled_fields(guard: Guard, in_detail: bool = True) -> Document:
+    """What is shown of a guard and seldom changes."""
+    profile, orders, brain = guard.profile, guard.orders, guard.root.brain
+    fields: Document = {name: getattr(profile, name) for name in _PROFILE_SHOWN}
+    fields.update(name=guard.name, squad=guard.squad, faction=guard.faction, orders=orders.names, detail=None)
+    fields["down"] = not is_up(guard.locomotion.body)
+    if in_detail:
+        stack = [
+            Fields(name=it.name, node=it.active_row(), blackboard=shown_board(it.blackboard)) for it in orders
+        ]
+        for shown, order in zip(stack, orders, strict=True):
+            shown.update(args=shown_board(order.args), cause=order.cause, priority=order.priority)
+        fields["detail"] = Fields(
+            brain=Fields(name=brain.name, blackboard=shown_board(brain.blackboard)),
+            orders=stack,
+            blackboard=shown_board(guard.context.guard_board),
+            locked_doors=list(guard.memory.locked_doors),
+        )
     return fields
 
 
-def _show_guard(guard: Guard, in_detail: bool, kept: KeptTrees | None) -> Fields:
-    body, profile = guard.locomotion.body, guard.profile
-    _, orders, active, brain, stack = _trees(guard, in_detail, kept)
-    board, locked = shown_board(guard.context.guard_board), list(guard.memory.locked_doors)
-    fields = Fields(
-        pos=(body.x, body.y),
-        facing=body.facing,
-        reach=body.reach,
-        squad=guard.squad,
-        down=not is_up(body),
-        faction=guard.faction,
-        fixed=profile.fixed,
-        orders=orders,
-        active=active,
-        route=guard.route[1:],
-        detail=Fields(brain=brain, orders=stack, blackboard=board, locked_doors=locked)
-        if in_detail
-        else None,
-    )
-    for name in _PROFILE_SHOWN:
-        fields[name] = getattr(profile, name)
-    guard.show(fields)
-    fields["memory"] = fields.pop("targets")
-    return fields
-
-
-def _show_intruder(intruder: Intruder) -> Fields:
+def _show_intruder(intruder: Intruder, poses: list[float]) -> Fields:
     body = intruder.actor.body
-    fields = Fields(pos=intruder.position, facing=body.facing, radius=body.radius, caught=intruder.caught)
-    fields.update(faction=intruder.faction, visibility=intruder.visibility, crouched=intruder.crouched)
+    poses += body.x, body.y, body.facing
+    fields = Fields(radius=body.radius, caught=intruder.caught, faction=intruder.faction)
+    fields.update(visibility=intruder.visibility, crouched=intruder.crouched)
     intruder.show(fields)
     return fields
-
-
-def _trees(guard: Guard, in_detail: bool, kept: KeptTrees | None) -> ShownTrees:
-    legs = guard.locomotion
-    asleep_since = legs.held_since if legs.holding and guard.context.rests_until else None
-    if kept and asleep_since is not None and (trees := kept.get(guard.name)) and trees[0] == asleep_since:
-        return trees
-    frames: list[Any] = _tree_frames(guard) if in_detail else [None]
-    frames = frames if kept is None else msgspec.to_builtins(frames)
-    trees = asleep_since, guard.orders.names, guard.active, frames[0], frames[1:]
-    if kept is not None:
-        kept[guard.name] = trees
-    return trees
-
-
-def _tree_frames(guard: Guard) -> list[TreeFrame]:
-    orders = [
-        TreeFrame(
-            it.name,
-            it.active_row(),
-            shown_board(it.blackboard),
-            shown_board(it.args),
-            it.cause,
-            it.priority,
-        )
-        for it in guard.orders
-    ]
-    brain = guard.root.brain
-    return [TreeFrame(brain.name, brain.active_row(), shown_board(brain.blackboard)), *orders]
 
 
 def trace_line(world: Simulation) -> dict[str, Any]:

@@ -9,14 +9,14 @@ import subprocess
 import sys
 import zlib
 
-import msgspec
 import pytest
+from msgspec.msgpack import decode, encode
 from testing.games import SAMPLES, hall, record_sample
 
 from btstealth import InputError
 from btstealth.storage.containers import RECORDING, SAVE
 from btstealth.storage.recording import layout as recording_format
-from btstealth.storage.recording.layout import BlockKind
+from btstealth.storage.recording.layout import BlockKind, compress, decompress
 from btstealth.world.replay import Recording, is_recording
 
 
@@ -164,6 +164,15 @@ def spoilt(value, dice):
     return value
 
 
+def spoilt_frames(frames, dice):
+    if dice.random() < 0.3:
+        return frames | {"tracks": compress(encode(spoilt(decode(decompress(frames["tracks"])), dice)))}
+    if not frames["whole"]:
+        return spoilt(frames, dice)
+    stills = [encode(spoilt(decode(it), dice)) for it in decode(decompress(frames["stills"]))]
+    return frames | {"stills": compress(encode(stills))}
+
+
 def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, path):
     blocks, dice, refused = (
         recording_format.split_blocks(good[len(RECORDING.header) :])[0],
@@ -172,9 +181,11 @@ def test_wrong_content_under_a_right_checksum_is_only_ever_an_input_error(good, 
     )
     for _ in range(int(os.environ.get("BTSTEALTH_FUZZ", 100))):
         chosen = dice.choice(blocks)
-        codec = msgspec.json if chosen.kind == BlockKind.FRAMES else msgspec.msgpack
-        document = spoilt(codec.decode(zlib.decompress(chosen.payload)), dice)
-        wrong = chosen._replace(payload=zlib.compress(codec.encode(document)))
+        document = decode(zlib.decompress(chosen.payload))
+        document = (
+            spoilt_frames(document, dice) if chosen.kind == BlockKind.FRAMES else spoilt(document, dice)
+        )
+        wrong = chosen._replace(payload=zlib.compress(encode(document)))
         if dice.random() < 0.15:
             wrong = chosen._replace(**{dice.choice(["first", "last"]): dice.choice([-5, 33, 2**40])})
         path.write_bytes(

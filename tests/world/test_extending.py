@@ -6,8 +6,9 @@ from testing.games import hall
 
 import btstealth
 from btstealth import InputError, Recording
+from btstealth.guard.guard import Guard
 from btstealth.perception.memory import Memory
-from btstealth.state import Shown
+from btstealth.state import Saved, Shown
 
 PYTHON = """
 import btstealth
@@ -87,7 +88,12 @@ def test_a_new_field_needs_no_migration_and_makes_no_recording_diverge(tmp_path,
     class LaterMemory(Memory):
         boredom: Shown[float] = 0.5
 
+    class LaterGuard(Guard):
+        memory: Saved[LaterMemory]
+
     monkeypatch.setattr("btstealth.guard.guard.Memory", LaterMemory)
+    for module in ("simulation", "showing"):
+        monkeypatch.setattr(f"btstealth.world.{module}.Guard", LaterGuard)
     Recording(tmp_path / "run.rec").verify()
     later = btstealth.restore(save)
     assert later.guards["hall"].memory.boredom == 0.5

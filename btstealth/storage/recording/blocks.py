@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from btstealth.errors import InputError
 from btstealth.level import Level
+from btstealth.state import Document
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.recording import layout
-from btstealth.storage.recording.layout import Block, BlockKind, Edits, Frames, Keyframe, Start
-from btstealth.storage.recording.packing import Flat, unpack_frames
+from btstealth.storage.recording.layout import Block, BlockKind, Edits, Frames, Keyframe, PatchedFrames, Start
+from btstealth.storage.recording.packing import Unpacked
+from btstealth.storage.stills import set_poses
 
 Value = TypeVar("Value")
 _FIRST, _LAST = attrgetter("first"), attrgetter("last")
@@ -20,7 +22,8 @@ _KEPT = 32
 
 class Blocks:
     def __init__(self, data: bytes) -> None:
-        body = RECORDING.body_of(data)
+        version, body = RECORDING.split(data)
+        self._frames: type[Frames | PatchedFrames] = Frames if version >= 3 else PatchedFrames
         self.of_kind: dict[int, list[Block]] = {kind: [] for kind in BlockKind}
         # How much of the file has been taken in, the last of those bytes, and whether what follows is bad.
         self.size, self.ending, self.damaged = len(RECORDING.header), data[: len(RECORDING.header)], False
@@ -63,20 +66,25 @@ class Blocks:
     def read(self, block: Block, document: type[Value]) -> Value:
         return self._keep(block, document, lambda: block.read(document))
 
-    def flat(self, tick: int) -> Flat:
-        """Patches are applied from the last frame that is whole, or that is still at hand."""
-        blocks, end = self.of_kind[BlockKind.FRAMES], self._index(BlockKind.FRAMES, tick)
-        unread: list[Frames] = []
-        flats: list[Flat] = []
-        for index in range(end, -1, -1):
-            if flats := self._kept.get((blocks[index], Flat), []):
-                break
-            unread.append(blocks[index].read(Frames))
-            if unread[-1].whole:
-                break
-        for frames in reversed(unread):
-            flats = unpack_frames(frames, flats[-1] if flats else None)
-        return self._keep(blocks[end], Flat, lambda: flats)[tick - blocks[end].first]
+    def document(self, tick: int) -> Document:
+        """A copy of what a tick shows."""
+        end = self._index(BlockKind.FRAMES, tick)
+        block = self.of_kind[BlockKind.FRAMES][end]
+        unpacked = self._keep(block, Unpacked, lambda: self._unpack(end))
+        document = unpacked.document(tick - block.first)
+        set_poses(document, self._keep(block, "poses", unpacked.poses)[tick - block.first])
+        return document
+
+    def _unpack(self, end: int) -> Unpacked:
+        """Blocks are unpacked from the last that is whole, or that is still at hand."""
+        blocks = self.of_kind[BlockKind.FRAMES]
+        chain, before = [blocks[end].read(self._frames)], None
+        while end and not chain[-1].whole and not (before := self._kept.get((blocks[end - 1], Unpacked))):
+            end -= 1
+            chain.append(blocks[end].read(self._frames))
+        for frames in reversed(chain):
+            before = unpacked = Unpacked.of(frames, before)
+        return unpacked
 
     def state(self, tick: int) -> bytes:
         """What the keyframe at a tick holds, for `rebuild`."""
@@ -87,7 +95,7 @@ class Blocks:
             chain.append(self.read(blocks[index], Keyframe))
         state = b""
         for keyframe in reversed(chain):
-            state = layout.unpack_state(keyframe.state, state)
+            state = layout.decompress(keyframe.state, state)
         return state
 
     def edited_level(self, tick: int) -> Level:

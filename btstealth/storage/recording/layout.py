@@ -54,7 +54,7 @@ class Trees(Struct):
 class Keyframe(Struct):
     """The world after a tick, before the game's next inputs."""
 
-    # From `pack_state`; against the keyframe before it, unless this one is `whole`.
+    # Compressed against the keyframe before it, unless this one is `whole`.
     state: bytes
     whole: bool
     level_versions: tuple[int, int]
@@ -77,12 +77,21 @@ Edits = list[tuple[int, dict[str, Any]]]
 
 
 class Frames(Struct):
-    """A run of frames with the same characters. Held as JSON, since rounded numbers are short there."""
+    """A run of ticks with as many characters."""
+
+    # Their encoded stills, compressed against the last of the block before, unless this one is `whole`.
+    stills: bytes
+    whole: bool
+    # Compressed: each character's x, y and facing over the ticks, as the differences of their differences.
+    tracks: bytes
+
+
+class PatchedFrames(Struct):
+    """What the first two formats have instead, as JSON."""
 
     # For each tick, how it differs from the one before; or from nothing, at the start of a `whole` block.
     patches: list[dict[str, Any]]
     whole: bool
-    # Each character's x, y and facing over the ticks, as the differences of their differences.
     tracks: list[list[int]]
 
 
@@ -94,7 +103,7 @@ class Block(NamedTuple):
 
     def read(self, kind: type[Content]) -> Content:
         content = containers.decompress(self.payload)
-        decode: Any = msgspec.json.decode if kind is Frames else msgspec.msgpack.decode
+        decode: Any = msgspec.json.decode if kind is PatchedFrames else msgspec.msgpack.decode
         document: Content = decode(content, type=kind)
         return document
 
@@ -104,19 +113,19 @@ class Block(NamedTuple):
 
 
 def pack(kind: BlockKind, first: int, last: int, document: object) -> bytes:
-    content = msgspec.json.encode(document) if kind is BlockKind.FRAMES else msgspec.msgpack.encode(document)
-    return Block(kind, first, last, zlib.compress(content)).to_bytes()
+    level = 0 if isinstance(document, Frames | Keyframe) else 6  # those are compressed already
+    return Block(kind, first, last, zlib.compress(msgspec.msgpack.encode(document), level)).to_bytes()
 
 
-def pack_state(state: bytes, before: bytes) -> bytes:
-    """Most of a state is in the one before, and hunters carry copies of one map; zlib sees neither."""
-    return zstandard.ZstdCompressor(5, _as_dictionary(before)).compress(state)
+def compress(content: bytes, before: bytes = b"") -> bytes:
+    """Most of a state or a still is in the one before, which is too far back for zlib to see."""
+    return zstandard.ZstdCompressor(3, _as_dictionary(before)).compress(content)
 
 
-def unpack_state(packed: bytes, before: bytes) -> bytes:
+def decompress(packed: bytes, before: bytes = b"") -> bytes:
     try:
         if not 0 <= zstandard.frame_content_size(packed) <= containers.MAX_DECOMPRESSED:
-            raise ValueError("a keyframe is too large")
+            raise ValueError("a block is too large")
         return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(packed)
     except zstandard.ZstdError as error:
         raise ValueError(error) from None

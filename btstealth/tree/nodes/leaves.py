@@ -287,12 +287,11 @@ class _ClassNode(_LeafNode):
     def get_state(self, tree: TreeState) -> dict[str, Any]:
         if (leaf := tree.slots[self.slot["leaf"]]) is None:
             return {}
-        constants = self.blueprint.constants
-        return {
-            name: value
-            for name, value in vars(leaf).items()
-            if name not in constants or not is_same(value, constants[name])
-        }
+        state = vars(leaf).copy()
+        for name, constant in self.blueprint.constants.items():
+            if name in state and (state[name] is constant or is_same(state[name], constant)):
+                del state[name]
+        return state
 
     def needed_state(self) -> set[str]:
         """The attributes without a default that `enter` sets, itself or through other methods."""

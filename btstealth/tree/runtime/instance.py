@@ -19,7 +19,7 @@ from . import hot_reload, saving
 from .behaviours import Composite, NodeView, holding_results, view_of
 from .code import Tick
 from .context import Clock, Context, Observer, Random
-from .node import CompiledNode
+from .node import NO_CHILD, CompiledNode
 from .plain import one_graph
 from .program import NodeMaker, Program
 from .state import TreeState, Variant
@@ -192,19 +192,31 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         """A behaviour for each row of the tree's outline."""
         return list(map(self.view, range(self._node.end)))
 
-    def _active_nodes(self) -> list[CompiledNode]:
-        nodes = [node := self._node]
-        while node.children and (child := node.current_child(self)):
-            nodes.append(node := child)
-        return nodes
+    def active_node(self) -> CompiledNode:
+        """The node at which the last tick ended: `current_child` all the way down, for a recorder's pace."""
+        slots, ways = self.slots, self.tree.program.ways_down
+        node, row, current, below = ways[0]
+        while below:
+            if current:
+                if slots[row] is INVALID or slots[current] == NO_CHILD:
+                    break
+                row = below[slots[current]]
+            else:
+                for row in below:
+                    if slots[row] is not INVALID:
+                        break
+                else:
+                    break
+            node, row, current, below = ways[row]
+        return node
 
     def active_row(self) -> int:
         """The row, in the tree's outline, of the node at which the last tick ended."""
-        return self._active_nodes()[-1].row
+        return self.active_node().row
 
     def active_path(self) -> str:
         """The names down to that node, such as "pursue/move_to", without unnamed nodes on the way."""
-        return self._active_nodes()[-1].active_path
+        return self.active_node().active_path
 
     def abort(self) -> None:
         """Give every running node its exit. The next tick starts from the top."""

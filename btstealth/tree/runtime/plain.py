@@ -18,7 +18,7 @@ TAG = "$"
 # The prefix under which Python files given as sources are in `sys.modules`.
 TREE_MODULES = "btstealth_trees."
 _SCALARS = frozenset({type(None), bool, float, str})
-_TEXT = frozenset({str})
+_NESTED = frozenset({list, dict})
 _COLLECTIONS: dict[str, Any] = {
     kind.__name__: kind for kind in (tuple, set, frozenset, collections.Counter, collections.OrderedDict)
 }
@@ -34,12 +34,14 @@ class _ObjectGraph:
     """The objects met so far in one save."""
 
     def __init__(self) -> None:
-        # Each value is held beside its number, so that its `id` is not used again.
-        self.numbers: dict[int, tuple[int, Any]] = {}
+        # Each value is held beside its plain form, so that its `id` is not used again.
+        self.encoded: dict[int, tuple[Any, Any]] = {}
         self.decoded: dict[int, Any] = {}
 
 
 _graph: contextvars.ContextVar[_ObjectGraph | None] = contextvars.ContextVar("graph", default=None)
+
+_JOINING = contextlib.nullcontext()
 
 
 class _Using:
@@ -59,7 +61,7 @@ def one_graph() -> contextlib.AbstractContextManager[None]:
     Encode everything of one save in one block, and decode it in one, in any order. An inner block joins
     the outer one. Each mention of an object holds all of it, so any value can also be decoded alone.
     """
-    return _Using(_graph.get() or _ObjectGraph())
+    return _JOINING if _graph.get() else _Using(_ObjectGraph())
 
 
 def to_plain(value: Any) -> Any:
@@ -86,13 +88,23 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in _SCALARS:
         return value
-    plain = _encode_contents(value)
-    if kind is tuple or kind is int or (graph := _graph.get()) is None:
-        return plain
-    if kind is not dict and kind is not list and not _is_mutable(value):
-        return plain
-    number, _ = graph.numbers.setdefault(id(value), (len(graph.numbers), value))
-    return {TAG: "object", "value": plain, "id": number}
+    if kind is tuple:
+        return {TAG: "tuple", "value": _encode_items(value)}
+    if kind is int:
+        return value if -(2**63) <= value < 2**64 else _tagged("int", hex(value))
+    if (graph := _graph.get()) is None or (kind is not dict and kind is not list and not _is_mutable(value)):
+        return _encode_contents(value)
+    if (met := graph.encoded.get(id(value))) is None:
+        plain = {TAG: "object", "value": _encode_contents(value), "id": len(graph.encoded)}
+        met = graph.encoded[id(value)] = plain, value
+    return met[0]
+
+
+def _encode_items(items: Iterable[Any]) -> list[Any]:
+    plain = []
+    for item in items:
+        plain.append(item if type(item) in _SCALARS else _encode(item))
+    return plain
 
 
 def _is_mutable(value: Any) -> bool:
@@ -103,24 +115,23 @@ def _is_mutable(value: Any) -> bool:
 
 def _encode_contents(value: Any) -> Any:
     kind = type(value)
-    if kind is int:
-        return value if -(2**63) <= value < 2**64 else _tagged("int", hex(value))
-    if kind is list:
-        return value.copy() if _SCALARS.issuperset(map(type, value)) else [_encode(item) for item in value]
-    if kind is tuple:
-        return {TAG: "tuple", "value": _encode_contents(list(value))}
     if kind is dict or kind is Blackboard:
-        if TAG not in value and _TEXT.issuperset(map(type, value)):
-            return {key: _encode(item) for key, item in value.items()}
-        return _tagged("dict", [[_encode(key), _encode(item)] for key, item in value.items()])
+        plain = {}
+        for key, item in value.items():
+            if type(key) is not str or key == TAG:
+                return _tagged("dict", [_encode_items(pair) for pair in value.items()])
+            plain[key] = item if type(item) in _SCALARS else _encode(item)
+        return plain
+    if kind is list:
+        return _encode_items(value)
     if kind is set or kind is frozenset:
         with _Using(None):
             ordered = sorted(value, key=lambda item: repr(_encode(item)))
-        return _tagged(kind.__name__, [_encode(item) for item in ordered])
+        return _tagged(kind.__name__, _encode_items(ordered))
     if kind is bytes:
         return _tagged("bytes", value.hex())
     if kind is collections.deque:
-        return _tagged("deque", [_encode(item) for item in value], limit=value.maxlen)
+        return _tagged("deque", _encode_items(value), limit=value.maxlen)
     if kind is collections.Counter or kind is collections.OrderedDict:
         return _tagged(kind.__name__, _encode_contents(dict(value)))
     if kind is collections.defaultdict and value.default_factory in _FACTORIES.values():
@@ -141,7 +152,7 @@ def _encode_object(value: Any) -> Any:
         if isinstance(value, enum.Enum):
             return _tagged("enum", _encode(value.value), of=name)
         if _is_named_tuple(kind):
-            return _tagged("namedtuple", [_encode(item) for item in value], of=name)
+            return _tagged("namedtuple", _encode_items(value), of=name)
         if dataclasses.is_dataclass(kind):
             state = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
             return _tagged("dataclass", _encode_contents(state | getattr(value, "__dict__", {})), of=name)
@@ -163,18 +174,28 @@ def from_plain(data: Any) -> Any:
 
 def _decode(data: Any) -> Any:
     if type(data) is list:
-        return data.copy() if _SCALARS.issuperset(map(type, data)) else [_decode(item) for item in data]
+        items = []
+        for item in data:
+            items.append(_decode(item) if type(item) in _NESTED else item)
+        return items
     if type(data) is not dict:
         return data
     if TAG not in data:
-        return {key: _decode(item) for key, item in data.items()}
-    tag, value = data[TAG], _decode(data["value"])
-    if tag == "object":
-        graph = _graph.get()
-        return value if graph is None else graph.decoded.setdefault(data["id"], value)
+        value = data.copy()
+        for key, item in data.items():
+            if type(item) in _NESTED:
+                value[key] = _decode(item)
+        return value
+    if (tag := data[TAG]) == "object" and (graph := _graph.get()):
+        if data["id"] not in graph.decoded:
+            graph.decoded[data["id"]] = _decode(data["value"])
+        return graph.decoded[data["id"]]
+    value = _decode(data["value"])
     if tag in _COLLECTIONS:
         return _COLLECTIONS[tag](value)
     match tag:
+        case "object":
+            return value
         case "dict":
             return dict(value)
         case "int":

@@ -91,9 +91,26 @@ class Program(Layout):
         return zlib.crc32(" ".join(node.blueprint.node_type.name for node in self.nodes[1:]).encode())
 
     @cached_property
-    def keeps_state(self) -> list[bool]:
-        """For each row, whether it has more to save than its status and feedback."""
-        return [bool(it.saved) or type(it).get_state is not CompiledNode.get_state for it in self.nodes]
+    def ways_down(self) -> list[tuple[CompiledNode, int, int, list[int]]]:
+        """Each node and row, the slot of its current child, and its children's rows (reversed if no slot)."""
+        return [
+            (it, it.row, at, [child.row for child in it.children[:: 1 if at else -1]])
+            for it in self.nodes
+            for at in [it.slot.get("current", 0)]
+        ]
+
+    @cached_property
+    def saved_rows(self) -> list[tuple[int, int, int, CompiledNode]]:
+        """Each row, the slot of its current child, a slot that is None until it has state, and its node.
+
+        A slot is 0 if there is no child to keep, or no state but its status and feedback.
+        """
+        rows = []
+        for it in self.nodes:
+            keeps_state = it.saved or type(it).get_state is not CompiledNode.get_state
+            holder = it.slot.get("leaf", it.slot["feedback"]) if keeps_state else 0
+            rows.append((it.row, it.slot.get("current", 0), holder, it))
+        return rows
 
 
 def _size(top: Blueprint) -> int:

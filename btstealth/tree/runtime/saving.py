@@ -5,7 +5,7 @@ from typing import Any
 
 from ...errors import InputError
 from ..status import INVALID, RUNNING, Status
-from .node import CompiledNode
+from .node import NO_CHILD, CompiledNode
 from .plain import UnsaveableError, from_plain, to_plain
 from .program import Program
 from .state import NodeError, TreeState
@@ -17,18 +17,21 @@ _STATUSES = {status.value: status for status in Status}
 def capture(tree: TreeState, program: Program, top_state: dict[str, Any]) -> dict[str, Any]:
     """A row for each node that has run or holds state: index, status, current child, feedback, state."""
     rows, slots, feedback_at = [], tree.slots, program.rows
-    for node, status, keeps_state in zip(program.nodes, slots, program.keeps_state, strict=False):
-        if status is INVALID and not keeps_state:
-            continue
-        state = {} if not keeps_state else node.get_state(tree) if node.row else top_state
-        if state:
-            state = {name: _plain(tree, node, name, value) for name, value in state.items()}
+    for row, current, holder, node in program.saved_rows:
+        status = slots[row]
+        if holder and slots[holder] is not None:
+            state = node.get_state(tree) if row else top_state
+            if not state and status is INVALID:
+                continue
+            for name, value in state.items():
+                if type(value) is not float:
+                    state[name] = _plain(tree, node, name, value)
         elif status is INVALID:
             continue
-        child = node.current_child(tree) if node.children else None
-        rows.append(
-            [node.row, status._value_, child and child.index, str(slots[feedback_at + node.row]), state]
-        )
+        else:
+            state = {}
+        child = slots[current] if current and status is not INVALID and slots[current] != NO_CHILD else None
+        rows.append([row, status._value_, child, str(slots[feedback_at + row]), state])
     return {"shape": program.shape, "nodes": rows}
 
 
@@ -63,13 +66,15 @@ def restore(
         tree.slots = slots = program.new_slots()
         unfit = []
         for row, status, current, feedback, plain in rows:
+            if row < 0:
+                raise IndexError(row)
             node = program.nodes[row]
-            slots[node.row], slots[program.rows + node.row] = _STATUSES[status], feedback
+            slots[row], slots[program.rows + row] = _STATUSES[status], feedback
             if current is not None:
                 node.set_current_child(tree, node.children[current])
             if outdated and row:
                 unfit += [] if _take_if_fit(tree, node, plain) else [node]
-            elif plain or (slots[node.row] is RUNNING and program.keeps_state[row]):
+            elif plain or (status == "RUNNING" and program.saved_rows[row][2]):
                 state = {name: from_plain(value) for name, value in plain.items()}
                 node.set_state(tree, state) if row else set_top_state(state)
         for node in unfit:

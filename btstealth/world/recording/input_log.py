@@ -1,14 +1,16 @@
 """Noticing everything that the game does to a world between ticks."""
 
-from collections.abc import Iterator
+import marshal
 from typing import Any
 
 from btstealth.commands import Command
+from btstealth.state import capture_board
 from btstealth.tree import UnsaveableError, to_plain
 from btstealth.world.simulation import Simulation
 
 # Inputs that run no node's hook, so that a blackboard edit made before one may be replayed after it.
 _MOVES = ("place", "move_guard", "turn_guard")
+_MARSHALLED = frozenset({type(None), bool, int, float, str, tuple, list, dict})
 
 # A blackboard's owner, as the field that names it in an input: ("name", guard) or ("squad", squad).
 Owner = tuple[str, str]
@@ -58,10 +60,8 @@ class InputLog:
         # A guard's or squad's board that is edited through the world is noticed as a direct edit is.
         if change["kind"] == "blackboard" and "tree" not in change:
             return
-        if change["kind"] in ("add_guard", "remove"):
-            self._boards["name", change["name"]] = _plain_board(
-                change.get("fields", {}).get("blackboard", {})
-            )
+        if change["kind"] == "add_guard":
+            self._boards["name", change["name"]] = _fingerprints(change["fields"].get("blackboard", {}))
         try:
             plain = to_plain(change)
         except UnsaveableError as error:
@@ -77,49 +77,58 @@ class InputLog:
         if "door" not in change:
             self._level_edits.append(change)
 
-    def _live_boards(self) -> Iterator[tuple[Owner, dict[str, Any]]]:
+    def _copy_boards(self) -> dict[Owner, dict[str, object]]:
+        """The fingerprints of those that hold anything."""
+        boards = {}
         for name, guard in self._world.guards.items():
-            yield ("name", name), guard.context.guard_board
+            if guard.context.guard_board:
+                boards["name", name] = _fingerprints(guard.context.guard_board)
         for name, board in self._world.perception.squads.boards.items():
-            yield ("squad", name), board
-
-    def _copy_boards(self) -> dict[Owner, dict[str, Any]]:
-        return {owner: _plain_board(board) for owner, board in self._live_boards() if board}
+            if board:
+                boards["squad", name] = _fingerprints(board)
+        return boards
 
     def _notice_edits(self) -> None:
-        for owner, board in self._live_boards():
-            if not board and owner not in self._boards:
-                continue
-            old, new = self._boards.get(owner, {}), _plain_board(board)
-            # By repr, since 1 == 1.0 == True and a NaN equals nothing.
-            if repr(old) != repr(new):
-                self._boards[owner] = new
-                try:
-                    self._inputs.append(_edit(owner, old, new))
-                except UnsaveableError as error:
-                    self.problem = error
+        before, self._boards = self._boards, self._copy_boards()
+        if before == self._boards:
+            return
+        for owner in before | self._boards:
+            old, new = before.get(owner, {}), self._boards.get(owner, {})
+            if old != new and (owner[0] == "squad" or owner[1] in self._world.guards):
+                self._note_edit(
+                    owner,
+                    [key for key in new if old.get(key) != new[key]],
+                    [key for key in old if key not in new],
+                )
 
-
-class _Unsaveable(str):
-    """Stands for a value that has no plain form, and says why."""
-
-
-def _plain_board(board: dict[str, Any]) -> dict[str, Any]:
-    plain = {}
-    for key, value in board.items():
+    def _note_edit(self, owner: Owner, changed: list[str], unset: list[str]) -> None:
+        field, name = owner
+        world = self._world
+        board = (
+            world.guards[name].context.guard_board if field == "name" else world.perception.squads.board(name)
+        )
         try:
-            plain[key] = to_plain(value)
+            whose = f"cannot record {'guard' if field == 'name' else field} {name!r}"
+            values = capture_board({key: board[key] for key in changed}, whose)
         except UnsaveableError as error:
-            plain[key] = _Unsaveable(error)
-    return plain
+            self.problem = error
+        else:
+            self._inputs.append({"kind": "blackboard", field: name, "values": values, "unset": unset})
 
 
-def _edit(owner: Owner, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    values = {key: value for key, value in new.items() if key not in old or repr(value) != repr(old[key])}
-    for key, value in values.items():
-        if isinstance(value, _Unsaveable) or not isinstance(key, str):
-            kind = "squad" if owner[0] == "squad" else "guard"
-            cause = value if isinstance(key, str) else "a blackboard's keys are text"
-            raise UnsaveableError(f"cannot record {kind} {owner[1]!r}, blackboard key {key!r}: {cause}")
-    unset = [key for key in old if key not in new]
-    return {"kind": "blackboard", owner[0]: owner[1], "values": values, "unset": unset}
+def _fingerprints(board: dict[str, Any]) -> dict[str, object]:
+    """Something for each value that differs if it does. `==` would take 1 for True, and no NaN for itself."""
+    return {key: _fingerprint(value) for key, value in board.items()}
+
+
+def _fingerprint(value: Any) -> object:
+    try:
+        if type(value) in _MARSHALLED:
+            # Later versions of the format depend on reference counts.
+            return marshal.dumps(value, 2)
+    except ValueError:
+        pass
+    try:
+        return repr(to_plain(value))
+    except UnsaveableError as error:
+        return str(error)

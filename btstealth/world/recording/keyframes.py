@@ -1,6 +1,6 @@
 """When a recording gets a keyframe: as seldom as a quick seek allows, since they are most of its size."""
 
-from btstealth.storage.recording.layout import BlockKind, Keyframe, pack, pack_state
+from btstealth.storage.recording.layout import BlockKind, Keyframe, compress, pack
 from btstealth.storage.saves import encode_state
 from btstealth.world.simulation import Simulation
 
@@ -21,6 +21,7 @@ class Keyframes:
         self._work = self._count = 0
         self._tick = world.clock.tick
         self._state = b""
+        self._taken: Keyframe | None = None
         self._allowance = 0.0
 
     def is_due_after_tick(self) -> bool:
@@ -33,14 +34,19 @@ class Keyframes:
         due_at = WORK_BETWEEN_KEYFRAMES * (1 if self._allowance >= 0 else 2)
         return self._work >= due_at and self._world.clock.tick - self._tick >= LEAST_TICKS
 
-    def take(self, cut: bool) -> bytes:
-        """The block for the world as it is."""
-        world, whole = self._world, self._count % LONGEST_CHAIN == 0
+    def take(self, cut: bool) -> None:
+        """Take the world as it is. The other half of the work is `pack`, which can wait for another tick."""
+        world = self._world
         self._work, self._tick = 0, world.clock.tick
-        state = encode_state(world)
-        packed = pack_state(state, b"" if whole else self._state)
-        self._state, self._count, self._allowance = state, self._count + 1, self._allowance - len(packed)
-        versions = world.level.version, world.level.door_version
-        return pack(
-            BlockKind.KEYFRAME, world.clock.tick, world.clock.tick, Keyframe(packed, whole, versions, cut)
-        )
+        versions, whole = (world.level.version, world.level.door_version), self._count % LONGEST_CHAIN == 0
+        self._taken = Keyframe(encode_state(world), whole, versions, cut)
+
+    def pack(self) -> list[bytes]:
+        """The block for a keyframe that has been taken, if there is one."""
+        if (keyframe := self._taken) is None:
+            return []
+        before, self._state = b"" if keyframe.whole else self._state, keyframe.state
+        keyframe.state = compress(keyframe.state, before)
+        self._taken, self._count = None, self._count + 1
+        self._allowance -= len(keyframe.state)
+        return [pack(BlockKind.KEYFRAME, self._tick, self._tick, keyframe)]

@@ -15,15 +15,17 @@ from btstealth.files import write_keeping_earlier
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.frames import shown
 from btstealth.storage.recording.layout import RULES, BlockKind, Inputs, Start, Timeline, Trees, pack
-from btstealth.storage.recording.packing import Flat, flatten, pack_frames
+from btstealth.storage.recording.packing import pack_frames
 from btstealth.tree import UnsaveableError
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.recording.keyframes import Keyframes
-from btstealth.world.showing import KeptTrees, show_world
+from btstealth.world.recording.still_taker import StillTaker
 from btstealth.world.simulation import Simulation
 
-# A seek to a frame applies no more patches than this.
-TICKS_BETWEEN_WHOLE_FRAMES = 450
+# A seek to a frame unpacks no more than this.
+TICKS_BETWEEN_WHOLE_FRAMES, MOST_BYTES_CHAINED = 450, 32 * 2**20
+# A crowd's stills are packed a few at a time, so that no tick takes long.
+MOST_BYTES_UNPACKED = 2**20
 # Real seconds between signs of life, and the most of them for which a tick waits to be written.
 HEARTBEAT_SECONDS, MOST_BEATS_UNWRITTEN = 0.25, 6
 
@@ -41,14 +43,16 @@ class Recorder:
         self.closed = False
         self._lock, self._detached = threading.RLock(), threading.Event()
         self._trees: object = None
-        self._stacks: dict[str, list[str]] = {}
         self._log = Timeline()
         self._inputs: Inputs = []
         self._breaks = world.dispatcher.breaks
-        self._kept: KeptTrees = {}
-        self._latest: Flat | None = None
-        self._flats: list[Flat] = []
-        self._written: Flat | None = None
+        self._taker = StillTaker(world)
+        # The ticks that are yet to be packed, and the last still that was.
+        self._stills: list[bytes] = []
+        self._poses: list[float] = []
+        self._written = b""
+        # Bytes of stills: those in hand, and those packed since the last whole block.
+        self._unpacked = self._chained = 0
         self._first_tick = self._whole_frame_due = world.clock.tick
         self._keyframes = Keyframes(world)
         self._blocks = [
@@ -56,6 +60,7 @@ class Recorder:
             pack(BlockKind.START, world.clock.tick, world.clock.tick, self._start()),
         ]
         self._keyframe()
+        self._blocks += self._keyframes.pack()
         self._note_frame()
         self._pack_ticks()
         self._earlier = write_keeping_earlier(path, b"".join(self._blocks))
@@ -97,7 +102,7 @@ class Recorder:
     def _beat(self, path: Path) -> None:
         seen, waited = (self._first_tick, 0), 0
         while not self._detached.wait(HEARTBEAT_SECONDS):
-            before, seen = seen, (self._first_tick, len(self._flats))
+            before, seen = seen, (self._first_tick, len(self._stills))
             waited = waited + 1 if seen[0] == before[0] else 0
             # The game's own thread meets any such failure again, and reports it.
             with contextlib.suppress(OSError):
@@ -126,6 +131,7 @@ class Recorder:
             self._blocks.append(pack(BlockKind.EDITS, world.clock.tick, world.clock.tick, edits))
         tick, cut = world.clock.tick, world.dispatcher.breaks != self._breaks
         self._breaks = world.dispatcher.breaks
+        self._blocks += self._keyframes.pack()
         if self._keyframes.is_due_after_tick() or cut:
             try:
                 self._keyframe(cut)
@@ -138,40 +144,46 @@ class Recorder:
             self.flush()
 
     def _keyframe(self, cut: bool = False) -> None:
+        """Replay cannot get past a cut without its keyframe. Any other is packed in the next tick."""
         world = self._world
         if world.library.trees is not self._trees:
             self._trees = world.library.trees
             self._blocks.append(pack(BlockKind.TREES, world.clock.tick, world.clock.tick, _trees_of(world)))
-        self._blocks.append(self._keyframes.take(cut))
+        self._keyframes.take(cut)
+        if cut:
+            self._blocks += self._keyframes.pack()
 
     def _note_frame(self) -> None:
-        world = self._world
-        flat = self._latest = flatten(show_world(world, None, self._kept), world.level.doors, self._latest)
-        tick = world.clock.tick
-        if self._flats and len(flat.poses) != len(self._flats[0].poses):
+        world, taker, tick = self._world, self._taker, self._world.clock.tick
+        cast = len(world.guards) + len(world.intruders)
+        if len(self._poses) != 3 * cast * len(self._stills) or self._unpacked > MOST_BYTES_UNPACKED:
             self._pack_ticks()
-        self._flats.append(flat)
-        self._log.events += [(tick, event.to_dict()) for event in world.events.last_tick]
-        stacks = {name: guard["orders"] for name, guard in flat.document["guards"].items()}
-        if stacks != self._stacks:
-            changed = (name for name in self._stacks | stacks if stacks.get(name) != self._stacks.get(name))
-            self._log.stacks += [(tick, name, stacks.get(name, [])) for name in changed]
-            self._stacks, self._kept = stacks, {name: self._kept[name] for name in stacks}
+        poses: list[float] = []
+        self._stills.append(still := taker.take(poses))
+        self._poses += poses
+        self._unpacked += len(still)
+        for event in world.events.last_tick:
+            self._log.events.append((tick, event.to_dict()))
+        if taker.new_stacks:
+            self._log.stacks += [(tick, name, stack) for name, stack in taker.new_stacks.items()]
+            taker.new_stacks.clear()
 
     def _pack_ticks(self) -> None:
         """The frames go last: a reader counts a tick as recorded once it has those."""
-        if not self._flats:
+        if not self._stills:
             return
-        first, last = self._first_tick, self._first_tick + len(self._flats) - 1
+        first, last = self._first_tick, self._first_tick + len(self._stills) - 1
         if self._log != Timeline():
             self._blocks.append(pack(BlockKind.LOG, first, last, self._log))
         if self._inputs:
             self._blocks.append(pack(BlockKind.INPUTS, self._inputs[0][0], self._inputs[-1][0], self._inputs))
-        if first >= self._whole_frame_due:
-            self._written, self._whole_frame_due = None, first + TICKS_BETWEEN_WHOLE_FRAMES
-        self._blocks.append(pack(BlockKind.FRAMES, first, last, pack_frames(self._flats, self._written)))
-        self._written, self._first_tick = self._flats[-1], last + 1
-        self._flats, self._log, self._inputs = [], Timeline(), []
+        self._chained += self._unpacked
+        if first >= self._whole_frame_due or self._chained > MOST_BYTES_CHAINED:
+            self._written, self._whole_frame_due, self._chained = b"", first + TICKS_BETWEEN_WHOLE_FRAMES, 0
+        frames = pack_frames(self._stills, self._poses, self._written)
+        self._blocks.append(pack(BlockKind.FRAMES, first, last, frames))
+        self._written, self._first_tick, self._unpacked = self._stills[-1], last + 1, 0
+        self._stills, self._poses, self._log, self._inputs = [], [], Timeline(), []
 
     def _close_at_exit(self) -> None:
         # A forked child inherits the recorder, but the file is its parent's to finish.
@@ -183,6 +195,7 @@ class Recorder:
             return
         with self._lock:
             self._pack_ticks()
+            self._blocks += self._keyframes.pack()
             tick = self._first_tick
             if inputs := [(tick, change) for change in self._input_log.take_inputs()]:
                 self._blocks.append(pack(BlockKind.INPUTS, tick, tick, inputs))

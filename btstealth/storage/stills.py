@@ -1,0 +1,57 @@
+"""A still: all that one tick shows, in the form that is quickest to take. Whoever looks does the rest."""
+
+from typing import Any, NamedTuple
+
+from btstealth.level import Cell, Door
+from btstealth.state import Document, Fields
+
+_DOOR_DIGITS = bytes.maketrans(bytes(Door), "".join(str(int(door)) for door in Door).encode())
+
+# A guard's fields that seldom change, the active rows of its brain and top order, and the path to the latter.
+ShownTrees = tuple[Any, int, int, str]
+
+
+class Still(NamedTuple):
+    """It has no poses, tick or events, which recordings keep apart."""
+
+    world: Document
+    # The names of what a guard's systems declare as `Shown`.
+    columns: list[str]
+    # For each guard: its trees, its route, its reach, and a value for each of the `columns`.
+    guards: list[tuple[ShownTrees, Any, float, Any]]
+
+    def document(self) -> Document:
+        """Every value under its name."""
+        guards, columns = {}, ["memory" if name == "targets" else name for name in self.columns]
+        for (settled, brain_row, order_row, path), route, reach, values in self.guards:
+            top = settled["orders"][-1]
+            active = f"{top}/{path}" if path else top
+            guard = Fields(settled, active=active, route=route, reach=reach)
+            guard.update(zip(columns, values, strict=True))
+            if detail := guard["detail"]:
+                detail["brain"]["node"], detail["orders"][-1]["node"] = brain_row, order_row
+            guards[guard.pop("name")] = guard
+        return Fields(self.world, guards=guards)
+
+
+def door_digits(doors: dict[Cell, Door]) -> str:
+    """One character a door, in the order of the level's rows, from which their tiles are known."""
+    return bytes(doors.values()).translate(_DOOR_DIGITS).decode()
+
+
+def door_states(digits: str) -> list[Door]:
+    states = list(Door)
+    return [states[int(digit)] for digit in digits]
+
+
+def characters(document: Document) -> list[Document]:
+    """In the order of their poses."""
+    return [*document["guards"].values(), *document["intruders"].values()]
+
+
+def set_poses(document: Document, poses: list[float]) -> None:
+    """`poses` has each character's x, y and facing in turn."""
+    for character, x, y, facing in zip(
+        characters(document), poses[::3], poses[1::3], poses[2::3], strict=True
+    ):
+        character["pos"], character["facing"] = (x, y), facing
