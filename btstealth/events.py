@@ -228,7 +228,7 @@ class EventLog(Stateful):
         return {name: [event.to_dict() for event in getattr(self, name)] for name in _QUEUES}
 
     def restore(self, state: Document) -> None:
-        known = event_types(self.library.extensions)
+        known = event_types(self.library.extensions) if any(map(state.get, _QUEUES)) else {}
         for name in _QUEUES:
             setattr(self, name, [event_from_dict(fields, known) for fields in state.get(name, ())])
 

@@ -28,6 +28,7 @@ class Fields(dict[str, Any]):
 
 class _Layout(NamedTuple):
     values: type[msgspec.Struct]
+    read: Callable[[Any], tuple[Any, ...]]
     parts: list[str]
     # Dotted paths, its parts' among them.
     shown: list[str]
@@ -39,7 +40,7 @@ class Stateful:
     def capture(self) -> Document:
         """The state, for encoding at once: it is not a copy."""
         layout = self._layout()
-        state = {name: getattr(self, name) for name in layout.values.__struct_fields__}
+        state = dict(zip(layout.values.__struct_fields__, layout.read(self), strict=False))
         for name in layout.parts:
             state[name] = getattr(self, name).capture()
         return state
@@ -78,7 +79,9 @@ class Stateful:
             elif "saved" in marks:
                 values.append((name, kind, msgspec.UNSET))
                 shown += [name] * ("shown" in marks)
-        return _Layout(msgspec.defstruct(cls.__name__, values), parts, shown)
+        return _Layout(
+            msgspec.defstruct(cls.__name__, values), _reader([it[0] for it in values]), parts, shown
+        )
 
 
 def _reader(paths: list[str]) -> Callable[[Any], tuple[Any, ...]]:

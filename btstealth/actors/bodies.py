@@ -100,6 +100,7 @@ Body._fields_ = [
     for name, kind in Body.__annotations__.items()
 ]
 BODY_FIELDS = dict.fromkeys(Body.__annotations__)
+ROW = np.dtype(Body)
 
 
 @subkernel
@@ -135,7 +136,8 @@ class Bodies(Stateful):
     """The table, each body's window of waypoints, and whose each row is."""
 
     def __init__(self) -> None:
-        self.table: Table = np.zeros(8, np.dtype(Body))
+        self.table: Table = np.zeros(8, ROW)
+        self._bytes = self.table.view(np.uint8).data
         self.waypoints: NDArray[np.float64] = np.zeros((8, WINDOW, 2))
         self.actors: dict[int, Actor] = {}
         self.named: dict[str, Actor] = {}
@@ -181,18 +183,22 @@ class Bodies(Stateful):
         """Call it once everyone has a body again. A column that the state lacks stays as it is."""
         if state["rows"] != sorted(self.actors):
             raise ValueError("the bodies are not those of the characters")
-        for name in BODY_FIELDS.keys() & state["columns"].keys():
-            column = np.frombuffer(state["columns"][name], "<f8")
-            if name != "closest" and not np.isfinite(column).all():
+        rows, names = np.array(state["rows"], np.intp), [it for it in BODY_FIELDS if it in state["columns"]]
+        columns = np.frombuffer(b"".join(map(state["columns"].get, names)), "<f8").reshape(
+            len(names), len(rows)
+        )
+        for name, column, is_finite in zip(names, columns, np.isfinite(columns).all(1), strict=True):
+            if not (is_finite or name == "closest"):
                 raise ValueError(f"a body's {name} is not a number")
             if not name.endswith("faction"):
-                self.table[name][state["rows"]] = column
+                self.table[name][rows] = column
 
     def _view(self, row: int) -> Body:
-        return Body.from_buffer(self.table.view(np.uint8).data, row * self.table.itemsize)
+        return Body.from_buffer(self._bytes, row * self.table.itemsize)
 
     def _double(self) -> None:
         self.table = np.concatenate([self.table, np.zeros_like(self.table)])
+        self._bytes = self.table.view(np.uint8).data
         self.waypoints = np.concatenate([self.waypoints, np.zeros_like(self.waypoints)])
         for row, actor in self.actors.items():
             actor.body = self._view(row)

@@ -1,5 +1,6 @@
 """The nodes and trees that every world starts with."""
 
+import contextlib
 import copy
 import threading
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from btstealth.commands import Command
+from btstealth.errors import InputError
 from btstealth.events import Event
 from btstealth.guard.nodes import (
     alarms,
@@ -71,6 +73,13 @@ def library_with(
     saved: list[dict[str, Any]], trees: Source | Iterable[Source], outdated: bool = False
 ) -> Library:
     """Saved trees go over the game's, so that the run is the same, and under them, for after a reload."""
-    if not (as_sources(trees) or outdated) and (bundled := guard_library()).documents() == saved:
-        return bundled
-    return guard_library([Stored(saved), *as_sources(trees), SavedTrees(saved)], outdated=outdated)
+    trees = as_sources(trees)
+    if not outdated:
+        # Those that are just as they are bundled need not be checked and compiled again.
+        bundled = guard_library().documents()
+        own = [it for it in saved if it not in bundled]
+        with contextlib.suppress(InputError):
+            library = guard_library([Stored(own), *trees, SavedTrees(own)] if own else trees)
+            if not trees or all(map(library.documents().__contains__, saved)):
+                return library
+    return guard_library([Stored(saved), *trees, SavedTrees(saved)], outdated=outdated)

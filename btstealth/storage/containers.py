@@ -3,12 +3,14 @@
 import zlib
 from typing import NamedTuple
 
+import zstandard
 from msgspec import MsgspecError
 
 from btstealth.errors import InputError
 
 MAX_DECOMPRESSED = 512 * 2**20
 _PIECE = 16 * 2**20
+_LONGEST_ZSTD_HEADER = 18
 # What reading a document that is not as it should be can raise.
 MALFORMED = (MsgspecError, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
@@ -45,11 +47,30 @@ class Container(NamedTuple):
         return version, data[size:]
 
 
-SAVE = Container("save", 2, "btstealth.restore")
+SAVE = Container("save", 3, "btstealth.restore")
 RECORDING = Container("recording", 3, "btstealth.Recording")
 
 
-def decompress(data: bytes) -> bytes:
+def compress(content: bytes, before: bytes = b"") -> bytes:
+    """One zstd frame. What repeats content that came `before` takes almost no room."""
+    return zstandard.ZstdCompressor(3, _as_dictionary(before), write_checksum=True).compress(content)
+
+
+def decompress(data: bytes, before: bytes = b"") -> bytes:
+    """What `compress` was given, refused if it is cut short, damaged or too large."""
+    try:
+        _check_size(zstandard.frame_content_size(data))
+        return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(data)
+    except zstandard.ZstdError as error:
+        is_cut = len(data) < _LONGEST_ZSTD_HEADER or "did not decompress full frame" in str(error)
+        raise InputError("it is truncated" if is_cut else "it is damaged") from None
+
+
+def _as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
+    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
+
+
+def inflate(data: bytes) -> bytes:
     """One whole zlib stream, refused if it is cut short, damaged or too large."""
     stream = zlib.decompressobj()
     try:
@@ -62,6 +83,10 @@ def decompress(data: bytes) -> bytes:
             size += len(piece)
     except zlib.error:
         raise InputError("it is damaged") from None
+    _check_size(size)
+    return first if size == len(first) else zlib.decompress(data, bufsize=size)
+
+
+def _check_size(size: int) -> None:
     if size > MAX_DECOMPRESSED:
         raise InputError(f"it unpacks to more than {MAX_DECOMPRESSED >> 20} MiB, which is the limit")
-    return first if size == len(first) else zlib.decompress(data, bufsize=size)

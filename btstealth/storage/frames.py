@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from btstealth.actors.bodies import Body
+from btstealth.actors.bodies import ROW
 from btstealth.actors.factions import GUARDS, INTRUDERS, Zone
 from btstealth.choices import Choice
 from btstealth.events import Event
@@ -132,7 +132,7 @@ class Frame(Struct):
 
         An `intruder` is judged as it was: crouched, faint, or near enough to touch.
         """
-        seer, table = self.guards[guard], np.zeros(2, np.dtype(Body))
+        seer, table = self.guards[guard], np.zeros(2, ROW)
         if seer.down:
             return Verdict(False, "the guard is out of action")
         eye, other = table

@@ -1,7 +1,6 @@
 """Save files, and the encoded state that they share with forks and with the keyframes of recordings."""
 
 import contextlib
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ import msgspec
 
 from btstealth.errors import InputError
 from btstealth.state import Document, Stateful
-from btstealth.storage.containers import MALFORMED, SAVE, decompress
+from btstealth.storage.containers import MALFORMED, SAVE, compress, decompress, inflate
 from btstealth.storage.migration import from_version_1
 from btstealth.tree import UnsaveableError, one_graph
 
@@ -21,12 +20,13 @@ class Save(msgspec.Struct):
 
 
 def pack(save: Save) -> bytes:
-    return SAVE.header + zlib.compress(msgspec.msgpack.encode(save), 1)
+    return SAVE.header + compress(msgspec.msgpack.encode(save))
 
 
 def unpack(data: bytes) -> Save:
+    version, body = SAVE.split(data)
     try:
-        return msgspec.msgpack.decode(decompress(SAVE.split(data)[1]), type=Save)
+        return msgspec.msgpack.decode(decompress(body) if version >= 3 else inflate(body), type=Save)
     except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
         raise InputError(f"it is damaged: {error}") from None
 

@@ -14,9 +14,9 @@ from msgspec.msgpack import decode, encode
 from testing.games import SAMPLES, hall, record_sample
 
 from btstealth import InputError
-from btstealth.storage.containers import RECORDING, SAVE
+from btstealth.storage.containers import RECORDING, SAVE, compress, decompress
 from btstealth.storage.recording import layout as recording_format
-from btstealth.storage.recording.layout import BlockKind, compress, decompress
+from btstealth.storage.recording.layout import BlockKind
 from btstealth.world.replay import Recording, is_recording
 
 

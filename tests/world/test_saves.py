@@ -118,6 +118,16 @@ def test_a_save_keeps_its_trees_until_their_file_is_edited_and_reloaded(tmp_path
     assert world.step()[-1].text == "newest"
 
 
+def test_a_restore_shares_the_bundled_trees_unless_the_game_now_has_its_own(tmp_path):
+    own = {"name": "chant", "root": {"type": "say", "text": "om"}}
+    world = world_of(room(3, 3), (1, 1), trees=[own], order=patrol((0, 0), (2, 2)))
+    for trees in ([], [own]):
+        assert btstealth.restore(world.to_bytes(), trees).library.tree("hunt") is world.library.tree("hunt")
+    for root in (own["root"], {"type": "no such node"}):
+        restored = btstealth.restore(world.to_bytes(), [{"name": "patrol", "root": root}])
+        assert trace(restored, 30) == trace(world.fork(), 30)
+
+
 def test_state_that_cannot_be_saved_is_named_and_the_earlier_file_is_kept(tmp_path):
     path = tmp_path / "quick.save"
     world = world_of(room(3, 3), (1, 1))
@@ -167,17 +177,18 @@ def test_a_spoilt_file_gets_a_clear_error(tmp_path, spoil, message):
 
 def test_a_save_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(containers, "MAX_DECOMPRESSED", 2**20)
-    with pytest.raises(btstealth.InputError, match="more than 1 MiB"):
-        btstealth.restore(SAVE.header + zlib.compress(bytes(2**21)))
+    for kind, compress in ((SAVE, containers.compress), (SAVE._replace(version=2), zlib.compress)):
+        with pytest.raises(btstealth.InputError, match="more than 1 MiB"):
+            btstealth.restore(kind.header + compress(bytes(2**21)))
 
 
 @pytest.mark.parametrize("size", [0, 99, 100, 101, 200, 1234])
 def test_a_stream_of_several_pieces_unpacks_whole_unless_it_is_cut_short(monkeypatch, size):
     monkeypatch.setattr(containers, "_PIECE", 100)
     content = random.Random(0).randbytes(size)
-    assert containers.decompress(zlib.compress(content)) == content
+    assert containers.inflate(zlib.compress(content)) == content
     with pytest.raises(btstealth.InputError, match="truncated"):
-        containers.decompress(zlib.compress(content)[:-1])
+        containers.inflate(zlib.compress(content)[:-1])
 
 
 def test_altered_contents_open_or_raise_input_error_and_nothing_else():
@@ -185,7 +196,7 @@ def test_altered_contents_open_or_raise_input_error_and_nothing_else():
     world.guards["cellar"].orders.push("patrol", route=patrol((3, 10), (9, 10))["route"])
     world.step(90)
     data, rng, refused = world.to_bytes(), random.Random(0), 0
-    save = msgspec.msgpack.decode(zlib.decompress(data[17:]))
+    save = msgspec.msgpack.decode(containers.decompress(data[17:]))
     for _ in range(60):
         state = holder = msgspec.msgpack.decode(save["state"])
         while (
@@ -203,7 +214,7 @@ def test_altered_contents_open_or_raise_input_error_and_nothing_else():
         try:
             btstealth.restore(
                 data[:17]
-                + zlib.compress(msgspec.msgpack.encode(save | {"state": msgspec.msgpack.encode(state)}))
+                + containers.compress(msgspec.msgpack.encode(save | {"state": msgspec.msgpack.encode(state)}))
             )
         except btstealth.InputError:
             refused += 1

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from btstealth.errors import InputError
 from btstealth.level import Level
 from btstealth.state import Document
-from btstealth.storage.containers import RECORDING
+from btstealth.storage.containers import RECORDING, decompress
 from btstealth.storage.recording import layout
 from btstealth.storage.recording.layout import Block, BlockKind, Edits, Frames, Keyframe, PatchedFrames, Start
 from btstealth.storage.recording.packing import Unpacked
@@ -95,7 +95,7 @@ class Blocks:
             chain.append(self.read(blocks[index], Keyframe))
         state = b""
         for keyframe in reversed(chain):
-            state = layout.decompress(keyframe.state, state)
+            state = decompress(keyframe.state, state)
         return state
 
     def edited_level(self, tick: int) -> Level:

@@ -10,7 +10,6 @@ from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-import zstandard
 from msgspec import Struct
 
 from btstealth.storage import containers
@@ -102,7 +101,7 @@ class Block(NamedTuple):
     payload: bytes
 
     def read(self, kind: type[Content]) -> Content:
-        content = containers.decompress(self.payload)
+        content = containers.inflate(self.payload)
         decode: Any = msgspec.json.decode if kind is PatchedFrames else msgspec.msgpack.decode
         document: Content = decode(content, type=kind)
         return document
@@ -115,24 +114,6 @@ class Block(NamedTuple):
 def pack(kind: BlockKind, first: int, last: int, document: object) -> bytes:
     level = 0 if isinstance(document, Frames | Keyframe) else 6  # those are compressed already
     return Block(kind, first, last, zlib.compress(msgspec.msgpack.encode(document), level)).to_bytes()
-
-
-def compress(content: bytes, before: bytes = b"") -> bytes:
-    """Most of a state or a still is in the one before, which is too far back for zlib to see."""
-    return zstandard.ZstdCompressor(3, _as_dictionary(before)).compress(content)
-
-
-def decompress(packed: bytes, before: bytes = b"") -> bytes:
-    try:
-        if not 0 <= zstandard.frame_content_size(packed) <= containers.MAX_DECOMPRESSED:
-            raise ValueError("a block is too large")
-        return zstandard.ZstdDecompressor(_as_dictionary(before)).decompress(packed)
-    except zstandard.ZstdError as error:
-        raise ValueError(error) from None
-
-
-def _as_dictionary(content: bytes) -> zstandard.ZstdCompressionDict | None:
-    return zstandard.ZstdCompressionDict(content, zstandard.DICT_TYPE_RAWCONTENT) if content else None
 
 
 def split_blocks(data: bytes) -> tuple[list[Block], int, bool]:

@@ -6,7 +6,8 @@ import msgspec
 import numpy as np
 
 from btstealth.state import Document
-from btstealth.storage.recording.layout import Frames, PatchedFrames, compress, decompress
+from btstealth.storage.containers import compress, decompress
+from btstealth.storage.recording.layout import Frames, PatchedFrames
 from btstealth.storage.stills import Still
 
 # Tracks keep thousandths of a tile and tenths of a degree.

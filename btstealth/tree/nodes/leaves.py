@@ -287,7 +287,7 @@ class _ClassNode(_LeafNode):
     def get_state(self, tree: TreeState) -> dict[str, Any]:
         if (leaf := tree.slots[self.slot["leaf"]]) is None:
             return {}
-        state = vars(leaf).copy()
+        state: dict[str, Any] = vars(leaf).copy()
         for name, constant in self.blueprint.constants.items():
             if name in state and (state[name] is constant or is_same(state[name], constant)):
                 del state[name]

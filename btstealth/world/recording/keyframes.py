@@ -1,6 +1,7 @@
 """When a recording gets a keyframe: as seldom as a quick seek allows, since they are most of its size."""
 
-from btstealth.storage.recording.layout import BlockKind, Keyframe, compress, pack
+from btstealth.storage.containers import compress
+from btstealth.storage.recording.layout import BlockKind, Keyframe, pack
 from btstealth.storage.saves import encode_state
 from btstealth.world.simulation import Simulation
 
