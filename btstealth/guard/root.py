@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from btstealth.errors import HeldErrors
 from btstealth.guard.orders import Order, OrderStack
-from btstealth.tree import RUNNING, Composite, Library, Observer, Status, Tree, TreeInstance, Visit
+from btstealth.tree import RUNNING, Composite, Library, Observer, Tree, TreeInstance, Visit
 
 
 class TreeRun(NamedTuple):
@@ -25,14 +25,6 @@ class GuardRoot(Composite):
         """Whether an intent has come from outside its trees since it last tried to sleep."""
         self._observer: Observer | None = None
         self._seat(brain)
-
-    def run(self) -> Status:
-        self.is_running = True
-        try:
-            self.brain.run()
-            return self.orders.run()
-        finally:
-            self.is_running = False
 
     def watch(self, runs: list[TreeRun] | None, may_rest: bool = False) -> None:
         """Append a `TreeRun` to `runs` whenever the brain or an order ticks, until called with None.

@@ -197,9 +197,12 @@ class Locomotion(PathFollower):
     def let_go(self, tick: int) -> None:
         """Leave held intents as if they had been stated in every tick up to this one."""
         body, self.holding = self.body, False
-        body.move_until, body.look_until = min(body.move_until, tick), min(body.look_until, tick)
-        if self.trip is not None:
-            self.trip.asked = min(self.trip.asked, tick)
+        if body.move_until == HELD:
+            body.move_until = tick
+        if body.look_until == HELD:
+            body.look_until = tick
+        if self.trip is not None and self.trip.asked == HELD:
+            self.trip.asked = tick
         self._wake()
 
     def place(self, spot: Point) -> None:

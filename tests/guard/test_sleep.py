@@ -12,7 +12,7 @@ from soak import Game
 
 import btstealth
 from btstealth.guard.nodes.moving import MoveTo
-from btstealth.guard.root import GuardRoot
+from btstealth.guard.orders import OrderStack
 from btstealth.testing import Play
 
 
@@ -82,7 +82,7 @@ def test_a_snapshot_is_the_same_as_if_every_guard_were_ticked_in_full(detail):
 @pytest.mark.parametrize("order", [None, patrol((20, 1), (1, 1))])
 def test_an_undisturbed_guard_is_seldom_ticked(brain, order):
     world = world_of(room(20, 3), (1, 1), brain=brain, order=order)
-    with mock.patch.object(GuardRoot, "run", autospec=True, side_effect=GuardRoot.run) as run:
+    with mock.patch.object(OrderStack, "run", autospec=True, side_effect=OrderStack.run) as run:
         world.step(900)
     assert 0 < run.call_count < 45
 
@@ -159,7 +159,7 @@ def test_a_game_s_own_nodes_let_a_guard_sleep_until_what_they_read_changes(where
 def test_a_squad_s_blackboard_wakes_only_those_who_read_it():
     world = world_of(room(20, 3), (1, 1))
     board = world.guards["hall"].squad_blackboard
-    with mock.patch.object(GuardRoot, "run", autospec=True, side_effect=GuardRoot.run) as run:
+    with mock.patch.object(OrderStack, "run", autospec=True, side_effect=OrderStack.run) as run:
         for board["time"] in range(100):
             world.step()
     assert run.call_count < 8
@@ -179,3 +179,40 @@ def test_hunters_sleep_between_thoughts_and_the_hunt_is_the_same():
             assert quick.state() == watched.state()
     assert quick.to_bytes() == watched.to_bytes()
     assert resting > hunting / 2 > 2000
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"type": "push_order", "order": "walk", "args": {"to": [9, 3]}},
+        {"type": "keep_facing", "angle": 90},
+        {"type": "move_to", "to": [3, 3]},
+        {"type": "stay_wary", "seconds": 2},
+        {"type": "end_order"},
+    ],
+)
+def test_an_order_sleeps_on_while_the_brain_asks_a_condition_every_tick(response):
+    asked = []
+
+    @btstealth.condition
+    def bell_rings(guard) -> bool:
+        asked.append(guard.now)
+        return 200 < guard.clock.tick % 300 < 215
+
+    brain = {
+        "name": "own",
+        "root": {"type": "sequence", "memory": False, "children": [{"type": "bell_rings"}, response]},
+    }
+    quick, watched = (
+        world_of(room(20, 3), (1, 1), brain="own", trees=[brain, bell_rings], order=patrol((20, 1), (1, 1)))
+        for _ in range(2)
+    )
+    resting = 0
+    for _ in range(900):
+        watched.guards["hall"].wake()
+        quick.step(), watched.step()
+        assert quick.state() == watched.state()
+        resting += quick.guards["hall"].locomotion.holding
+    assert quick.to_bytes() == watched.to_bytes()
+    assert len(asked) == 2 * 900
+    assert resting > 700

@@ -45,8 +45,10 @@ def tick_unless_asleep(root):
     context.clock.tick += 1
     context.clock.now = context.clock.tick / 30
     if is_awake := context.rests_until <= context.clock.now:
-        context.rests_until = math.inf
+        context.rests_until, context.polls = math.inf, False
         root.run()
+        if context.polls:
+            context.wake()
     return is_awake
 
 

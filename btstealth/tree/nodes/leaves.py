@@ -50,9 +50,12 @@ class _ActionNode(_LeafNode):
         if callable(stands_for := node_type.stands_for):
             self.emit_sleep(code, self._call(code, stands_for))
         elif not stands_for:
-            self.emit_restless(code)
+            self.emit_unpromised(code)
         elif stands_for < math.inf:
             self.emit_sleep(code, code.constant(stands_for))
+
+    def emit_unpromised(self, code: Code) -> None:
+        self.emit_restless(code)
 
     def _call(self, code: Code, function: Callable[..., Any]) -> str:
         """The names of the fields are those of a Python signature, never text from a tree."""
@@ -73,6 +76,10 @@ class _ConditionNode(_ActionNode):
         ("if result is False or (result is not True and not $node.as_bool(tree, result)):", FAILURE),
         ("else:", SUCCESS),
     )
+
+    def emit_unpromised(self, code: Code) -> None:
+        if code.variant is not Variant.ALONE:
+            self.write(code, "context.polls = True")
 
     def as_bool(self, tree: TreeState, answer: Any) -> bool:
         # Any other value is refused: a forgotten `return` is falsy, and FAILURE is truthy.

@@ -117,8 +117,10 @@ class Context:
     """The game time before which ticking the trees would only repeat their last tick.
 
     The owner sets it to the latest time that suits it, and ticks them. They bring it forward, to 0 if the
-    tick changed anything or called a leaf that does not say how long its answer stands.
+    tick changed anything or called an action that does not say how long its answer stands.
     """
+    polls: bool = False
+    """Set by a condition that does not say so. Its tree must be ticked again, though others may rest."""
 
     def wake(self) -> None:
         self.rests_until = 0.0
