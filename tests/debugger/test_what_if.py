@@ -10,7 +10,6 @@ from btstealth.testing import Play, player_reach
 
 FRAGILE = """
 import btstealth
-from btstealth.testing import Play
 
 @btstealth.action
 def fret(guard):
@@ -194,7 +193,7 @@ def test_an_exception_pauses_on_its_node_until_the_file_is_fixed(debug):
     user.wait(2)
     assert (user.session.tick, user.session.playing, user.session.guard) == (31, False, "post")
     assert user.state.node_in_question()[1].title == "fret"
-    assert 'fragile.py",line7,infret' in user.text("traceback").replace(" ", "")  # a long path wraps anywhere
+    assert 'fragile.py", line 7, in fret' in user.text("traceback")
     assert user.text("traceback").count("File") == 1
     assert "ValueError: no tea" in user.text("traceback")
     user.press("Right", "Left", "Left", "End", "t", "Return")
