@@ -19,6 +19,10 @@ from btstealth.validation import Anywhere, amount, as_flag, convert, expect, fau
 
 # Running is judged over a stride this long, so that the game's frame rate makes no difference.
 STRIDE_SECONDS = 0.4
+# A stride can take in one frame more than its share, which at 17 frames a second adds this much to a walk.
+WALK_JITTER = 0.15
+# One move that is longer than this much running is the game placing its player, which makes no sound.
+LONGEST_MOVE_SECONDS = 0.8
 FOOTSTEP_RADIUS = 6.0
 # The marks of a scent trail are at most this many tiles, and seconds, apart.
 SCENT_GAP = 1.5
@@ -131,11 +135,10 @@ class Intruder(Strict, Stateful):
             return
         if spec.scent:
             self._leave_scent()
-        moved = math.hypot(body.vx, body.vy) * clock.dt
-        length = self._stride_length + (0.0 if moved > 1 and self._took_a_link() else moved)
+        length = self._stride_length + self._distance_on_foot()
         if (seconds := clock.now - self._stride_began) >= STRIDE_SECONDS - 1e-9:
-            # Faster than anyone runs is the game placing its player, which makes no sound.
-            if (spec.walk_speed + spec.run_speed) / 2 < length / seconds < 2 * spec.run_speed:
+            fastest_walk = spec.walk_speed * (1 + (1e-6 if self.scripted else WALK_JITTER))
+            if length / seconds > max(fastest_walk, (spec.walk_speed + spec.run_speed) / 2):
                 self._perception.hearing.make_noise(self.position, FOOTSTEP_RADIUS, "footsteps", repeats=True)
             self._stride_began, length = clock.now, 0.0
         if length != self._stride_length:
@@ -167,6 +170,15 @@ class Intruder(Strict, Stateful):
         self.actor.check_present()
         if value != getattr(self._spec, key):
             self._dispatcher.apply(TuneIntruder(self.name, {key: value}), self)
+
+    def _distance_on_foot(self) -> float:
+        """How far it moved in this tick, unless it took a link or the game placed it."""
+        body, dt, grid = self.actor.body, self.actor.clock.dt, self.actor.grid
+        # On a grid a diagonal is one step, and each move is spread over a turn.
+        moved = (max(abs(body.vx), abs(body.vy)) if grid else math.hypot(body.vx, body.vy)) * dt
+        whole_move = moved * grid.ticks_a_turn if grid else moved
+        was_placed = whole_move > LONGEST_MOVE_SECONDS * self._spec.run_speed
+        return 0.0 if was_placed or (moved > 1 and self._took_a_link()) else moved
 
     def _took_a_link(self) -> bool:
         body, dt = self.actor.body, self.actor.clock.dt

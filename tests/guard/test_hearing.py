@@ -43,6 +43,44 @@ def test_a_player_moved_by_the_game_is_as_noisy_at_any_frame_rate(frame_rate):
         assert any(event.kind == "heard" for event in events) is heard
 
 
+def sounds_of(world):
+    sounds = []
+    world.on_tick(lambda: sounds.extend(world.sounds))
+    return sounds
+
+
+@pytest.mark.parametrize(
+    ("walk", "run", "speed", "noisy"),
+    [(3, 3, 3, False), (5, 4.8, 5, False), (4.5, 4.8, 4.5, False), (5, 4.8, 7, True), (2, 4.8, 12, True)],
+)
+def test_a_player_s_walk_is_silent_and_its_sprint_is_not_whatever_its_speeds(walk, run, speed, noisy):
+    world = hunter_world(room(60, 5), (60, 5), hearing=0)
+    thief, sounds = world.add_intruder("thief", (1, 1), walk_speed=walk, run_speed=run), sounds_of(world)
+    for frame in range(4 * 23):
+        thief.position = (1 + speed * frame / 23, 1)
+        world.update(1 / 23)
+    assert bool(sounds) is noisy
+
+
+@pytest.mark.parametrize(("gait", "run_speed", "noisy"), [("walk", 3, False), ("run", 3.2, True)])
+def test_a_script_s_gaits_are_told_apart_however_close_their_speeds(gait, run_speed, noisy):
+    world = hunter_world(room(30, 5), (30, 5), hearing=0)
+    world.add_intruder("thief", (1, 1), walk_speed=3, run_speed=run_speed, script=[{gait: (9, 1)}])
+    sounds = sounds_of(world)
+    world.step(150)
+    assert bool(sounds) is noisy
+
+
+@pytest.mark.parametrize("movement", ["free", "grid8"])
+def test_a_teleport_is_silent_and_so_is_one_diagonal_step_a_turn(movement):
+    world = hunter_world(room(30, 9), (30, 9), hearing=0, movement=movement)
+    thief, sounds = world.add_intruder("thief", (1, 1), run_speed=3), sounds_of(world)
+    for spot in [(2, 2), (3, 3), (4, 4), (5, 5)] * (movement == "grid8") + [(15, 1), (1, 1)]:
+        thief.position = spot
+        world.step(15)
+    assert not sounds
+
+
 @pytest.mark.parametrize("nearest", ["free", "busy", "classic"])
 def test_only_the_nearest_free_guard_goes_to_a_noise(nearest):
     world = hunter_world(room(15, 3))
