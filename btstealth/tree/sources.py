@@ -23,6 +23,7 @@ from .interop import behaviour
 from .nodes.leaves import Leaf
 from .runtime.behaviours import LightBehaviour
 from .runtime.instance import Tree
+from .runtime.neighbours import NEIGHBOURS, FileStamp, stamp_of
 from .runtime.plain import TREE_MODULES
 
 Source = Any
@@ -33,7 +34,7 @@ _DEFINES_NODES = re.compile(
     r"@(\w+\.)?(condition|action|sense)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b", re.MULTILINE
 )
 
-Stamp = dict[Path, tuple[int, int] | None]
+Stamp = dict[Path, FileStamp]
 
 
 @dataclass(frozen=True)
@@ -245,22 +246,20 @@ def run_python(file: Path) -> types.ModuleType:
 
     No bytecode is cached, since that misses an edit made within the same second.
     """
-    name, text, folder = f"{TREE_MODULES}{file.stem}", read_text(file), str(file.resolve().parent)
-    previous = sys.modules.get(name)
-    if previous and vars(previous).get("__source__") == (str(file), folder, text):
+    name, text, folder = f"{TREE_MODULES}{file.stem}", read_text(file), file.resolve().parent
+    previous, version = sys.modules.get(name), (str(file), folder, text, NEIGHBOURS[folder].edits())
+    if previous and vars(previous).get("__source__") == version:
         return previous
     module = types.ModuleType(name)
     module.__file__, module.__package__ = str(file.resolve()), ""
     sys.modules[name] = module  # dataclasses and saved values find their classes through it
-    sys.path.insert(0, folder)
     try:
-        exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))
+        with NEIGHBOURS[folder].importing(folder):
+            exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         sys.modules[name] = previous or module
         raise InputError(_python_fault(error, file)) from error
-    finally:
-        sys.path.remove(folder)
-    vars(module)["__source__"] = str(file), folder, text
+    vars(module)["__source__"] = version
     return module
 
 
@@ -274,7 +273,7 @@ def _python_fault(error: BaseException, file: Path) -> Fault:
 
 
 def stamp(sources: Iterable[Source], allow_python: bool) -> Stamp:
-    """When each file among the sources was last written, and its size."""
+    """For each file among the sources, a value that changes when it or its imports are edited."""
     stamps: Stamp = {}
     for source in sources:
         if isinstance(source, list | tuple):
@@ -282,16 +281,15 @@ def stamp(sources: Iterable[Source], allow_python: bool) -> Stamp:
         elif isinstance(source, DataOnly):
             stamps |= stamp([source.path], allow_python=False)
         elif isinstance(source, str | os.PathLike):
-            stamps |= {file: _stamp_of(file) for file in files_in(Path(source), allow_python)}
+            stamps |= {file: _stamp_with_imports(file) for file in files_in(Path(source), allow_python)}
     return stamps
 
 
-def _stamp_of(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size
+def _stamp_with_imports(file: Path) -> FileStamp:
+    own = stamp_of(file)
+    if own and file.suffix.lower() == ".py":
+        return *own, NEIGHBOURS[file.resolve().parent].edits()
+    return own
 
 
 def anchored(source: Source, folder: Path) -> Source:

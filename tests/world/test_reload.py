@@ -1,4 +1,6 @@
 import json
+import sys
+import types
 
 import pytest
 from playing import Run, room, vanish_along, world_of
@@ -54,3 +56,37 @@ def test_a_broken_edit_leaves_the_old_tree_running_and_says_why(edit, steps, hea
     run = Run(world, 2)
     assert why in run.events("reloaded", ok=False)[0]["reason"]
     assert run.events("said", text="old")
+
+
+NODES = """
+import btstealth, reload_game, reload_lines
+
+@btstealth.action
+def recite(guard):
+    mood = guard.blackboard.setdefault("mood", reload_lines.Mood.CALM)
+    guard.say(f"{reload_lines.LINE} {mood is reload_lines.Mood.CALM} {reload_game.SCORE}")
+    return btstealth.RUNNING
+
+speech = btstealth.define_tree("speech", recite())
+"""
+
+
+def test_what_a_node_file_imports_is_reloaded_unless_it_is_the_game_s(tmp_path, monkeypatch):
+    (tmp_path / "reciting.py").write_text(NODES)
+    lines = "import enum\nfrom reload_words.first import LINE\nMood = enum.Enum('Mood', 'CALM')"
+    (tmp_path / "reload_lines.py").write_text(lines)
+    (tmp_path / "reload_words").mkdir()
+    (words := tmp_path / "reload_words" / "first.py").write_text("LINE = 'old'")
+    (tmp_path / "reload_game.py").write_text("SCORE = 0")
+    game = types.SimpleNamespace(SCORE=7, __file__=str(tmp_path / "reload_game.py"))
+    monkeypatch.setitem(sys.modules, "reload_game", game)
+    world = world_of(room(3, 3), (1, 1), trees=tmp_path / "reciting.py", order={"type": "speech"})
+    assert world.step()[-1].text == "old True 7"
+    (tmp_path / "reload_game.py").write_text("SCORE = 100")
+    assert not world.reload()
+    words.write_text("LINE = ")
+    assert not world.reload()
+    assert "first.py" in world.step()[0].reason
+    words.write_text("LINE = 'new'")
+    assert world.reload() and not world.reload()
+    assert world.step()[-1].text == "new True 7"

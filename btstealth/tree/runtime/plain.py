@@ -12,6 +12,7 @@ from typing import Any
 
 from ...errors import InputError
 from .context import Blackboard
+from .neighbours import NEIGHBOURS
 
 # A value that plain data has no form for becomes {TAG: its kind, "value": its contents}.
 TAG = "$"
@@ -75,7 +76,9 @@ def to_plain(value: Any) -> Any:
 def with_current_classes(value: Any) -> Any:
     """`value`, made again if it holds enums or dataclasses of a source file, which may have been reloaded."""
     with contextlib.suppress(InputError), _Using(_ObjectGraph()):
-        if TREE_MODULES in repr(plain := to_plain(value)):
+        text = repr(plain := to_plain(value))
+        imported = (f"'{name}:" for folder in NEIGHBOURS.values() for name in folder.names)
+        if TREE_MODULES in text or any(name in text for name in imported):
             return from_plain(plain)
     return value
 
