@@ -116,7 +116,10 @@ class Dispatcher:
 
     def check_idle(self, verb: str) -> None:
         if self.depth:
-            raise RuntimeError(f"a world is {verb} between ticks, not from inside a node or a command")
+            raise RuntimeError(
+                f"a world cannot be {verb} from inside a node, a sense or a command; "
+                "do it between ticks, such as in a callback given to world.on or world.on_tick"
+            )
 
     def when_idle(self, call: Callable[[], object]) -> None:
         if self.depth:

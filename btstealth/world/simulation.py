@@ -171,7 +171,7 @@ class Simulation(Stateful):
             self.events.emit(None, Reloaded, "reloaded the trees", ok=True)
 
     def capture(self) -> Document:
-        self.dispatcher.check_idle("saved")
+        self.dispatcher.check_idle("saved, forked or recorded")
         return super().capture() | {
             "settings": self.settings,
             "sense_functions": list(self.sense_functions()),

@@ -164,3 +164,17 @@ def test_a_node_may_add_and_remove_guards(tmp_path):
         world.step(5)
     assert list(world.guards) == ["relief0"]
     assert list(btstealth.Recording(tmp_path / "run.rec", [relieve]).world_at(5).guards) == ["relief0"]
+
+
+@pytest.mark.parametrize("method", ["step", "to_bytes", "fork", "reload"])
+def test_a_node_that_steps_or_saves_its_world_is_told_what_to_do_instead(method):
+    @btstealth.action
+    def meddle(guard):
+        return getattr(world, method)()
+
+    world = world_of(
+        HALL, (1, 1), trees=[btstealth.define_tree("meddle", meddle())], order={"type": "meddle"}
+    )
+    with pytest.raises(btstealth.NodeError, match=r"cannot be .* inside a node.*world\.on_tick"):
+        world.step()
+    assert world.fork().tick == 1
