@@ -75,6 +75,11 @@ def dismiss_noise(after: int = 5, *, name: str | None = None, comment: str = ...
     A noise is ignored once it has come `after` times from one place, if the guard has looked there and found
     nobody, or is hunting. Squad-mates farther away then ignore it too. Put it before `hears_noise`."""
 
+def dismiss_stimulus(kind: str, seconds: float = 30, within: float = 2, *, name: str | None = None, comment: str = ...) -> Spec:
+    """If a stimulus has led to someone whose disguise fools the guard, count none of its kind as new.
+
+    That lasts for `seconds`. Fails unless the stimulus and the wearer are both `within` a distance."""
+
 def emit(event: str, data: builtins.dict[str, Any] | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Send the game an `emitted` event whose `name` is `event`. `data` arrives as plain JSON values."""
 
@@ -279,7 +284,7 @@ def passing_door(*, name: str | None = None, comment: str = ...) -> Spec:
 def perceives(kind: str, into: str | None = None, at_least: float = 0, new: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
     """Whether the guard perceives a stimulus of this kind. Writes its position to `into`.
 
-    With `new`, it must be fresher than any that `take_stimulus` has marked."""
+    With `new`, it must be fresher than any that `take_stimulus` has marked, and not dismissed."""
 
 def pick_spot(around: Position, into: str, radius: float | None = None, *, name: str | None = None, comment: str = ...) -> Spec:
     """Choose a random tile that can be walked to from `around` within `radius` (default: `search_radius`)."""

@@ -86,6 +86,8 @@ class Memory(Stateful, Mapping[str, Sighting]):
     colleagues: Shown[dict[str, Point]]
     # For each kind of stimulus, the priority of the last one that it took up.
     taken: Saved[dict[str, int]]
+    # Kinds of stimulus that are no news to it before a time.
+    dismissed: Saved[dict[str, float]]
     # Alarm panels that it will not try again before a time.
     dead_panels: Saved[dict[Cell, float]]
     # What it says in place of every line, if it cannot speak.
@@ -109,6 +111,7 @@ class Memory(Stateful, Mapping[str, Sighting]):
     def __init__(self) -> None:
         self.targets, self.awareness, self.locked_doors, self.not_again_until = {}, {}, {}, {}
         self.unmasked, self.colleagues, self.taken, self.dead_panels = [], {}, {}, {}
+        self.dismissed = {}
 
     def __getitem__(self, target: str) -> Sighting:
         return self.targets[target]

@@ -13,7 +13,8 @@ from btstealth.actors.bodies import GUARD
 from btstealth.actors.factions import Zone
 from btstealth.commands import CharacterCommand, Command
 from btstealth.errors import Fault, InputError, did_you_mean, nobody_called
-from btstealth.events import event_from_dict, event_types
+from btstealth.events import AlarmRaised, event_from_dict, event_types
+from btstealth.geometry import label
 from btstealth.guard.guard import Guard
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Door, Level, Position, tile_at
@@ -218,7 +219,13 @@ class Report(WorldCommand):
         raise_any(checks.squad_faults(self.squad, world.perception.squads.boards))
         disguise = actor.faction if actor.faction != actor.true_faction else ""
         sighting = Sighting(self.at, 0.0, world.clock.now, seen_from=self.at, disguise=disguise)
-        world.perception.squads.broadcast("the alarm", self.squad, self.target, sighting)
+        squads, now = world.perception.squads, world.clock.now
+        calmer = [it for it in squads.boards if squads.alert_level(it, now) != "alarm"]
+        squads.broadcast("the alarm", self.squad, self.target, sighting)
+        # Once for each alarm, as from a camera, though the game may report in every frame.
+        if any(squads.alert_level(it, now) == "alarm" for it in calmer):
+            reason = f"the game raised the alarm at {label(self.at)}"
+            world.events.emit(None, AlarmRaised, reason, at=tile_at(self.at), target=self.target)
 
 
 class AddSmoke(WorldCommand):

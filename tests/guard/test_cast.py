@@ -200,6 +200,16 @@ def test_a_dog_drops_the_trail_of_someone_whom_it_has_caught(movement):
     assert len(play(world, 15, "order_pushed")) == 4 and world.intruders["thief"].caught
 
 
+def test_a_dog_sniffs_at_someone_whose_disguise_fools_it_and_goes_back_to_its_round():
+    world = btstealth.load("dog")
+    world.remove("thief")
+    thief = world.add_intruder("thief", (9, 1), scent=20, faction="staff", script=[{"walk": (15, 4)}])
+    assert play(world, 12, "order_pushed", order="follow_scent")
+    assert world.guards["rex"].distance_to(thief.position) < 2.5
+    assert not play(world, 12, "order_pushed", order="follow_scent")
+    assert world.guards["rex"].orders.top.name == "patrol"
+
+
 def test_a_cowering_civilian_runs_again_from_someone_who_comes_near():
     world = world_of(room(40, 3), (7, 2), (3, 2), brain="civilian", facing=180)
     world.step(150)
@@ -297,7 +307,15 @@ def test_a_guard_stops_running_for_a_panel_that_is_no_longer_needed(news):
         world.report("thief", (2, 2))
     else:
         world.add_guard("mate", (1, 2), radio=True)
-    assert not play(world, 8, "alarm_raised")
+    assert not [it for it in play(world, 8, "alarm_raised") if it.guard]
+
+
+def test_a_report_raises_the_alarm_once_however_often_it_is_made():
+    world, raised = hunter_world(SPLIT, (1, 1), (-9, -9)), []
+    for wait in (1, 1, 40, 1):
+        world.report("thief", (5, 2))
+        raised.append([(it.guard, it.target, it.at) for it in play(world, wait, "alarm_raised")])
+    assert raised == [[(None, "thief", (5, 2))], [], [], [(None, "thief", (5, 2))]]
 
 
 def test_reinforcements_join_a_hunt_in_progress_and_not_one_that_is_over():

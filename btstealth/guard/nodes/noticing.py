@@ -52,7 +52,7 @@ def stay_wary(guard: Guard, seconds: Seconds = WARY_SECONDS) -> Status:
 class Perceives(Leaf):
     """Whether the guard perceives a stimulus of this kind. Writes its position to `into`.
 
-    With `new`, it must be fresher than any that `take_stimulus` has marked.
+    With `new`, it must be fresher than any that `take_stimulus` has marked, and not dismissed.
     """
 
     kind: str
@@ -65,6 +65,8 @@ class Perceives(Leaf):
         if stimulus is None or stimulus.strength < self.at_least:
             return FAILURE
         if self.new and stimulus.priority <= guard.memory.taken.get(self.kind, -math.inf):
+            return FAILURE
+        if self.new and guard.now < guard.memory.dismissed.get(self.kind, 0):
             return FAILURE
         guard.because(f"sensed {stimulus.what or stimulus.kind} at {label(stimulus.at)}")
         if self.into is not None:
@@ -81,6 +83,22 @@ def take_stimulus(guard: Guard, kind: str) -> Status:
     if (stimulus := guard.perceiver.stimuli.get(kind)) is None:
         return FAILURE
     guard.memory.taken[kind] = stimulus.priority
+    return SUCCESS
+
+
+@action
+def dismiss_stimulus(guard: Guard, kind: str, seconds: Seconds = 30, within: Amount = 2) -> Status:
+    """If a stimulus has led to someone whose disguise fools the guard, count none of its kind as new.
+
+    That lasts for `seconds`. Fails unless the stimulus and the wearer are both `within` a distance.
+    """
+    perceiver = guard.perceiver
+    if (stimulus := perceiver.stimuli.get(kind)) is None or guard.distance_to(stimulus.at) > within:
+        return FAILURE
+    near = (it.name for it in perceiver.look_round() if guard.distance_to(it.where) <= within)
+    if not any(name in perceiver.views and name not in perceiver.in_sight for name in near):
+        return FAILURE
+    guard.memory.dismissed[kind] = guard.now + seconds
     return SUCCESS
 
 
