@@ -85,9 +85,9 @@ class Stateful:
 
 
 def _reader(paths: list[str]) -> Callable[[Any], tuple[Any, ...]]:
-    if len(paths) > 1:
-        return attrgetter(*paths)
-    return lambda owner: tuple([attrgetter(path)(owner) for path in paths])
+    """Always of a tuple, which `attrgetter` gives only for two or more."""
+    read = attrgetter(*paths, *["__class__"] * (2 - len(paths)))
+    return read if len(paths) > 1 else lambda owner: read(owner)[: len(paths)]
 
 
 def capture_board(board: dict[str, Any], owner: str) -> Document:

@@ -1,6 +1,7 @@
 """Where everyone is, in one table that the movement and sight kernels sweep once a tick."""
 
 import ctypes
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -99,7 +100,8 @@ Body._fields_ = [
     (name, ctypes.c_double if kind is float else ctypes.c_int64)
     for name, kind in Body.__annotations__.items()
 ]
-BODY_FIELDS = dict.fromkeys(Body.__annotations__)
+BODY_FIELDS = {name: column for column, name in enumerate(Body.__annotations__)}
+_IS_FLOAT = np.array([kind is float for kind in Body.__annotations__.values()])
 ROW = np.dtype(Body)
 
 
@@ -176,22 +178,32 @@ class Bodies(Stateful):
 
     def capture(self) -> Document:
         rows = sorted(self.actors)
-        taken = self.table[rows]
-        return {"rows": rows, "columns": {name: taken[name].astype("<f8").tobytes() for name in BODY_FIELDS}}
+        cells = self._cells()[rows].T
+        columns = np.where(_IS_FLOAT[:, None], cells.view(np.float64), cells).astype("<f8", order="C")
+        return {
+            "rows": rows,
+            "columns": dict(zip(BODY_FIELDS, map(np.ndarray.tobytes, columns), strict=True)),
+        }
 
     def restore(self, state: Document) -> None:
         """Call it once everyone has a body again. A column that the state lacks stays as it is."""
-        if state["rows"] != sorted(self.actors):
+        if (rows := state["rows"]) != sorted(self.actors):
             raise ValueError("the bodies are not those of the characters")
-        rows, names = np.array(state["rows"], np.intp), [it for it in BODY_FIELDS if it in state["columns"]]
-        columns = np.frombuffer(b"".join(map(state["columns"].get, names)), "<f8").reshape(
-            len(names), len(rows)
-        )
-        for name, column, is_finite in zip(names, columns, np.isfinite(columns).all(1), strict=True):
-            if not (is_finite or name == "closest"):
+        saved = state["columns"]
+        # Factions are numbered again as the characters are enlisted.
+        names = [name for name in BODY_FIELDS if name in saved and not name.endswith("faction")]
+        values = np.frombuffer(b"".join(map(saved.get, names)), "<f8").reshape(len(names), len(rows))
+        for name in compress(names, (~np.isfinite(values).all(1)).tolist()):
+            if name != "closest":
                 raise ValueError(f"a body's {name} is not a number")
-            if not name.endswith("faction"):
-                self.table[name][rows] = column
+        columns = np.array([BODY_FIELDS[name] for name in names], np.intp)
+        cells, is_whole = values.astype(np.float64).view(np.int64), ~_IS_FLOAT[columns]
+        cells[is_whole] = values[is_whole]
+        self._cells()[np.array(rows, np.intp), columns[:, None]] = cells
+
+    def _cells(self) -> NDArray[np.int64]:
+        """The table's bits by row and column: one step over these is quicker than one for each field."""
+        return np.frombuffer(self._bytes, np.int64).reshape(len(self.table), -1)
 
     def _view(self, row: int) -> Body:
         return Body.from_buffer(self._bytes, row * self.table.itemsize)

@@ -217,7 +217,8 @@ class OrderStack(Composite, Stateful):
         for saved in state["stack"]:
             tree, args = self.library.tree(saved["name"]), from_plain(saved["args"])
             # The saved values themselves, which the tree's blackboard may share.
-            order = Order(tree, self._context, tree.check_args(args) | args, str(saved["cause"]))
+            args = args if args.keys() == tree.params.keys() else tree.check_args(args) | args
+            order = Order(tree, self._context, args, str(saved["cause"]))
             order.priority, order.expires = int(saved["priority"]), float(saved["expires"])
             order.left_off = [(float(x), float(y)) for x, y in saved["left_off"]]
             order.restore(saved["tree"])

@@ -1,8 +1,9 @@
 """Save files, and the encoded state that they share with forks and with the keyframes of recordings."""
 
 import contextlib
-from collections.abc import Iterator
-from typing import Any
+import gc
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,6 +12,8 @@ from btstealth.state import Document, Stateful
 from btstealth.storage.containers import MALFORMED, SAVE, compress, decompress, inflate
 from btstealth.storage.migration import from_version_1
 from btstealth.tree import UnsaveableError, one_graph
+
+Built = TypeVar("Built")
 
 
 class Save(msgspec.Struct):
@@ -33,22 +36,35 @@ def unpack(data: bytes) -> Save:
 
 def encode_state(simulation: Stateful) -> bytes:
     """Everything but the level and the trees' definitions, as MessagePack."""
-    with one_graph():
-        state = {"version": SAVE.version} | simulation.capture()
     try:
-        return msgspec.msgpack.encode(state)
+        with _collector_paused(), one_graph():
+            return msgspec.msgpack.encode({"version": SAVE.version} | simulation.capture())
     except UnicodeEncodeError as error:
         raise UnsaveableError(f"the text {error.object[:60]!r} is not valid Unicode") from None
 
 
-@contextlib.contextmanager
-def decoding(state: bytes) -> Iterator[Document]:
-    """The state in today's form. Whatever the block finds wrong with it becomes an `InputError`."""
+def decode_state(state: bytes, build: Callable[[Document], Built]) -> Built:
+    """What `build` makes of the state in today's form. Whatever it finds wrong becomes an `InputError`."""
     try:
-        document = msgspec.msgpack.decode(state, type=Document)
-        with one_graph():
-            yield document if "version" in document else from_version_1(document)
+        with _collector_paused(), one_graph():
+            return build(_up_to_date(msgspec.msgpack.decode(state, type=Document)))
     except InputError:
         raise
     except MALFORMED as error:
         raise InputError(f"the saved state is damaged: {error}") from None
+
+
+def _up_to_date(document: Document) -> Document:
+    return document if "version" in document else from_version_1(document)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A state is thousands of short-lived containers with no cycles, which would set off full collections."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

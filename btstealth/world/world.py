@@ -21,6 +21,7 @@ from btstealth.perception.alarms import AlarmPanel, AlertLevel
 from btstealth.perception.emitters import Emitter, StimulusSpec, Travels
 from btstealth.perception.evidence import EMPTY_POST, Evidence
 from btstealth.perception.lamps import LAMP_RADIUS, Lamp
+from btstealth.state import Document
 from btstealth.storage import saves
 from btstealth.storage.settings import Movement, Settings
 from btstealth.tree import Library, Source
@@ -378,7 +379,10 @@ class World(Strict):
 
 def rebuild(state: bytes, level: Level, library: Library) -> World:
     """The world whose state was encoded. It takes `level`, which must be as it was then, for its own."""
-    with saves.decoding(state) as document:
+
+    def build(document: Document) -> World:
         world = World(level, trees=library, **document["settings"])
         world.simulation.restore(document)
-    return world
+        return world
+
+    return saves.decode_state(state, build)
