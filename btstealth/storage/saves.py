@@ -38,7 +38,7 @@ def encode_state(simulation: Stateful) -> bytes:
     """Everything but the level and the trees' definitions, as MessagePack."""
     try:
         with _collector_paused(), one_graph():
-            return msgspec.msgpack.encode({"version": SAVE.version} | simulation.capture())
+            return msgspec.msgpack.encode(_with_maps_shared({"version": SAVE.version} | simulation.capture()))
     except UnicodeEncodeError as error:
         raise UnsaveableError(f"the text {error.object[:60]!r} is not valid Unicode") from None
 
@@ -54,8 +54,23 @@ def decode_state(state: bytes, build: Callable[[Document], Built]) -> Built:
         raise InputError(f"the saved state is damaged: {error}") from None
 
 
-def _up_to_date(document: Document) -> Document:
-    return document if "version" in document else from_version_1(document)
+def _with_maps_shared(state: Document) -> Document:
+    """Hunters who had the same report hold the same map, which is most of a state. It goes in once."""
+    numbers: dict[bytes, int] = {}
+    for memory in (guard["memory"] for guard in state["guards"]):
+        if memory["belief"]:
+            belief = memory["belief"] = msgspec.structs.asdict(memory["belief"])
+            maps = [name for name, value in belief.items() if type(value) is bytes]
+            belief["maps"] = {name: numbers.setdefault(belief.pop(name), len(numbers)) for name in maps}
+    return state | {"maps": list(numbers)}
+
+
+def _up_to_date(state: Document) -> Document:
+    if "version" not in state:
+        return from_version_1(state)
+    for belief in filter(None, (guard["memory"]["belief"] for guard in state["guards"])):
+        belief |= {name: state["maps"][number] for name, number in belief.pop("maps", {}).items()}
+    return state
 
 
 @contextlib.contextmanager

@@ -1,15 +1,18 @@
 """A recording gives back what happened, as frames and as live worlds."""
 
+import dataclasses
 import json
 import random
 
+import numpy as np
 import pytest
-from msgspec.msgpack import decode
+from msgspec.msgpack import decode, encode
 from testing.games import busy_world, hall, meddle
 
 import btstealth
 from btstealth.storage.saves import encode_state
 from btstealth.world.recording import keyframes as recorder_keyframes
+from btstealth.world.recording import recorder
 from btstealth.world.replay import DivergenceError, Recording
 from btstealth.world.showing import take_frame
 
@@ -58,7 +61,7 @@ def assert_alike(recorded, live):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_tick_of_a_game_that_does_everything_comes_back(seed, path, monkeypatch):
-    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1200)
+    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 6000)
     world, dice, ticks = busy_world(seed), random.Random(seed), {}
     world.step(7)
     with world.record(path):
@@ -207,12 +210,12 @@ def test_a_game_that_survives_a_node_s_exception_keeps_its_ticks_in_step(path):
 
 def test_an_input_that_cannot_be_recorded_is_an_error_that_names_it(path):
     world = hall()
-    recorder = world.record(path)
+    writer = world.record(path)
     world.step(5)
     world.guards["hall"].blackboard["sprite"] = object()
     with pytest.raises(btstealth.InputError, match="guard 'hall', blackboard key 'sprite'"):
         world.step()
-    assert recorder.closed
+    assert writer.closed
     assert Recording(path).last_tick == 5
 
 
@@ -239,3 +242,70 @@ def test_edits_of_each_kind_of_blackboard_through_the_world_are_recorded(path):
         world.step(30)
     assert len(Recording(path).inputs()) == 3
     assert Recording(path).world_at(35).to_bytes() == world.to_bytes()
+
+
+def test_every_tick_shows_exactly_what_the_live_world_did(path):
+    """The recorder passes over what it takes to be unchanged, which must never leave a stale value."""
+    world, dice, live = busy_world(4), random.Random(4), {}
+    with world.record(path):
+        for _ in range(400):
+            meddle(world, dice)
+            world.step()
+            live[world.tick] = take_frame(world.simulation)
+    recording = Recording(path)
+    for tick, frame in live.items():
+        recorded = recording.frame(tick)
+        for group in ("guards", "intruders"):
+            for name, it in getattr(recorded, group).items():
+                for pose in {"pos", "facing", "eye"} & {*it.__struct_fields__}:
+                    setattr(it, pose, getattr(getattr(frame, group)[name], pose))
+        assert decode(encode(recorded)) == decode(encode(frame))
+
+
+@dataclasses.dataclass
+class Purse:
+    coins: int = 0
+
+
+@pytest.mark.parametrize(
+    ("value", "change"),
+    [
+        ([[1]], lambda it: it[0].append(2)),
+        ({"a": (0, [1])}, lambda it: it["a"][1].append(2)),
+        ({1}, lambda it: it.add(2)),
+        (list(range(300)), lambda it: it.insert(0, -1)),
+        (np.zeros(3), lambda it: it.fill(2)),
+        ([np.zeros(3)], lambda it: it[0].fill(2)),
+        (Purse(), lambda it: setattr(it, "coins", 2)),
+    ],
+)
+def test_a_value_that_is_changed_in_place_while_its_guard_sleeps_is_shown_and_replayed(value, change, path):
+    world = hall()
+    world.guards["hall"].blackboard["it"] = value
+    with world.record(path):
+        world.step(5)
+        assert world.guards["hall"].locomotion.holding
+        change(value)
+        world.step()
+    recording = Recording(path)
+    before, after = (recording.frame(tick).guards["hall"].detail.blackboard for tick in (5, 6))
+    assert before != after == take_frame(world.simulation).guards["hall"].detail.blackboard
+    assert [tick for tick, _ in recording.inputs()] == [6]
+    recording.verify()
+
+
+def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch):
+    world, jobs = hall(), []
+    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)
+    with world.record(path):
+        for owner, name in (
+            (recorder_keyframes, "encode_state"),
+            (recorder_keyframes, "compress"),
+            (recorder, "pack_frames"),
+        ):
+            job = getattr(owner, name)
+            monkeypatch.setattr(
+                owner, name, lambda *given, job=job: (jobs.append(world.tick), job(*given))[1]
+            )
+        world.step(220)
+        assert len({*jobs}) == len(jobs) > 20

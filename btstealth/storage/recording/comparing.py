@@ -11,9 +11,10 @@ from btstealth.storage.recording.packing import FARTHEST
 def first_difference(recorded: Document, simulated: Document) -> str | None:
     """What differs by more than a recording's rounding, in words; or None. It takes the poses out of both."""
     # The keyframes of the first format hold no sounds.
-    del simulated["sounds"]
+    del simulated["sounds"], recorded["sounds"]
     was, now = _take_poses(recorded), _take_poses(simulated)
-    if found := _difference(recorded, simulated, ""):
+    is_same = recorded == msgspec.msgpack.decode(msgspec.msgpack.encode(simulated))  # quicker than the search
+    if not is_same and (found := _difference(recorded, simulated, "")):
         return found
     for name, (x, y, facing) in was.items():
         *here, faces = now[name]

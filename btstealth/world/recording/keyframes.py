@@ -5,13 +5,11 @@ from btstealth.storage.recording.layout import BlockKind, Keyframe, pack
 from btstealth.storage.saves import encode_state
 from btstealth.world.simulation import Simulation
 
-# Work is counted in ticks of one guard on its standing order. A seek simulates up to this much.
-WORK_BETWEEN_KEYFRAMES = 10_000
-WORK_OF_AN_ALERT_GUARD = 10
-FEWEST_GUARDS_COUNTED = 20
-LEAST_TICKS = 30
-# While keyframes have taken more bytes than this, as they do in long hunts, they come half as often.
-BYTES_A_GUARD_TICK = 4.5
+# Work is in about the microseconds that it takes to replay: counted, so that a run always gives one file.
+WORK_OF_A_TICK, WORK_OF_A_GUARD, MORE_IF_AWAKE, MORE_IF_ALERT = 60, 2, 6, 14
+# A seek simulates up to this much; or in a crowd, whose keyframes are dear, this much for each guard.
+WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD = 70_000, 500
+TICKS_BETWEEN_COUNTS = 7
 # One keyframe in this many stands alone; the others are packed against the one before.
 LONGEST_CHAIN = 12
 
@@ -23,17 +21,18 @@ class Keyframes:
         self._tick = world.clock.tick
         self._state = b""
         self._taken: Keyframe | None = None
-        self._allowance = 0.0
 
-    def is_due_after_tick(self) -> bool:
-        """Call it once after every tick."""
-        guards = self._world.guards.values()
-        alert = sum(len(guard.orders) > 1 for guard in guards)
-        counted = max(len(guards), FEWEST_GUARDS_COUNTED)
-        self._work += counted + WORK_OF_AN_ALERT_GUARD * alert
-        self._allowance += counted * BYTES_A_GUARD_TICK
-        due_at = WORK_BETWEEN_KEYFRAMES * (1 if self._allowance >= 0 else 2)
-        return self._work >= due_at and self._world.clock.tick - self._tick >= LEAST_TICKS
+    def count_tick(self) -> None:
+        if self._world.clock.tick % TICKS_BETWEEN_COUNTS == 0:
+            work = WORK_OF_A_TICK
+            for guard in self._world.guards.values():
+                work += WORK_OF_A_GUARD + MORE_IF_AWAKE * (not guard.locomotion.holding)
+                work += MORE_IF_ALERT * (len(guard.orders) > 1)
+            self._work += work * TICKS_BETWEEN_COUNTS
+
+    @property
+    def is_due(self) -> bool:
+        return self._work >= max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(self._world.guards))
 
     def take(self, cut: bool) -> None:
         """Take the world as it is. The other half of the work is `pack`, which can wait for another tick."""
@@ -49,5 +48,4 @@ class Keyframes:
         before, self._state = b"" if keyframe.whole else self._state, keyframe.state
         keyframe.state = compress(keyframe.state, before)
         self._taken, self._count = None, self._count + 1
-        self._allowance -= len(keyframe.state)
         return [pack(BlockKind.KEYFRAME, self._tick, self._tick, keyframe)]

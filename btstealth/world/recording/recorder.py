@@ -24,8 +24,8 @@ from btstealth.world.simulation import Simulation
 
 # A seek to a frame unpacks no more than this.
 TICKS_BETWEEN_WHOLE_FRAMES, MOST_BYTES_CHAINED = 450, 32 * 2**20
-# A crowd's stills are packed a few at a time, so that no tick takes long.
-MOST_BYTES_UNPACKED = 2**20
+# A crowd's stills are written a few at a time, so that no tick takes long.
+MOST_BYTES_UNPACKED = 2 * 2**20
 # Real seconds between signs of life, and the most of them for which a tick waits to be written.
 HEARTBEAT_SECONDS, MOST_BEATS_UNWRITTEN = 0.25, 6
 
@@ -127,36 +127,45 @@ class Recorder:
         if problem := self._input_log.problem:
             self._finish(ended_well=False)
             raise problem
-        if edits := [(world.clock.tick, edit) for edit in self._input_log.take_level_edits()]:
-            self._blocks.append(pack(BlockKind.EDITS, world.clock.tick, world.clock.tick, edits))
-        tick, cut = world.clock.tick, world.dispatcher.breaks != self._breaks
-        self._breaks = world.dispatcher.breaks
-        self._blocks += self._keyframes.pack()
-        if self._keyframes.is_due_after_tick() or cut:
-            try:
-                self._keyframe(cut)
-            except UnsaveableError as error:
-                # An earlier keyframe and the inputs still lead here, so the game need not stop.
-                warnings.warn(f"{self.path}: a keyframe was left out: {error}", RuntimeWarning, stacklevel=3)
-        self._inputs += [(tick, change) for change in self._input_log.take_inputs()]
+        tick, keyframes = world.clock.tick, self._keyframes
+        if edits := self._input_log.take_level_edits():
+            self._blocks.append(pack(BlockKind.EDITS, tick, tick, [(tick, edit) for edit in edits]))
+        for change in self._input_log.take_inputs():
+            self._inputs.append((tick, change))
         self._note_frame()
-        if world.clock.tick % math.floor(world.settings.tick_rate) == 0:
+        keyframes.count_tick()
+        if world.dispatcher.breaks != self._breaks:
+            # Replay cannot get past this tick without its keyframe.
+            self._breaks = world.dispatcher.breaks
+            self._blocks += keyframes.pack()
+            self._try_keyframe(cut=True)
+            self._blocks += keyframes.pack()
+        # Otherwise a tick does at most one long job.
+        if tick % math.floor(world.settings.tick_rate) == 0 or self._unpacked > MOST_BYTES_UNPACKED:
             self.flush()
+        elif packed := keyframes.pack():
+            self._blocks += packed
+        elif keyframes.is_due:
+            self._try_keyframe(cut=False)
+
+    def _try_keyframe(self, cut: bool) -> None:
+        try:
+            self._keyframe(cut)
+        except UnsaveableError as error:
+            # An earlier keyframe and the inputs still lead here, so the game need not stop.
+            warnings.warn(f"{self.path}: a keyframe was left out: {error}", RuntimeWarning, stacklevel=4)
 
     def _keyframe(self, cut: bool = False) -> None:
-        """Replay cannot get past a cut without its keyframe. Any other is packed in the next tick."""
         world = self._world
         if world.library.trees is not self._trees:
             self._trees = world.library.trees
             self._blocks.append(pack(BlockKind.TREES, world.clock.tick, world.clock.tick, _trees_of(world)))
         self._keyframes.take(cut)
-        if cut:
-            self._blocks += self._keyframes.pack()
 
     def _note_frame(self) -> None:
         world, taker, tick = self._world, self._taker, self._world.clock.tick
         cast = len(world.guards) + len(world.intruders)
-        if len(self._poses) != 3 * cast * len(self._stills) or self._unpacked > MOST_BYTES_UNPACKED:
+        if len(self._poses) != 3 * cast * len(self._stills):
             self._pack_ticks()
         poses: list[float] = []
         self._stills.append(still := taker.take(poses))
