@@ -32,10 +32,11 @@ class Contact:
 
     def reach_for(self, guard: Perceiver, name: str, emit: Emit) -> bool:
         """Catch a target now, or else as soon as this tick's step brings it within reach."""
+        if name not in guard.sees or not guard.profile.catch_range:
+            return False
         if self._catch(guard, name, emit):
             return True
-        if name in guard.sees:
-            self._reaching.append((guard, name, emit))
+        self._reaching.append((guard, name, emit))
         return False
 
     def revive(self, name: str, emit: Emit) -> bool:
@@ -57,24 +58,26 @@ class Contact:
 
     def _catch(self, guard: Perceiver, name: str, emit: Emit) -> bool:
         """Catch a target that is seen, within reach and not behind glass."""
-        if name not in guard.sees or not is_up(guard.actor.body):
+        if name not in guard.sees:
             return False
-        view, here = guard.in_sight[name], guard.actor.where
-        target = self._crowd.follower(view.target.row)
-        reach, contact = guard.profile.catch_range, guard.actor.body.radius + target.body.radius
+        view, body = guard.in_sight[name], guard.actor.body
+        other = view.target.body
+        here, at = (body.x, body.y), (other.x, other.y)
+        reach, contact = guard.profile.catch_range, body.radius + other.radius
         if self._crowd.grid:
             contact = math.ceil(contact) * self._crowd.grid.longest_step
         # Bodies that can never come within range still catch on contact, or from the next tile.
         if 0 < reach <= contact:
             reach = contact + CONTACT_GAP
         # One who is pressed into a wall is caught where they show.
-        at = target.where if self._level.body_fits(target.where, 0) else view.at
-        if not reach or math.dist(here, at) > reach + 1e-9 or target.body.caught:
+        if at != view.at and not self._level.body_fits(at, 0):
+            at = view.at
+        if not reach or math.dist(here, at) > reach + 1e-9 or other.caught or not is_up(body):
             return False
         if not line_clear(self._level.barriers, FEET, *here, *at):
             return False
-        target.body.caught = True
-        target.halt()
+        other.caught = True
+        self._crowd.follower(view.target.row).halt()
         self._caught.append(name)
         guard.note_caught(name)
         emit(Caught, f"caught {name} at {label(at)}", target=name, at=tile_at(at))

@@ -245,7 +245,7 @@ class Guard(Strict, Stateful):
 
     def because(self, cause: str) -> None:
         """For nodes: the reason to log for any order that is given or ended later in this tick."""
-        self.orders.cause = (self.clock.tick, as_text(cause))
+        self.orders.cause = (self.clock.tick, as_text(cause), None)
 
     def fit(self, spec: GuardSpec) -> None:
         """Take on a spec's profile and keys. Games use `world.tune_guard`, which checks them."""

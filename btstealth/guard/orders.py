@@ -16,7 +16,7 @@ from btstealth.actors.bodies import is_up
 from btstealth.commands import CharacterCommand, Dispatcher
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.events import Emit, OrderEnded, OrderPushed, OrderRefused, OrderResumed, Outcome
-from btstealth.geometry import Point
+from btstealth.geometry import Point, label
 from btstealth.movement.locomotion import Locomotion
 from btstealth.state import Document, Saved, Stateful
 from btstealth.tree import (
@@ -89,8 +89,8 @@ class OrderStack(Composite, Stateful):
         self._queued: list[Callable[[], object]] = []
         # Orders that failed: name, arguments, and when a tree may give them again.
         self.cooling: list[tuple[str, dict[str, Any], float]] = []
-        # The tick in which a node last gave a reason for what it does, and that reason.
-        self.cause = (-1, "")
+        # The tick in which a node last gave a reason for what it does, that reason, and any place in it.
+        self.cause: tuple[int, str, Point | None] = (-1, "", None)
         self.brain_name = ""
 
     def __iter__(self) -> Iterator[Order]:
@@ -233,9 +233,9 @@ class OrderStack(Composite, Stateful):
     def _reason(self) -> str:
         if not self._dispatcher.ticking:
             return "ordered by the game"
-        tick, cause = self.cause
+        tick, cause, at = self.cause
         if tick == self._clock.tick:
-            return cause
+            return cause if at is None else f"{cause} at {label(at)}"
         return f"decided by {self.top.name if self.is_running else self.brain_name}"
 
     def _carry_out_changes(self, order: Order, status: Status) -> None:

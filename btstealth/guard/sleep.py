@@ -12,22 +12,22 @@ from collections.abc import Iterable
 
 from btstealth.errors import HeldErrors
 from btstealth.guard.guard import Guard
+from btstealth.tree import Context
 
 
-def decide(guards: Iterable[Guard], tick: int, now: float, held: HeldErrors) -> None:
-    """Tick the brain and top order of every guard who is awake."""
-    for guard in guards:
-        context = guard.context
+def decide(contexts: Iterable[Context], tick: int, now: float, held: HeldErrors) -> None:
+    """Tick the brain and top order of every guard who is awake. Of the rest, only the context is read."""
+    for context in contexts:
         try:
             if context.rests_until <= now:
-                _tick(guard, tick, now)
-            elif context.polls:
-                guard.root.brain.run()
+                _tick(context.agent, tick, now)
+            elif (brain := context.polled) is not None:
+                brain.tick_unobserved(brain)
                 if context.rests_until <= now:
-                    guard.locomotion.let_go(tick - 1)
-                    guard.root.orders.run()
+                    context.agent.locomotion.let_go(tick - 1)
+                    context.agent.orders.run()
         except BaseException as error:
-            guard.locomotion.let_go(tick - 1)
+            context.agent.locomotion.let_go(tick - 1)
             if not isinstance(error, Exception):
                 raise
             held.errors.append(error)
@@ -40,20 +40,20 @@ def _tick(guard: Guard, tick: int, now: float) -> None:
     body = legs.body
     # A driven guard would be woken by the game's next move of it.
     context.rests_until = 0.0 if guard.perceiver.has_stimulus or body.driven else math.inf
-    context.polls, root.is_running = False, True
+    context.polled, root.is_running = None, True
     try:
         root.brain.run()
-        brain_polls, context.polls = context.polls, False
+        polled, context.polled = context.polled, None
         # Ticked alone, the brain would undo the order's intents, and its observers would miss the order.
-        if brain_polls and (context.observers or tick in (body.look_until, body.move_until)):
+        if polled is not None and (context.observers or tick in (body.look_until, body.move_until)):
             context.wake()
         root.orders.run()
     finally:
         root.is_running = False
-    if context.polls:
+    if context.polled is not None:
         context.wake()
     elif context.rests_until:
-        context.polls = brain_polls
+        context.polled = polled
         _fall_asleep(guard, tick, now)
 
 

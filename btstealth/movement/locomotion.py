@@ -9,7 +9,8 @@ from btstealth.actors.bodies import BODY_FIELDS, GUARD, NOBODY, Actor, Bodies
 from btstealth.actors.profile import Profile
 from btstealth.events import Blocked, Emit, GaveWay
 from btstealth.geometry import Point, as_point, bearing, label, line_length, turn_between
-from btstealth.level import Cell, Level, Position, Route
+from btstealth.level import FEET, Cell, Level, Position, Route
+from btstealth.level.collision import body_clear
 from btstealth.movement.doors import TRY_AGAIN_AFTER, DoorHandling
 from btstealth.movement.grid import Grid, centre_of
 from btstealth.movement.path_follower import PathFollower
@@ -405,7 +406,7 @@ class Locomotion(PathFollower):
         self.halt()
 
     def _set_out(self, goal: Point, run: bool, shortcut: bool) -> Status:
-        if self._just_failed(goal):
+        if self.result is not None and self._just_failed(goal, self.result):
             self._wake()
             return FAILURE
         if self.is_at(goal):
@@ -430,9 +431,8 @@ class Locomotion(PathFollower):
             self.replan()
         return RUNNING
 
-    def _just_failed(self, goal: Point) -> bool:
-        result = self.result
-        if result is None or not result.blocked_by:
+    def _just_failed(self, goal: Point, result: Result) -> bool:
+        if not result.blocked_by:
             return False
         ticks = self.clock.tick - result.tick
         if ticks <= 1:
@@ -449,7 +449,7 @@ class Locomotion(PathFollower):
             trip.nearest = math.inf
             self.replan()
         on_last_leg = self.aside is None and body.cursor + 1 == body.count == len(points)
-        if on_last_leg and self.level.body_clear(self.where, goal, body.radius):
-            body.closest += math.dist(self.where, goal) - math.dist(self.where, points[-1])
+        if on_last_leg and body_clear(self.level.barriers, FEET, *(here := self.where), *goal, body.radius):
+            body.closest += math.dist(here, goal) - math.dist(here, points[-1])
             points[-1] = trip.leads_to = goal
             self.bodies.waypoints[self.row, body.cursor] = goal

@@ -216,8 +216,9 @@ class Perceiver(Stateful):
         self.in_sight[name], self.views[name] = view, Verdict(True, CAUSES[outcome], view.strength)
         gain, notice_time = 1.0, self.profile.notice_time
         if notice_time and not held and outcome != TOUCHING:
-            speed = self._speed_seen(target)
-            movement = STANDING if speed < 0.1 else WALKING if speed < 3 else RUNNING
+            speed = math.hypot(target.body.vx, target.body.vy)
+            is_still = speed < 0.1 or speed * self._clock.dt > LONGEST_STRIDE
+            movement = STANDING if is_still else WALKING if speed < 3 else RUNNING
             gain = view.strength * movement * self.alertness() * self._clock.dt / notice_time
         awareness = memory.awareness[name] = memory.awareness.get(name, 0.0) + gain
         if awareness >= 1 - 1e-9:
@@ -225,23 +226,19 @@ class Perceiver(Stateful):
         elif awareness >= GLIMPSE:
             self.stimuli["glimpse"] = Stimulus("glimpse", view.at, awareness)
 
-    def _speed_seen(self, target: Actor, watched: bool = False) -> float:
-        speed = math.hypot(target.body.vx, target.body.vy)
-        return speed if watched or speed * self._clock.dt <= LONGEST_STRIDE else 0.0
-
     def _recognise(self, view: View) -> None:
         memory, clock, target, at, here = self.memory, self._clock, view.target, view.at, self.actor.where
         name, before = target.name, memory.targets.get(target.name)
         held = before is not None and not before.lost
-        speed = self._speed_seen(
-            target, before is not None and held and clock.now - before.time < 1.5 * clock.dt
-        )
+        speed = math.hypot(vx := target.body.vx, vy := target.body.vy)
+        if speed * clock.dt > LONGEST_STRIDE and not (before and held and clock.now - before.time < 1.5 * clock.dt):
+            speed = 0.0
         if speed:
-            heading = bearing((0, 0), (target.body.vx, target.body.vy))
+            heading = math.degrees(math.atan2(vy, vx)) % 360
         else:
             heading = before.heading if before and held else bearing(here, at)
         unreachable_at = before.unreachable_at if before else None
-        memory.targets[name] = Sighting(at, heading, clock.now, speed, here, unreachable_at=unreachable_at)
+        memory.targets[name] = Sighting(at, heading, clock.now, speed, here, False, False, unreachable_at)
         if target.faction != target.true_faction:
             memory.targets[name].disguise = target.faction
         memory.awareness[name], memory.wary_until = 1.0, clock.now + WARY_SECONDS
@@ -267,6 +264,9 @@ class Perceiver(Stateful):
         clock, holding = self._clock, False
         for name, sighting in self.memory.targets.items():
             if sighting.lost:
+                continue
+            if name in self.sees:
+                holding = True
                 continue
             if not is_up(self.actor.body):
                 sighting.lost = True

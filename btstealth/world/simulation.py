@@ -30,7 +30,7 @@ from btstealth.perception.smoke import SmokeScreen
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.state import Document, Saved, Shown, Stateful
 from btstealth.storage.settings import Settings
-from btstealth.tree import Clock, Library
+from btstealth.tree import Clock, Context, Library
 from btstealth.world.intruder import Intruder
 from btstealth.world.schedule import ScheduledEvent
 
@@ -63,6 +63,7 @@ class Simulation(Stateful):
         self.contact = Contact(level, self.bodies, self.crowd, self._put_out, self._bring_round)
         self.posts = Posts(self.perception.scene)
         self.guards: dict[str, Guard] = {}
+        self._contexts: dict[str, Context] = {}
         self.intruders: dict[str, Intruder] = {}
         self.sounds, self.schedule = [], []
         self.level_version = level.version
@@ -85,7 +86,7 @@ class Simulation(Stateful):
         if clock.tick % round(self.settings.tick_rate) == 0:
             self.posts.review(self.guards.values())
         self.perception.update()
-        sleep.decide(tuple(self.guards.values()), clock.tick, clock.now, self.dispatcher.held)
+        sleep.decide(tuple(self._contexts.values()), clock.tick, clock.now, self.dispatcher.held)
         self.crowd.move_guards()
         self.contact.complete()
         # Again, for those whom a locked door has just turned back.
@@ -125,6 +126,7 @@ class Simulation(Stateful):
             events=self.events,
             dispatcher=self.dispatcher,
         )
+        self._contexts[name] = guard.context
         self.factions.enlist(guard.locomotion, spec.faction, spec.faction)
         return guard
 
@@ -140,6 +142,7 @@ class Simulation(Stateful):
         row = self.bodies.named[name].row
         self.intruders.pop(name, None)
         if guard := self.guards.pop(name, None):
+            del self._contexts[name]
             guard.root.dispose(self.dispatcher.held)
             self.perception.remove(row)
         self.crowd.remove(row)

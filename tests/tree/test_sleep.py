@@ -45,9 +45,9 @@ def tick_unless_asleep(root):
     context.clock.tick += 1
     context.clock.now = context.clock.tick / 30
     if is_awake := context.rests_until <= context.clock.now:
-        context.rests_until, context.polls = math.inf, False
+        context.rests_until, context.polled = math.inf, None
         root.run()
-        if context.polls:
+        if context.polled:
             context.wake()
     return is_awake
 

@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from btstealth.actors.profile import Profile
-from btstealth.geometry import bearing, label
+from btstealth.geometry import bearing
 from btstealth.guard.guard import Guard
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
@@ -42,9 +42,9 @@ class ChooseTarget(Leaf):
     def step(self, guard: Guard) -> Status:
         if not (sees := guard.perceiver.sees):
             return FAILURE
-        known, current = guard.memory.targets, guard.orders.top.args.get("target")
+        known, current = guard.memory.targets, guard.orders.children[-1].args.get("target")
         target = sees[0] if len(sees) == 1 and sees[0] == current else self._best(guard, current)
-        guard.because(f"saw {target} at {label(known[target].pos)}")
+        guard.orders.cause = guard.clock.tick, f"saw {target}", known[target].pos
         self.write(self.into, target)
         return SUCCESS
 
@@ -98,7 +98,7 @@ def known_caught(guard: Guard, target: str) -> bool:
 def out_of_reach(guard: Guard, target: str, seconds: Seconds = 10) -> bool:
     """Whether the guard found no route to a target in the last `seconds`, and cannot see one now."""
     sighting = guard.memory.targets.get(target)
-    if sighting is None or not sighting.is_barred(guard.now, seconds):
+    if sighting is None or sighting.unreachable_at is None or not sighting.is_barred(guard.now, seconds):
         return False
     result = guard.locomotion.result
     if target in guard.perceiver.sees and not (result and result.by_people):

@@ -79,7 +79,7 @@ class _ConditionNode(_ActionNode):
 
     def emit_unpromised(self, code: Code) -> None:
         if code.variant is not Variant.ALONE:
-            self.write(code, "context.polls = True")
+            self.write(code, "context.polled = tree")
 
     def as_bool(self, tree: TreeState, answer: Any) -> bool:
         # Any other value is refused: a forgotten `return` is falsy, and FAILURE is truthy.

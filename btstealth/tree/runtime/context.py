@@ -119,8 +119,8 @@ class Context:
     The owner sets it to the latest time that suits it, and ticks them. They bring it forward, to 0 if the
     tick changed anything or called an action that does not say how long its answer stands.
     """
-    polls: bool = False
-    """Set by a condition that does not say so. Its tree must be ticked again, though others may rest."""
+    polled: Any = None
+    """The last tree to call a condition that does not say so. It must be ticked again; others may rest."""
 
     def wake(self) -> None:
         self.rests_until = 0.0

@@ -106,7 +106,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         self.slots[program.top.scope.slot].update(args)
         self.agent, self.context, self.clock = context.agent, context, context.clock
         self.name, self.tree, self.args = tree.name, tree, args
-        self._node, self._tick = program.top, tree.tick_function
+        self._node, self.tick_unobserved = program.top, tree.tick_function
         self.deferred = None
 
     @property
@@ -139,7 +139,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         """One tick."""
         if self.context.observers and not self.disposed:
             return self._run_observed(None)
-        return self._tick(self)
+        return self.tick_unobserved(self)
 
     def _run_observed(self, tracer: Tracer | None) -> Status:
         observers = self.context.observers
@@ -261,7 +261,7 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
             layout.stop(self, 0, layout.rows)
         for node in layout.disposable:
             node.release(self)
-        self.slots, self.disposed, self._tick = layout.new_slots(), True, TreeInstance._check_alive
+        self.slots, self.disposed, self.tick_unobserved = layout.new_slots(), True, TreeInstance._check_alive
         vars(self).pop("_views", None)
         self.raise_deferred()
 

@@ -4,6 +4,7 @@ import enum
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..definition.fields import IMMUTABLE
 from .context import Context, changes
 from .tracing import Tracer
 
@@ -116,6 +117,8 @@ class Scope:
         return board.get(name)
 
     def write(self, tree: TreeState, key: str, value: Any) -> None:
+        if tree.slots[self.slot].get(key, self) is value and type(value) in IMMUTABLE:
+            return
         board, name = self.locate(tree, key)
         if changes(board, name, value):
             for slot in self.readers.get(key, ()):
