@@ -91,6 +91,9 @@ class Perceiver(Stateful):
 
     def take_in(self, stimuli: Sequence[Stimulus]) -> bool:
         """Take in this tick's stimuli. Returns whether there is anything to keep in mind next tick."""
+        if not (stimuli or self.has_stimulus or self.views or self.sensed or self._may_hold_targets):
+            self._drain_awareness()
+            return bool(self.memory.awareness)
         earlier, others = self.views, []
         self.sees, self.views, self.in_sight, self.stimuli = [], {}, {}, {}
         for stimulus in stimuli:
