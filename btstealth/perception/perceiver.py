@@ -234,7 +234,9 @@ class Perceiver(Stateful):
         name, before = target.name, memory.targets.get(target.name)
         held = before is not None and not before.lost
         speed = math.hypot(vx := target.body.vx, vy := target.body.vy)
-        if speed * clock.dt > LONGEST_STRIDE and not (before and held and clock.now - before.time < 1.5 * clock.dt):
+        if speed * clock.dt > LONGEST_STRIDE and not (
+            before and held and clock.now - before.time < 1.5 * clock.dt
+        ):
             speed = 0.0
         if speed:
             heading = math.degrees(math.atan2(vy, vx)) % 360
