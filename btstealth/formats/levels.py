@@ -11,8 +11,8 @@ from msgspec import Struct
 from btstealth.errors import Fault, InputError
 from btstealth.files import read_text
 from btstealth.formats.ldtk.reader import read_ldtk
-from btstealth.formats.model.cast import Cast
 from btstealth.formats.model.parts import MapModel
+from btstealth.formats.model.scenario_mapper import ScenarioMapper
 from btstealth.formats.model.terrain import build_level
 from btstealth.formats.movingai import is_movingai, read_movingai
 from btstealth.formats.syntax import parse_json
@@ -51,7 +51,7 @@ def read_map(
     names = _as_names(walls)
     model = read_model(path, names, level)
     built = build_level(model, names)
-    return built, Cast(model, built, spec).scenario()
+    return built, ScenarioMapper(model, built, spec).scenario()
 
 
 def _as_names(walls: Iterable[str | int] | None) -> list[str] | None:

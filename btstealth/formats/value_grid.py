@@ -76,12 +76,13 @@ def _cells(text: str, path: Path) -> Sequence[Sequence[str]]:
     """Rows of equal length. Only a table, or a file of numbers, can have separators."""
     rows = drawn_rows(text, path)[0]
     if path.suffix.lower() in _TABLES or not re.search(r"[^\d\s,;.eE+-]", text):
-        middle = sorted(rows, key=len)[len(rows) // 2]
+        filled = sorted(filter(None, rows), key=len)
+        middle = filled[len(filled) // 2]
         if mark := next((mark for mark in "\t;," if mark in middle.strip()), None):
             return _table(_split(text, mark, path), path)
         # A space can also be a tile, as in "1  1", but then few rows have the same number of parts.
-        parts = Counter(len(row.split()) for row in rows).most_common(1)[0]
-        if parts[0] > 1 and parts[1] > len(rows) * 0.7 and len(rows[0].split()) > 1:
+        parts = Counter(len(row.split()) for row in filled).most_common(1)[0]
+        if parts[0] > 1 and parts[1] > len(filled) * 0.7 and len(rows[0].split()) > 1:
             return _table([(line, row.split()) for line, row in enumerate(split_lines(text), 1) if row], path)
     check_size(width := max(map(len, rows)), len(rows), path)
     return [row.ljust(width) for row in rows]

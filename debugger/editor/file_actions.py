@@ -79,16 +79,16 @@ def save_test(editor: Editor) -> None:
     folder = project.path.parent
     folder = folder / "tests" if (folder / "tests").is_dir() else folder
     solver = editor.solver
-    errand = solver.errand if not solver.is_busy and solver.answer and solver.answer.solution else None
+    query = solver.query if not solver.is_busy and solver.answer and solver.answer.solution else None
 
     def submit(typed: dict[str, str]) -> None:
         save(editor)
         run = state.session.pending or state.session.run
         tests = [exporting.save_test(run, folder, typed["name"].strip(), state.trees, state.walls)[1]]
-        tests += [write_crossing_test(tests[0], project.running, errand)] if errand else []
+        tests += [write_crossing_test(tests[0], project.running, query)] if query else []
         state.tell(f"Saved. Run it with: pytest {_names(tests).replace(', ', ' ')}", seconds=20)
 
     about = "Saves your files, and a copy of this run with a test of its decisions."
-    about += f" A second test checks that {project.path.name} can still be crossed unnoticed." * bool(errand)
+    about += f" A second test checks that {project.path.name} can still be crossed unnoticed." * bool(query)
     name = TextField(exporting.free_name(state.session.run, folder))
     state.ask(Form("Save as a test", about, {"name": name}, "Save", submit))

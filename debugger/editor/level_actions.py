@@ -45,7 +45,7 @@ def apply_tool(editor: Editor, start: Cell, end: Cell) -> None:
     elif editor.tool == "paint":
         tiles = dict.fromkeys(entries.rectangle(start, end), editor.brush)
         editor.edit(f"Paint {BRUSHES[editor.brush]}", editor.project.painted(tiles))
-        editor.wet_paint.append((start, end, editor.brush))
+        editor.pending_paint.append((start, end, editor.brush))
     elif editor.tool == "route":
         add_stop(editor, end)
     elif editor.tool == "select":

@@ -23,7 +23,7 @@ from .model import entries, nodes
 from .model.entries import Entry
 from .model.project import Changes, EditorProject, OpenTree
 from .model.properties import Property
-from .model.verdict import BackgroundSolver, errand_in
+from .model.verdict import BackgroundSolver, query_for
 
 EditorTab = Literal["Level", "Trees", "Run"]
 
@@ -59,7 +59,7 @@ class Editor:
     # The tiles at the two ends of a drag that is drawing something.
     stroke: tuple[Cell, Cell] | None = None
     # Strokes of the brush that the run on screen does not have yet.
-    wet_paint: list[tuple[Cell, Cell, str]] = field(default_factory=list)
+    pending_paint: list[tuple[Cell, Cell, str]] = field(default_factory=list)
     # The property that a click on the map sets.
     picking: KeyPath | None = None
     palette: Palette | None = None
@@ -220,12 +220,12 @@ class Editor:
             built = project.rebuild()
             if isinstance(built, World):
                 session.restart(built)
-                self.solver.ask(project.running, errand_in(built))
+                self.solver.ask(project.running, query_for(built))
             elif built and isinstance(run := session.run, StubbedRun):
                 run.use(_main_tree(project), built)
                 session.look_again(session.tick)
         if not session.pending:
-            self.wet_paint.clear()
+            self.pending_paint.clear()
         if self._follows_entry and not session.pending:
             self._follows_entry = False
             if self.entry:
@@ -251,7 +251,7 @@ def open_editor(project: EditorProject) -> Editor:
         editor = Editor(project, state, Selection("Trees", tree=_main_tree(project).name))
     else:
         editor = Editor(project, state := opening.open_world(built))
-        editor.solver.ask(project.running, errand_in(built))
+        editor.solver.ask(project.running, query_for(built))
     state.trees, state.walls = list(project.running.trees), project.running.options.get("walls")
     state.tell("Each change is simulated at once. Ctrl+P lists every command.", "pencil")
     if recovered:

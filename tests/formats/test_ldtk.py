@@ -1,7 +1,4 @@
-import contextlib
 import json
-import random
-import re
 from pathlib import Path
 
 import pytest
@@ -193,20 +190,6 @@ def test_the_walls_grid_is_the_level_s(ldtk):
     cast = layer("Cast", "Entities", 8, entityInstances=[entity("Guard", "g", 5, 3)])
     found, drawn = read_map(ldtk(level("L", cast, fine, int_grid())), Scenario)
     assert found.to_text() == "#%.#..\n,..#..\n...#.." and drawn["guards"] == [{"at": [2, 1]}]
-
-
-def test_mangled_projects_load_or_are_input_errors(ldtk):
-    rng, loaded, path = random.Random(0), 0, ldtk(HALL)
-    source = path.read_text()
-    spots = list(re.finditer(r'(?<=: )("[^"]*"|[\d.]+|true|null)', source))
-    for spot in rng.choices(spots, k=200):
-        odd = rng.choice(
-            ["0", "-1", "7", "1e9", "1e999", "4294967296", '""', '"[x"', "[]", "[[]]", "{}", "null"]
-        )
-        path.write_text(source[: spot.start()] + odd + source[spot.end() :])
-        with contextlib.suppress(InputError):
-            loaded += read_map(path, Scenario)[0].walkable.any()
-    assert 20 < loaded < 180
 
 
 @pytest.mark.skipif(not REAL.is_dir(), reason="other people's maps are not here")

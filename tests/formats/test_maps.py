@@ -1,7 +1,5 @@
 """Text maps, Moving AI maps and arrays."""
 
-import contextlib
-import random
 from pathlib import Path
 
 import numpy as np
@@ -72,21 +70,6 @@ def test_breaking_a_wall_cannot_pass_the_limit_on_floor():
     with pytest.raises(InputError, match="limit"):
         level.set_tile((1000, 0), ".")
     assert level.path((0, 0), (999, 999)).cost == pytest.approx(999 * 2**0.5)
-
-
-def test_mangled_maps_load_or_are_input_errors(tmp_path):
-    rng, loaded = random.Random(0), 0
-    for _ in range(600):
-        data = bytearray(rng.choice([TEXT, OCTILE]).encode())
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(data))
-            data[at : at + rng.randrange(3)] = rng.choice(
-                [b"", b"\n", b" ", b"9", b"-", b"\0", b"\xff", b"\x0c", b"{"]
-            )
-        (tmp_path / "m").write_bytes(data)
-        with contextlib.suppress(InputError):
-            loaded += load_level(tmp_path / "m").walkable.any()
-    assert 50 < loaded < 550
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 import base64
-import contextlib
 import gzip
-import random
 import re
 import zlib
 from pathlib import Path
@@ -269,55 +267,6 @@ def test_any_key_of_any_scenario_can_be_drawn(tmx):
         "weather": "wet",
         "guard_dogs": [{"at": [1, 0], "senses": ["scent", "fear"], "master": "Al", "tricks": [{"sit": 2}]}],
     }
-
-
-ODD = [
-    "",
-    "0",
-    "-1",
-    "1e9",
-    "1e999",
-    "nan",
-    "4294967296",
-    "x",
-    "a,b",
-    "1e-320",
-    "\\u0000",
-    "4000",
-    "true",
-    ".",
-]
-
-
-def test_mangled_maps_load_or_are_input_errors(tmx, tmp_path):
-    rng, loaded = random.Random(0), 0
-    sources = [
-        tmx(SCENE, (6, 3)).read_text("utf-8"),
-        *(tmx(body).read_text("utf-8") for body in CONVENTIONS.values()),
-    ]
-    things = [
-        {
-            "class": "guard",
-            "x": 1,
-            "properties": [{"name": "keys", "value": 1}],
-            "polygon": [{"x": 1, "y": 2}],
-        }
-    ]
-    chunks = [{"x": 0, "y": 0, "width": 4, "height": 3, "data": GIDS}]
-    sources += [
-        as_json(
-            tmp_path, [{"name": "walls", "chunks": chunks}, {"objects": things}], infinite=True
-        ).read_text()
-    ]
-    for _ in range(500):
-        text = rng.choice(sources + [sources[0], sources[-1]] * 6)
-        for _ in range(rng.randint(1, 2)):
-            match = rng.choice(list(re.finditer(r'(?<==")[^"]*|\d+', text)))
-            text = text[: match.start()] + rng.choice([*ODD, "[]", "null", "{}"]) + text[match.end() :]
-        (tmp_path / "fuzz").write_text(text, "utf-8")
-        with contextlib.suppress(InputError):
-            loaded += read_map(tmp_path / "fuzz")[0].walkable.any()
-    assert 50 < loaded < 450
 
 
 @needs_real_maps

@@ -17,6 +17,7 @@ FORMS = {
     "excel.CSV": "\ufeffsep=;\r\n" + joined(";", ";;\r\n", "{},0") + ";;;;;\r\n",
     "quoted.csv": joined(", ", spell='"{}"'),
     "tiled.txt": joined(",", ",\n").removesuffix(",\n"),
+    "spaced.csv": joined(",", "\n\n\n"),
     "a.tsv": joined("\t"),
     "numpy.txt": joined(" ", spell="{}.000e+00"),
     "aligned.txt": joined("", spell="{:>3}"),

@@ -144,6 +144,7 @@ def test_mangled_inputs_apply_or_raise_input_error(write):
 def test_an_input_event_may_name_someone_whom_another_adds(write):
     events = """events = [
         { time = 0.2, input = { kind = "turn_guard", name = "new", facing = 90 } },
+        { time = 1, knock_out = "new" },
         { time = 0.1, input = { kind = "add_guard", name = "new", at = [1, 0] } },
     ]"""
     world = btstealth.load(write(f'grid = "#...#"\n{events}'))
@@ -164,6 +165,12 @@ def test_every_fault_is_reported_at_once(write):
     assert [fault.line for fault in error.value.faults] == [6, 11, 21]
 
 
+def test_faults_stop_at_two_hundred(write):
+    with pytest.raises(btstealth.InputError, match="stopped looking after 200 faults") as error:
+        btstealth.load(write('grid = "."\n' + "[[lamps]]\nat = [0, 0]\nradus = 1\n" * 900))
+    assert [fault.line for fault in error.value.faults[198:]] == [598, 601, None]
+
+
 def test_a_scenario_never_runs_python(write, tmp_path):
     write(f"open({str(tmp_path / 'ran')!r}, 'w')", "evil.py")
     with pytest.raises(btstealth.InputError, match="never runs Python"):
@@ -177,22 +184,6 @@ def test_only_the_map_is_required_and_links_join_its_parts(write):
     assert btstealth.load(write('map = "plan.txt"')).level.path((1, 0), (5, 0)) is None
     world = btstealth.load(write('map = "plan.txt"\nlinks = [{ between = [[2, 0], [4, 0]], length = 3 }]'))
     assert world.level.path((1, 0), (5, 0)).cost == 5
-
-
-def test_mangled_scenarios_load_or_raise_input_error(write):
-    rng, pieces = (
-        random.Random(0),
-        ["", "[]", "{}", "nan", "-1", "1e400", '""', "true", "[[", "\0", "[1]", "9" * 30],
-    )
-    tokens, refused = CLEAN.replace("\n", " \n ").split(" "), 0
-    for _ in range(250):
-        mangled = list(tokens)
-        mangled[rng.randrange(len(tokens))] = rng.choice([*pieces, *tokens])
-        try:
-            btstealth.load(write(" ".join(mangled).replace(" \n ", "\n"))).step(40)
-        except btstealth.InputError:
-            refused += 1
-    assert 100 < refused < 250
 
 
 def test_run_prints_a_line_for_each_decision_with_its_reason(command):

@@ -92,7 +92,3 @@ def _stamp(mask: Mask, layer: FlatLayer, numbers: list[int], dx: int, dy: int) -
         part = block[max(-top, 0) : max(height - top, 0), max(-left, 0) : max(width - left, 0)]
         window = mask[max(top, 0) :, max(left, 0) :][: part.shape[0], : part.shape[1]]
         window |= part == numbers[0] if len(numbers) == 1 else np.isin(part, numbers)
-
-
-def tiles_of(item: Figure, model: MapModel) -> list[list[int]]:
-    return tiles_under(item.outline, 0, model.ground.shape[::-1])

@@ -74,13 +74,19 @@ def box_tiles(outline: Outline) -> tuple[int, int, int, int]:
     return left, top, right, bottom
 
 
-def tiles_under(outline: Outline, first: ArrayLike, after: ArrayLike) -> list[list[int]]:
-    """The [x, y] of each tile, between two corners, that an outline covers. A point covers its tile."""
+def window_under(outline: Outline, first: ArrayLike, after: ArrayLike) -> tuple[slice, slice, Mask]:
+    """The rows and columns round an outline, between two corners, and the tiles there that it covers."""
     low = np.clip(np.floor(outline.points.min(0)), first, after).astype(int)
     high = np.clip(np.floor(outline.points.max(0)) + 1, first, after).astype(int)
-    near = np.zeros((high - low)[::-1], np.bool_)
-    paint(near, outline.moved(-low))
-    tiles: list[list[int]] = (np.argwhere(near)[:, ::-1] + low).tolist()
+    covered = np.zeros((high - low)[::-1], np.bool_)
+    paint(covered, outline.moved(-low))
+    return slice(low[1], high[1]), slice(low[0], high[0]), covered
+
+
+def tiles_under(outline: Outline, first: ArrayLike, after: ArrayLike) -> list[list[int]]:
+    """The [x, y] of each tile, between two corners, that an outline covers. A point covers its tile."""
+    rows, columns, covered = window_under(outline, first, after)
+    tiles: list[list[int]] = (np.argwhere(covered)[:, ::-1] + np.array([columns.start, rows.start])).tolist()
     return tiles
 
 

@@ -13,6 +13,7 @@ from btstealth.level.tiles import Bytes
 
 TileIds = NDArray[np.uint32]
 MAX_TILES_IN_ALL_LAYERS = 64 * 2**20  # 256 MB once unpacked
+MAX_LAYERS_TIMES_TILES = 256 * 2**20  # each layer gets a mask of the whole map
 
 
 @dataclass(frozen=True)
@@ -125,3 +126,13 @@ class MapModel:
 def check_tile_count(count: int, path: Path) -> None:
     if count > MAX_TILES_IN_ALL_LAYERS:
         raise InputError(Fault(f"the layers hold over {MAX_TILES_IN_ALL_LAYERS:,} tiles in all", path))
+
+
+def check_coverage(model: MapModel) -> None:
+    """A few bytes can describe a layer or an object that covers the whole map."""
+    if (count := len(model.layers)) > (most := MAX_LAYERS_TIMES_TILES // model.ground.size):
+        raise InputError(f"it has {count:,} layers; a map of this size can have {most:,}")
+    outlines = [item.outline.points for layer in model.layers for item in layer.objects]
+    boxes = np.array([(points.min(0), points.max(0)) for points in outlines]).reshape(-1, 2, 2)
+    if np.diff(boxes.clip(0, model.ground.shape[::-1]), axis=1).prod(2).sum() > MAX_TILES_IN_ALL_LAYERS:
+        raise InputError(f"the boxes round its objects cover over {MAX_TILES_IN_ALL_LAYERS:,} tiles in all")

@@ -8,9 +8,10 @@ import numpy as np
 
 from btstealth.errors import Fault, InputError
 from btstealth.formats.model import words
-from btstealth.formats.model.areas import Area, tiles_of
+from btstealth.formats.model.areas import Area
 from btstealth.formats.model.obstacles import split_shapes
-from btstealth.formats.model.parts import FlatLayer, MapModel
+from btstealth.formats.model.outlines import window_under
+from btstealth.formats.model.parts import FlatLayer, MapModel, check_coverage
 from btstealth.formats.model.walls import find_walls
 from btstealth.level import Level, Obstacle
 from btstealth.level.arrays import tiles_and_doors
@@ -35,6 +36,7 @@ def build_level(model: MapModel, walls: Sequence[str] | None = None) -> Level:
 
 
 def _flatten(model: MapModel, chosen: Sequence[str] | None) -> tuple[Bytes, list[Obstacle], list[str]]:
+    check_coverage(model)
     walls, notes = find_walls(model, chosen)
     is_exact = (count := walls.shape_count) <= MOST_SHAPES
     if not is_exact:
@@ -73,12 +75,14 @@ def _lay(chars: Bytes, model: MapModel, layer: FlatLayer, role: str, walls: Mask
     for item in layer.objects:
         is_a_shape = role == "low cover" and len(item.outline.points) > 1
         if not is_a_shape and words.role_of(item, layer) == role:
+            rows, columns, covered = window_under(item.outline, 0, chars.shape[::-1])
+            near = chars[rows, columns]
             # Games keep exits to other maps in a layer of "doors", and those must not breach the wall.
-            is_exit = role == "door" and words.own_role(item) is None
-            for x, y in tiles_of(item, model):
-                is_walled = chars[y, x] == _WALL or (is_exit and walls[y, x] and chars[y, x] not in _OPENINGS)
-                if not is_walled or (replaces_walls and not is_exit):
-                    chars[y, x] = ord(_char(role, layer.lineage[0].values | item.values))
+            if role == "door" and words.own_role(item) is None:
+                covered &= (near != _WALL) & (~walls[rows, columns] | np.isin(near, _OPENINGS))
+            elif not replaces_walls:
+                covered &= near != _WALL
+            near[covered] = ord(_char(role, layer.lineage[0].values | item.values))
 
 
 def _char(role: str, values: Mapping[str, Any]) -> str:

@@ -132,10 +132,11 @@ def _add_entry(tables: list[TableText], after: int, key: str, entry: dict[str, A
 def _edited(text: str, path: KeyPath, value: Any) -> str:
     document = tomlkit.parse(text)
     holder: Any = document
-    # What is missing is written whole, and so is an inline table, which tomlkit would space unevenly.
+    # What is missing or is no table is written whole. So is an inline table, which tomlkit spaces badly.
     while len(path) > 1 and value_at(holder, path[:1]) is not UNSET:
         inner = holder[path[0]]
-        if isinstance(inner, InlineTable) and (len(path) == 2 or path[1] not in inner):
+        is_inline = isinstance(inner, InlineTable) and (len(path) == 2 or path[1] not in inner)
+        if is_inline or not isinstance(inner, list if isinstance(path[1], int) else dict):
             break
         holder, path = inner, path[1:]
     key, old = path[0], value_at(holder, path[:1])

@@ -21,7 +21,7 @@ _ENTRY = re.compile(r"(\w+)(?:\[(\d+)\])?")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class WorldSources:
     """All that loading takes. It is plain data, so that another process can load the same."""
 
     path: Path
@@ -57,31 +57,33 @@ def is_json(path: Path) -> bool:
 
 
 def build(
-    recipe: Recipe, make: Callable[[Recipe], Built], last_good: dict[Path, str]
-) -> tuple[Built | None, Recipe, list[Fault]]:
-    """What could be made, the recipe that made it, and the faults that were worked round."""
+    sources: WorldSources, make: Callable[[WorldSources], Built], last_good: dict[Path, str]
+) -> tuple[Built | None, WorldSources, list[Fault]]:
+    """What could be made, the sources that made it, and the faults that were worked round."""
     faults: dict[Fault, None] = {}
     while True:
         try:
-            return make(recipe), recipe, list(faults)
+            return make(sources), sources, list(faults)
         except InputError as error:
             found = [fault for fault in error.faults if not fault.warning]
         # Once entries are left out, the places of further faults are no longer those in the file.
-        if not any(fault.file == recipe.path and not is_json(recipe.path) for fault in faults):
+        if not any(fault.file == sources.path and not is_json(sources.path) for fault in faults):
             faults |= dict.fromkeys(found)
-        texts = recipe.texts | (_good_trees(recipe, found, last_good) or _good_entries(recipe, found))
-        if texts == recipe.texts:
-            return None, recipe, list(faults)
-        recipe = replace(recipe, texts=texts)
+        texts = sources.texts | (_good_trees(sources, found, last_good) or _good_entries(sources, found))
+        if texts == sources.texts:
+            return None, sources, list(faults)
+        sources = replace(sources, texts=texts)
 
 
-def _good_trees(recipe: Recipe, faults: list[Fault], last_good: dict[Path, str]) -> dict[Path, str]:
+def _good_trees(sources: WorldSources, faults: list[Fault], last_good: dict[Path, str]) -> dict[Path, str]:
     """The faulty trees as they last ran; failing that every tree so; and failing that, idle ones."""
     faulty = {Path(fault.file).resolve() for fault in faults if fault.file and is_json(Path(fault.file))}
-    older = {path: it for path, it in last_good.items() if is_json(path) and it != recipe.texts.get(path, it)}
+    older = {
+        path: it for path, it in last_good.items() if is_json(path) and it != sources.texts.get(path, it)
+    }
     if not faulty or older:
         return {path: older[path] for path in faulty & older.keys() or (older if faulty else ())}
-    return {path: _idle(recipe.texts[path], path) for path in faulty & recipe.texts.keys()}
+    return {path: _idle(sources.texts[path], path) for path in faulty & sources.texts.keys()}
 
 
 def _idle(text: str, path: Path) -> str:
@@ -91,11 +93,11 @@ def _idle(text: str, path: Path) -> str:
     return json.dumps({"name": definition.name, "params": loose, "root": {"type": "idle"}})
 
 
-def _good_entries(recipe: Recipe, faults: list[Fault]) -> dict[Path, str]:
-    if is_json(recipe.path) or recipe.path not in recipe.texts:
+def _good_entries(sources: WorldSources, faults: list[Fault]) -> dict[Path, str]:
+    if is_json(sources.path) or sources.path not in sources.texts:
         return {}
-    data = parse_toml(recipe.texts[recipe.path], recipe.path)
-    places = {entry_of(fault) for fault in faults if fault.file == recipe.path}
+    data = parse_toml(sources.texts[sources.path], sources.path)
+    places = {entry_of(fault) for fault in faults if fault.file == sources.path}
     data = {
         key: [it for index, it in enumerate(value) if (key, index) not in places]
         if isinstance(value, list)
@@ -103,7 +105,7 @@ def _good_entries(recipe: Recipe, faults: list[Fault]) -> dict[Path, str]:
         for key, value in data.items()
         if (key, None) not in places
     }
-    return {recipe.path: to_toml(data)}
+    return {sources.path: to_toml(data)}
 
 
 def entry_of(fault: Fault) -> tuple[str, int | None]:

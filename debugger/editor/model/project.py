@@ -21,7 +21,7 @@ from btstealth.world.world import World
 from ...opening import is_tree_file
 from ..documents.scenario import ScenarioDocument, inline
 from ..documents.text_map import MapDocument
-from .building import Recipe, build, is_json
+from .building import WorldSources, build, is_json
 from .recovery import Recovery
 from .workspace import EditorWorkspace, OpenDocument, is_bundled
 
@@ -55,7 +55,7 @@ class EditorProject:
             self.workspace.open(self.path)
         self.recovery = Recovery(self.workspace, self.path)
         # What is running: as the files stand, unless there are `faults`.
-        self.running = Recipe(self.path, tuple(path.resolve() for path in trees), options)
+        self.running = WorldSources(self.path, tuple(path.resolve() for path in trees), options)
         self.faults: list[Fault] = []
         self._built: object = None
         self._stamps: object = None
@@ -108,15 +108,17 @@ class EditorProject:
         }
         last_good = copied | self.workspace.saved | self.running.texts
         built: World | Library | None
-        built, recipe, self.faults = build(wanted, Recipe.library if self.is_tree else self._world, last_good)
+        built, sources, self.faults = build(
+            wanted, WorldSources.library if self.is_tree else self._world, last_good
+        )
         if built is not None:
-            self.running, self.library = recipe, built.library if isinstance(built, World) else built
+            self.running, self.library = sources, built.library if isinstance(built, World) else built
         return built
 
-    def _world(self, recipe: Recipe) -> World:
-        texts = {path: text for path, text in recipe.texts.items() if is_json(path)}
+    def _world(self, sources: WorldSources) -> World:
+        texts = {path: text for path, text in sources.texts.items() if is_json(path)}
         key = texts, self.scenario.data.get("trees"), self._other_files()
-        world = recipe.world(self.library if key == self._library_of else None)
+        world = sources.world(self.library if key == self._library_of else None)
         self._library_of = key
         return world
 

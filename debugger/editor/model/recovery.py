@@ -49,26 +49,27 @@ class Recovery:
         if not self.path.is_file():
             return []
         try:
-            files = msgspec.json.decode(
-                self.path.read_bytes().removeprefix(_SIGNATURE), type=list[UnsavedFile]
-            )
-        except (OSError, msgspec.DecodeError) as error:
-            raise InputError(
-                Fault(f"holds unsaved work but cannot be read ({error}); move it away", self.path)
-            ) from None
+            content = self.path.read_bytes().removeprefix(_SIGNATURE)
+            files = msgspec.json.decode(content, type=list[UnsavedFile])
+            paths = [self._path_of(file) for file in files]
+        except (OSError, ValueError, msgspec.DecodeError) as error:
+            cause = f"holds unsaved work but cannot be read ({error}); move it away"
+            raise InputError(Fault(cause, self.path)) from None
         workspace, changes = self._workspace, {}
-        for file in files:
-            path = (self.path.parent / file.path).resolve()
-            if file.saved is None and path != self._main and not is_json(path):
-                raise InputError(Fault(f"names {file.path}, which the editor never makes", self.path))
+        for file, path in zip(files, paths, strict=True):
             changes[path] = workspace.parse(path, file.text)
             if file.saved is not None:
-                workspace.documents[path], workspace.saved[path] = (
-                    workspace.parse(path, file.saved),
-                    file.saved,
-                )
+                workspace.documents[path] = workspace.parse(path, file.saved)
+                workspace.saved[path] = file.saved
             else:
                 workspace.saved.pop(path, None)
         workspace.edit("Recover unsaved work", changes)
         self._kept = files
         return list(changes)
+
+    def _path_of(self, file: UnsavedFile) -> Path:
+        """The editor makes only its own file and trees. A map must be there already."""
+        path = (self.path.parent / file.path).resolve()
+        if not ((path.is_file() and file.saved is not None) or path == self._main or is_json(path)):
+            raise ValueError(f"it names {file.path}, which the editor never makes")
+        return path

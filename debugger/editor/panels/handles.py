@@ -77,10 +77,10 @@ class Handles:
 
     def _verdict(self) -> None:
         ui, solver = self.ui, self.editor.solver
-        if solver.errand is None or self.editor.project.faults:
+        if solver.query is None or self.editor.project.faults:
             return
         if (answer := solver.answer) and answer.solution:
-            way = [self.camera.point(it) for it in (*answer.solution.positions[::4], solver.errand.goal)]
+            way = [self.camera.point(it) for it in (*answer.solution.positions[::4], solver.query.goal)]
             ui.line(way, theme.EDGE if solver.is_busy else theme.mix(theme.PANEL, theme.GREEN, 0.8), 1.5)
         elif answer and answer.closest and not solver.is_busy:
             self._region(
@@ -90,7 +90,7 @@ class Handles:
                 tip="The nearest that the intruder gets, unnoticed",
             )
             ui.icon("cross", point, theme.AMBER, 14, 2.4)
-        ui.icon("flag", self.camera.point(solver.errand.goal), theme.GREEN, 16)
+        ui.icon("flag", self.camera.point(solver.query.goal), theme.GREEN, 16)
 
     def _shape(self, entry: Entry, is_chosen: bool) -> None:
         ui, camera, colour, values = self.ui, self.camera, colour_of_entry(entry), entry.values

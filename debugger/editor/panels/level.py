@@ -33,7 +33,7 @@ def draw_stage(ui: Ui, editor: Editor, box: Box) -> None:
     _rail(ui, editor, rail)
     with ui.within(state.view.level_box):
         is_drawing = bool(editor.picking) or (editor.tool != "select" and editor.selection.tab == "Level")
-        for start, end, brush in editor.wet_paint:
+        for start, end, brush in editor.pending_paint:
             ui.fill(
                 area_between(state.camera, start, end).clipped(ui.clip), TILE_COLOURS[TILE_OF_CHAR[brush]]
             )

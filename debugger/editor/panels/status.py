@@ -35,7 +35,7 @@ def draw_status(ui: Ui, editor: Editor, box: Box) -> None:
             f"{counted(len(faults), 'fault')}, in {where}",
             f"{faults[0].cause}. {stands_in}",
         )
-    elif solver.errand is None:
+    elif solver.query is None:
         look = (
             "route",
             theme.DIM,
@@ -43,7 +43,7 @@ def draw_status(ui: Ui, editor: Editor, box: Box) -> None:
             "Place an intruder and give it a stop. The solver looks for an unnoticed way there.",
         )
     elif answer is None:
-        look = "dots", theme.BLUE, "Looking for a way", f"From {solver.errand.start} to {solver.errand.goal}."
+        look = "dots", theme.BLUE, "Looking for a way", f"From {solver.query.start} to {solver.query.goal}."
     else:
         icon, colour = ("check", theme.GREEN) if answer.solution else ("cross", theme.AMBER)
         look = (*(("dots", theme.DIM) if solver.is_busy else (icon, colour)), answer.headline, answer.reason)

@@ -85,6 +85,12 @@ def test_any_layout_can_be_edited(text):
         assert tomllib.loads(document.text) == expected
 
 
+@pytest.mark.parametrize("entry", ["1", "[1, 1]"])
+def test_an_entry_that_is_no_table_is_replaced_by_one(entry):
+    edited = ScenarioDocument(f"lamps = [{entry}]").put(("lamps", 0, "at"), [2, 3])
+    assert edited.data == {"lamps": [{"at": [2, 3]}]}
+
+
 def test_painting_a_grid_changes_one_line_of_each_bundled_scenario():
     for path in sorted(BUNDLED.glob("*.toml")):
         document = ScenarioDocument(text := path.read_text(encoding="utf-8"))

@@ -89,6 +89,12 @@ def test_random_edits_undone_give_back_the_files_byte_for_byte(edit, vault, seed
         assert vault() == files
 
 
+def test_a_recovery_file_cannot_make_the_editor_write_other_files(edit):
+    Path(".vault.toml.unsaved").write_text('[{"path": "conftest.py", "text": "#", "saved": ""}]')
+    with pytest.raises(btstealth.InputError, match=r"names conftest\.py, which the editor never makes"):
+        edit()
+
+
 def test_a_crash_loses_nothing(edit, vault):
     before, user = vault(), edit()
     set_property(user, "ada", "facing", "45")

@@ -10,15 +10,17 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 from msgspec import inspect as types
 
 from btstealth.errors import Fault, InputError, did_you_mean
 from btstealth.formats.model import words
-from btstealth.formats.model.areas import tiles_of
+from btstealth.formats.model.outlines import tiles_under
 from btstealth.formats.model.parts import MapModel, MapObject, ObjectRef
 from btstealth.level import Level, tile_at
 
+MAX_TILES_LISTED = 2**20
 MISSPELT = 0.85  # how like one of our keys a property must be to count as a slip, and not as the game's own
 # Properties that say briefly what a guard's `order` or an intruder's `script` would.
 _SHORTHANDS = {"guard": ("route",), "intruder": ("route", "wait", "run")}
@@ -27,7 +29,7 @@ _COMPOUND = types.CollectionType, types.TupleType, types.DictType, types.StructT
 Keys = dict[str, types.Type]
 
 
-class Cast:
+class ScenarioMapper:
     def __init__(self, model: MapModel, level: Level, spec: type[Struct]) -> None:
         self._model, self._level, self._keys = model, level, _keys_of(types.type_info(spec))
         # The table and the type of row for each role. The type's name serves for an irregular plural.
@@ -47,6 +49,7 @@ class Cast:
         stops = (item for item, role in self._roles.items() if role == "waypoint")
         self._waypoints = {tile_at(self._spots(item)[0]): item for item in stops}
         self._faults: list[Fault] = []
+        self._tiles_listed = 0.0
 
     def scenario(self) -> dict[str, Any]:
         own = {key: kind for key, kind in self._keys.items() if key not in _FILES}
@@ -65,7 +68,7 @@ class Cast:
 
     def _entry(self, item: MapObject, role: str, row: types.StructType) -> dict[str, Any] | None:
         keys = _keys_of(row)
-        drawn = {key: value for key, value in self._drawn(item, role).items() if key in keys}
+        drawn = self._drawn(item, role, keys)
         is_whole = all(field.encode_name in drawn for field in row.fields if field.required)
         if not is_whole and keys.keys().isdisjoint(item.values):
             return None  # games have events of their own
@@ -85,7 +88,7 @@ class Cast:
                 entry.setdefault("script", script)
         return entry
 
-    def _drawn(self, item: MapObject, role: str) -> dict[str, Any]:
+    def _drawn(self, item: MapObject, role: str, keys: Keys) -> dict[str, Any]:
         """What an object's shape and name say, for whichever of these keys its table has."""
         corners = self._spots(item)
         drawn: dict[str, Any] = {
@@ -98,11 +101,19 @@ class Cast:
             drawn["facing"] = item.rotation
         if item.form == "line":
             drawn["between"] = [list(tile_at(corners[0])), list(tile_at(corners[-1]))]
-        if role not in _SHORTHANDS:
-            drawn["tiles"] = tiles_of(item, self._model)
-            if item.form == "ellipse" and item.outline.radius:
-                drawn["radius"] = item.outline.radius
-        return drawn
+        if role not in _SHORTHANDS and item.form == "ellipse" and item.outline.radius:
+            drawn["radius"] = item.outline.radius
+        if "tiles" in keys:
+            drawn["tiles"] = self._tiles_of(item)
+        return {key: value for key, value in drawn.items() if key in keys}
+
+    def _tiles_of(self, item: MapObject) -> list[list[int]]:
+        width, height = np.ptp(item.outline.points.clip(0, size := self._model.ground.shape[::-1]), axis=0)
+        self._tiles_listed += width * height
+        if self._tiles_listed > MAX_TILES_LISTED:
+            cause = f"with it, the map's zones and keys cover over {MAX_TILES_LISTED:,} tiles"
+            raise InputError(Fault(cause, self._model.path, place=str(item)))
+        return tiles_under(item.outline, 0, size)
 
     def _ours(self, values: Mapping[str, Any], keys: Keys, owner: MapObject | str) -> dict[str, Any]:
         """The properties meant for us, with `order.to` put inside `order`. The rest are the game's."""
@@ -156,7 +167,7 @@ class Cast:
         if isinstance(place, tuple):
             return [list(place)]
         target = self._target(owner, key, place)
-        return tiles_of(target, self._model) if target else []
+        return self._tiles_of(target) if target else []
 
     def _target(self, owner: MapObject | str, key: str, reference: Any) -> MapObject | None:
         """The object that a property points at, or names."""
@@ -173,9 +184,8 @@ class Cast:
     def _route(self, item: MapObject) -> list[list[float]]:
         """The line or the points that a character is given, else its own line or the one with its name."""
         given = item.values.get("route")
-        if given is None and isinstance(
-            patrol := item.values.get("patrol"), list
-        ):  # as LDtk's samples have it
+        # LDtk's samples call it "patrol".
+        if given is None and isinstance(patrol := item.values.get("patrol"), list):
             given = patrol if all(isinstance(part, tuple | ObjectRef) for part in patrol) else None
         if not given:
             namesakes = [it for it in self._called[item.name] if item.name and self._roles[it] == "route"]
