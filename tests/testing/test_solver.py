@@ -247,6 +247,31 @@ def test_how_hard_it_is():
     assert "spotted" in [event.kind for event in world.step()]
 
 
+@pytest.mark.parametrize(("movement", "longest"), [("grid4", 1), ("grid8", math.sqrt(2))])
+def test_on_a_grid_a_route_is_played_turn_by_turn(movement, longest):
+    world = btstealth.load("museum", movement=movement)
+    world.step(4)  # part way through a turn
+    solution = solve(world, (2, 2), (28, 4))
+    assert solution.inputs and {it.verb for it in solution.stretches} == {"wait", "walk"}
+    spots, noticed = [], []
+    while (index := world.tick - 4) < len(solution.positions):
+        solution.steer(world, index)
+        spots.append(world.intruders["thief"].position)
+        noticed += [event for event in world.turn() if event.kind in checks.NOTICING]
+    assert (spots[0], spots[-1], noticed) == ((2, 2), (28, 4), [])
+    assert max(map(math.dist, spots, spots[1:])) == pytest.approx(longest)
+    assert all((index + 4) % 15 == 0 for index in solution.inputs.keys() - {0})
+
+
+def test_on_a_grid_the_quickest_route_takes_a_turn_for_each_step_and_a_coin_lands_between_turns():
+    seconds = [solve(world_of(room(5, 5), movement=it), (1, 1), (5, 4)).seconds for it in ("grid4", "grid8")]
+    assert seconds == pytest.approx([3.5, 2], abs=0.04)
+    grid = "\n".join(["#############", "#...........#", "#.####.######", "#...........#", "#############"])
+    world = world_of(grid, (6, 1), START, facing=90, brain="hunter", movement="grid8")
+    assert find_crossing(world, START, GOAL, 30).gap.guards == ["hall"]
+    assert [index % 15 for index in solve(world, START, GOAL, 30, coins=1).inputs] == [0]
+
+
 def test_where_the_player_could_be_by_now():
     reach = player_reach(guarded(), run=False)
     assert [reach.reachable_at(tick)[3].nonzero()[0].tolist() for tick in (300, 16)] == [

@@ -5,13 +5,14 @@ import shlex
 from pathlib import Path
 
 import pytest
+from fuzzing import SAMPLES
 from PIL import Image
 from playing import patrol, room, world_of
 from tree.terminal import btstealth_command
 
 import btstealth
 from btstealth.testing import sweep
-from btstealth.testing.sweeps.intruders import STYLES, Casting
+from btstealth.testing.sweeps.intruders import STYLES, IntruderGenerator
 from btstealth.testing.sweeps.watchdog import Watchdog
 
 SCENARIO = """
@@ -151,8 +152,8 @@ def test_a_guard_who_never_arrives_and_never_says_so_is_stuck(pace):
 
 def test_made_up_intruders_vary_start_unseen_and_go_only_where_they_can():
     world = btstealth.load("museum")
-    parts = [Casting(world).write({"name": "thief"}, seed) for seed in range(40)]
-    assert parts[7] == Casting(world).write({"name": "thief"}, 7)
+    parts = [IntruderGenerator(world).write({"name": "thief"}, seed) for seed in range(40)]
+    assert parts[7] == IntruderGenerator(world).write({"name": "thief"}, 7)
     assert {part.style for part in parts} == set(STYLES)
     assert len({tuple(part.entry["at"]) for part in parts}) > 30
     for _, entry, _ in parts:
@@ -162,6 +163,29 @@ def test_made_up_intruders_vary_start_unseen_and_go_only_where_they_can():
             for step in entry["script"]
             for pace in step.keys() & {"walk", "run"}
         )
+
+
+@pytest.mark.parametrize("movement", ["free", "grid4", "grid8"])
+def test_a_made_up_intruder_finishes_its_script_before_it_leaves(movement):
+    for seed in range(6):
+        world = world_of(
+            room(30, 30), (1, 1), brain="simple", view_range=0, hearing=0, movement=movement, tick_rate=10
+        )
+        _, entry, leaves_at = IntruderGenerator(world).write({"name": "thief"}, seed)
+        world.remove("hall")
+        thief = world.add_intruder(**entry)
+        world.step(world.ticks_in(leaves_at + 1))
+        last = [step[pace] for step in entry["script"] for pace in step.keys() & {"walk", "run"}][-1]
+        assert thief.position == pytest.approx(last, abs=0.2), seed
+
+
+def test_a_guard_whom_the_map_draws_and_the_scenario_tunes_is_swept_as_one():
+    Path("s.toml").write_text(
+        f"map = '{SAMPLES / 'vault.tmx'}'\nguards = [{{ name = 'ada', view_range = 7 }}]"
+    )
+    sweep("s.toml", 1, jobs=1, seconds=1, out="out")
+    guards = btstealth.load("out/quiet.toml").guards
+    assert (len(guards), guards["ada"].view_range, guards["ada"].hearing) == (2, 7, 0.5)
 
 
 def files_of(folder):

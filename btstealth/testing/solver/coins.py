@@ -33,8 +33,9 @@ def throws_at(search: Search, gap: Gap, coins: Coins) -> Iterator[Throw]:
     """Soonest first, and then those that land farthest from the player's way."""
     problem, scout = search.problem, Search(search.problem, search.throws, search.bans)
     first = max(gap.tick, *(throw.lands + 1 for throw in search.throws), 1)
-    for thrown in (first + math.ceil(delay * problem.rate) for delay in DELAYS):
-        if (lands := thrown + max(math.ceil(coins.flight * problem.rate), 1)) >= problem.ticks:
+    for thrown in (problem.next_move(first + math.ceil(delay * problem.rate)) for delay in DELAYS):
+        lands = problem.next_move(thrown + max(math.ceil(coins.flight * problem.rate), 1))
+        if lands >= problem.ticks:
             return
         scout.reachable_at(lands - 1)
         standing, found = scout.reachable_at(thrown, gap.leg), dict[Cell, Mask]()

@@ -11,9 +11,9 @@ from btstealth.errors import counted, printable
 from btstealth.level import Position, tile_at
 from btstealth.testing.solver.coins import Coins, throws_at
 from btstealth.testing.solver.gap import Gap, find_gap
-from btstealth.testing.solver.problem import MOST_SECONDS, Problem, Subject, pose
+from btstealth.testing.solver.problem import MOST_SECONDS, Problem, Subject, make_problem
 from btstealth.testing.solver.search import Ban, Progress, Search, Throw, no_progress
-from btstealth.testing.solver.solution import Solution, witness
+from btstealth.testing.solver.solution import Solution, replay_route
 from btstealth.validation import convert, expect
 
 # Routes that the replay may refute before the search gives up.
@@ -49,12 +49,14 @@ class Crossing:
         problem, search = self.search.problem, self.search
         spec = problem.world.intruders[problem.player].spec
         runs = problem.may_run and spec.run_speed > spec.walk_speed
-        text = (
-            f"Searched {problem.ticks / problem.rate:g} s with seed {problem.world.settings.seed}: waits of"
-            f" any length, and steps between tile centres in eight directions,"
-            f" at {spec.walk_speed:g} tiles a second"
-            f"{f' or at {spec.run_speed:g} out of earshot' * runs}, never in view for even a tick."
-        )
+        if grid := problem.grid:
+            steps = f"whole turns, and steps of one tile a turn in {grid.directions} directions"
+        else:
+            steps = "any length, and steps between tile centres in eight directions,"
+            steps += f" at {spec.walk_speed:g} tiles a second"
+            steps += f" or at {spec.run_speed:g} out of earshot" * runs
+        text = f"Searched {problem.ticks / problem.rate:g} s with seed {problem.world.settings.seed}:"
+        text += f" waits of {steps}, never in view for even a tick."
         if problem.scent:
             text += (
                 f" It keeps off ground where its scent could be picked up in the next {problem.scent:g} s."
@@ -118,7 +120,7 @@ def _attempt(
             route = search.run(progress)
         if route is None:
             return Crossing(None, find_gap(search), not bans, search)
-        if isinstance(played := witness(search, route), Solution):
+        if isinstance(played := replay_route(search, route), Solution):
             return Crossing(played, None, not bans, search)
         if len(bans) == MOST_REPLAYS:
             reason = f"Every route that was tried was noticed when it was played, the last at {played.tile}."
@@ -146,7 +148,9 @@ def find_crossing(
     """
     expect(progress, Callable, "progress is a function")
     allowed = convert(msgspec.structs.asdict(coins) if isinstance(coins, Coins) else {"count": coins}, Coins)
-    return search_for(pose(scenario_or_world, start, tile_at(goal), seconds, **options), allowed, progress)
+    return search_for(
+        make_problem(scenario_or_world, start, tile_at(goal), seconds, **options), allowed, progress
+    )
 
 
 def solve(
@@ -179,4 +183,4 @@ def assert_not_crossable(
 
 def player_reach(world: Subject, start: Position | None = None, **options: Any) -> Search:
     """A search with no goal. Its `reachable_at(n)` is where the player could be in `n` ticks."""
-    return Search(pose(world, start, None, MOST_SECONDS, **options))
+    return Search(make_problem(world, start, None, MOST_SECONDS, **options))

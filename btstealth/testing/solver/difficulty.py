@@ -20,7 +20,7 @@ from btstealth.testing.solver.wavefront import FOREVER, NONE, Visits
 MOST_SLACK = 10
 
 
-class Squeeze(NamedTuple):
+class TightestMoment(NamedTuple):
     """The tightest moment: `slack` seconds after the player leaves a tile, a guard would notice it there."""
 
     slack: float
@@ -32,7 +32,7 @@ class Squeeze(NamedTuple):
 class Assessment(NamedTuple):
     # The shortest walk with no guards to avoid; infinite if there is none.
     direct_seconds: float
-    tightest: Squeeze | None
+    tightest: TightestMoment | None
     # Where the player can get to unnoticed; and where, once there, it can stay for all the time searched.
     reached: Mask
     safe: Mask
@@ -94,14 +94,14 @@ def _are_cut_short(search: Search, visits: Visits) -> Mask:
     return ends
 
 
-def _tightest(search: Search, arrival: int) -> Squeeze | None:
+def _tightest(search: Search, arrival: int) -> TightestMoment | None:
     route, rate = search.route_to_goal(), search.problem.rate
     leaves = np.append(route["departure"][1:], arrival)
     slack = np.where(_are_cut_short(search, route), (route["last"] - leaves) / rate, math.inf)
     if slack[index := int(slack.argmin())] > MOST_SLACK:
         return None
     x, y, row = route[index][["x", "y", "watcher"]].tolist()
-    return Squeeze(
+    return TightestMoment(
         float(slack[index]),
         int(leaves[index]) / rate,
         (x, y),

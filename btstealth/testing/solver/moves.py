@@ -33,6 +33,9 @@ def moves_in(level: Level, problem: Problem, heard: Ints) -> Moves:
     if problem.may_run and spec.run_speed > spec.walk_speed:
         paces[RUN] = [ticks(length, spec.run_speed) for length in (1, math.sqrt(2))]
     steps, links = _steps(level.barriers, spec.radius), []
+    if grid := problem.grid:
+        paces[WALK] = grid.ticks_a_turn
+        steps &= 2**grid.directions - 1
     ways = [tuple(way) for way in DIRECTIONS.tolist()]
     for one, other, weight in level.edited_edges():
         for (x, y), end in ((one, other), (other, one)):

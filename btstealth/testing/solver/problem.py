@@ -9,6 +9,7 @@ from btstealth.errors import InputError
 from btstealth.formats.scenario import load
 from btstealth.level import Cell, Position, tile_at
 from btstealth.level.tiles import IS_LOW, STOPS_FEET, TILE_NOUNS
+from btstealth.movement.grid import Grid
 from btstealth.tree import Source
 from btstealth.validation import amount, as_flag, expect
 from btstealth.world.world import World
@@ -40,6 +41,14 @@ class Problem:
         return self.world.settings.tick_rate
 
     @property
+    def grid(self) -> Grid | None:
+        return self.world.simulation.crowd.grid
+
+    def next_move(self, tick: int) -> int:
+        """The first tick from this one on before which the player can act. On a grid, that starts a turn."""
+        return tick + (1 - self.world.tick - tick) % self.grid.ticks_a_turn if self.grid else tick
+
+    @property
     def scent(self) -> float:
         """The seconds for which the player's scent lingers, if anyone can smell it."""
         can_smell = self.world.simulation.perception.having_sense.get("scent")
@@ -56,7 +65,7 @@ class Problem:
         return replace(self, world=world)
 
 
-def pose(
+def make_problem(
     subject: Subject,
     start: Position | None,
     goal: Position | None,
@@ -87,7 +96,7 @@ def pose(
     if start is None and name is None:
         raise InputError("there is no intruder to start from, so give a start")
     first = tile_at(world.intruders[name].position if start is None and name else start)  # type: ignore[arg-type]
-    name = _cast_player(world, name, first)
+    name = _place_player(world, name, first)
     places = [("the start", first), *(("the stop", tile_at(it)) for it in via)]
     places += [] if goal is None else [("the goal", tile_at(goal))]
     if len(places) > MOST_STOPS:
@@ -99,10 +108,11 @@ def pose(
     stops, ticks = [tile for _, tile in places[1:]], max(world.ticks_in(seconds), 1)
     has_cover = IS_LOW[world.level.tiles].any() or any(it.low for it in world.level.obstacles.values())
     crouches = as_flag(crouch, "crouch") and bool(has_cover)
-    return Problem(world, name, stops, ticks, doors, as_flag(run, "run"), crouches)
+    may_run = as_flag(run, "run") and not world.simulation.crowd.grid
+    return Problem(world, name, stops, ticks, doors, may_run, crouches)
 
 
-def _cast_player(world: World, name: str | None, start: Cell) -> str:
+def _place_player(world: World, name: str | None, start: Cell) -> str:
     inputs = [event.input for event in world.simulation.schedule if event.input]
     latecomers = [it["name"] for it in inputs if it["kind"] == "add_intruder"]
     _remove(world, {*world.intruders, *latecomers}, but=name)

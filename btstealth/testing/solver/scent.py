@@ -15,7 +15,7 @@ SCENT = StimulusSpec(kind="scent", at=(0, 0))
 SCENT_MARGIN = 1.5
 
 
-class Noses:
+class ScentForecast:
     """`step(world, tick)` plays a tick of `scout`, a world with no player in it."""
 
     def __init__(self, scout: World, lingers: int, step: Callable[[World, int], object]) -> None:

@@ -16,7 +16,7 @@ from btstealth.perception.stimuli import Stimulus
 from btstealth.testing.solver import wavefront
 from btstealth.testing.solver.moves import Earshot, ground_of, moves_in
 from btstealth.testing.solver.problem import Problem
-from btstealth.testing.solver.scent import Noses
+from btstealth.testing.solver.scent import ScentForecast
 from btstealth.testing.solver.wavefront import CLOSED, FOREVER, NONE, STAY, VISIT, Front, Scenery, Visits
 from btstealth.world.world import World
 
@@ -74,9 +74,9 @@ class Search:
         actor = problem.world.intruders[problem.player].actor
         knowing = (it for it in problem.world.guards.values() if problem.player in it.memory.unmasked)
         self._unfooled = np.array([guard.locomotion.row for guard in knowing], np.int32)
-        self._noses = None
+        self._scent = None
         if problem.scent:
-            self._noses = Noses(problem.undisturbed(), world.ticks_in(problem.scent), self._play)
+            self._scent = ScentForecast(problem.undisturbed(), world.ticks_in(problem.scent), self._play)
         self._player = actor.bodies.table[actor.row : actor.row + 1].copy()
         self._longest_step = int(self.moves.ticks.max())
         self._history = wavefront.no_history(self._longest_step, self._player)
@@ -151,7 +151,7 @@ class Search:
         if self.moves.ticks[wavefront.RUN, 0]:
             self._earshot.update(eyes, tick, is_new)
         self._watch(front, self._visits, self._history, self._sceneries[-1][1], tick)
-        if is_new or self.throws or self.bans or self._noses:
+        if is_new or self.throws or self.bans or self._scent:
             self._keep_off(is_new)
         if len(offers := self._offer_start() if tick == 1 else self._offer_moves()):
             if len(self._visits) < (most := self._count + len(offers) * len(self._stops)):
@@ -186,7 +186,7 @@ class Search:
 
     def _keep_off(self, scenery_is_new: bool) -> None:
         masks = [self.ground == CLOSED] if scenery_is_new else []
-        masks += [self._noses.tiles_to_avoid(self.tick)] if self._noses else []
+        masks += [self._scent.tiles_to_avoid(self.tick)] if self._scent else []
         for throw in self.throws:
             if throw.thrown == self.tick:
                 masks.append(~throw.origins)
@@ -205,8 +205,12 @@ class Search:
         return offers[: int(self.front.seen[y, x] != 1)]
 
     def _offer_moves(self) -> Visits:
-        front, visits, tick = self.front, self._visits, self.tick
-        while (count := self._propose(front, visits, self._offers, self.moves, tick, self._not_before)) > len(
+        front, visits, tick, moves = self.front, self._visits, self.tick, self.moves
+        if self.problem.next_move(tick) != tick:
+            return self._offers[:0]
+        if self.problem.grid:  # the player is put on the next tile at once, and spends the turn there
+            moves = moves._replace(ticks=np.sign(moves.ticks))
+        while (count := self._propose(front, visits, self._offers, moves, tick, self._not_before)) > len(
             self._offers
         ):
             self._offers = np.zeros(2 * count, VISIT)

@@ -58,14 +58,14 @@ class Solution:
         return events
 
 
-def witness(search: Search, route: Visits) -> Solution | Ban:
+def replay_route(search: Search, route: Visits) -> Solution | Ban:
     """Play a route in the real world, working its doors on the way. If it is noticed, say where."""
     problem, world = search.problem, search.problem.world.fork()
-    moments = list(_moments(route, search.tick))
+    moments = list(_moments(route, search.tick, problem.grid is not None))
     positions = [position for position, _, _ in moments]
     coins = [(it.thrown / problem.rate, tile_at(positions[it.thrown - 1]), it.at) for it in search.throws]
     seconds = len(positions) / problem.rate
-    solution = Solution(problem.player, seconds, positions, {}, _stretches(moments, problem.rate), coins)
+    solution = Solution(problem.player, seconds, positions, {}, _stretches(moments, problem), coins)
     expected = search.events.copy()
     held: dict[Cell, Door] = {}
     for index, (position, pace, tiles) in enumerate(moments):
@@ -84,7 +84,7 @@ def witness(search: Search, route: Visits) -> Solution | Ban:
     return solution
 
 
-def _moments(route: Visits, ticks: int) -> Iterator[tuple[Point, int, tuple[Cell, Cell]]]:
+def _moments(route: Visits, ticks: int, on_grid: bool) -> Iterator[tuple[Point, int, tuple[Cell, Cell]]]:
     """For each tick: where the player is, its pace, and the tiles that it is going between."""
     stops = route[["x", "y", "pace", "departure", "first"]].tolist()
     here, tick = stops[0][:2], 0
@@ -95,21 +95,23 @@ def _moments(route: Visits, ticks: int) -> Iterator[tuple[Point, int, tuple[Cell
             if pace == CLIMB:
                 share = float(tick == arrival)
             spot = here[0] + (x - here[0]) * share, here[1] + (y - here[1]) * share
-            yield (
-                spot,
-                pace,
-                (tile_at(spot) if pace == CLIMB else here, tile_at(spot) if pace == CLIMB else (x, y)),
-            )
+            yield spot, pace, (tile_at(spot),) * 2 if pace == CLIMB or on_grid else (here, (x, y))
         here, tick = (x, y), arrival
 
 
-def _stretches(moments: Sequence[tuple[Point, int, tuple[Cell, Cell]]], rate: float) -> list[Stretch]:
-    stretches, index = [], 0
-    for pace, group in itertools.groupby(moments, lambda moment: moment[1]):
-        alike = list(group)
-        if index or len(alike) > 1:
-            stretches.append(Stretch(index / rate, VERBS[pace], tile_at(alike[-1][0])))
-        index += len(alike)
+def _stretches(moments: Sequence[tuple[Point, int, tuple[Cell, Cell]]], problem: Problem) -> list[Stretch]:
+    stretches: list[Stretch] = []
+    for index, (position, pace, _) in enumerate(moments):
+        if index and problem.next_move(index + 1) == index + 1:
+            is_same = stretches and stretches[-1].verb == VERBS[pace]
+            began = (
+                stretches.pop().time
+                if is_same
+                else index / problem.rate
+                if stretches or pace != STAY
+                else 0.0
+            )
+            stretches.append(Stretch(began, VERBS[pace], tile_at(position)))
     return stretches
 
 

@@ -13,7 +13,7 @@ from btstealth.errors import printable
 from btstealth.level import Cell
 from btstealth.level.tiles import Mask
 from btstealth.testing.coverage import branches, sites_of, spell_branch
-from btstealth.testing.sweeps.runs import Fate, NodeKey
+from btstealth.testing.sweeps.runs import IntruderResult, NodeKey
 from btstealth.tree import Library
 
 MOST_LINES = 10
@@ -121,16 +121,16 @@ def _more(count: int) -> list[str]:
     return [f"  and {count - MOST_LINES} more, in the JSON report"] if count > MOST_LINES else []
 
 
-def count_catches(fates: list[Fate]) -> Catches:
-    times = [fate.catch.time for fate in fates if fate.catch]
+def count_catches(results: list[IntruderResult]) -> Catches:
+    times = [result.catch.time for result in results if result.catch]
     median = round(statistics.median(times), 2) if times else None
     return Catches(
-        len(fates), sum(it.spotted for it in fates), len(times), len(times) / max(len(fates), 1), median
+        len(results), sum(it.spotted for it in results), len(times), len(times) / max(len(results), 1), median
     )
 
 
-def catches_by_guard(fates: list[Fate], guards: Iterable[str]) -> dict[str, int]:
-    counts = dict.fromkeys(guards, 0) | Counter(fate.catch.guard for fate in fates if fate.catch)
+def catches_by_guard(results: list[IntruderResult], guards: Iterable[str]) -> dict[str, int]:
+    counts = dict.fromkeys(guards, 0) | Counter(result.catch.guard for result in results if result.catch)
     return dict(sorted(counts.items(), key=lambda entry: -entry[1]))
 
 

@@ -16,7 +16,7 @@ from btstealth.level.barriers import FEET, TILES
 from btstealth.level.jit import with_fixed_types
 from btstealth.level.tiles import Ints
 from btstealth.perception.visibility import CONCEALED, Optics, look_from
-from btstealth.testing.sweeps.intruders import Casting, Part
+from btstealth.testing.sweeps.intruders import GeneratedIntruder, IntruderGenerator
 from btstealth.testing.sweeps.plan import Plan
 from btstealth.testing.sweeps.watchdog import Trouble, Watchdog
 from btstealth.tree import NodeError, Observer
@@ -37,7 +37,7 @@ class Catch(NamedTuple):
     at: Cell
 
 
-class Fate(NamedTuple):
+class IntruderResult(NamedTuple):
     """How one intruder fared."""
 
     style: str
@@ -47,7 +47,7 @@ class Fate(NamedTuple):
 
 class Outcome(NamedTuple):
     seed: int
-    fates: list[Fate]
+    results: list[IntruderResult]
     troubles: list[Trouble]
 
 
@@ -59,10 +59,11 @@ class Batch(NamedTuple):
     intruders: Counter[Cell]
 
 
-def scenario_for(plan: Plan, casting: Casting, seed: int) -> tuple[Document, list[str]]:
+def scenario_for(plan: Plan, generator: IntruderGenerator, seed: int) -> tuple[Document, list[str]]:
     """One run's scenario, and the style of each of its intruders."""
     parts = [
-        Part("scripted", it, None) if plan.own_scripts else casting.write(it, seed) for it in plan.intruders
+        GeneratedIntruder("scripted", it, None) if plan.own_scripts else generator.write(it, seed)
+        for it in plan.intruders
     ]
     exits = [
         {"time": it.leaves_at, "input": {"kind": "remove", "name": it.entry["name"]}}
@@ -78,9 +79,12 @@ def scenario_for(plan: Plan, casting: Casting, seed: int) -> tuple[Document, lis
 
 
 def play_batch(plan: Plan, seeds: range) -> Batch:
-    batch, casting = Batch([], set(), Counter(), Counter()), Casting(plan.load(quiet_scenario(plan)))
+    batch, generator = (
+        Batch([], set(), Counter(), Counter()),
+        IntruderGenerator(plan.load(quiet_scenario(plan))),
+    )
     for seed in seeds:
-        scenario, styles = scenario_for(plan, casting, seed)
+        scenario, styles = scenario_for(plan, generator, seed)
         batch.outcomes.append(_play(plan.load(scenario), styles, batch))
     return batch
 
@@ -151,10 +155,11 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
             Trouble("error", error.guard, error.tree, at, world.time, f"{error.path}: {error.cause}")
         )
     batch.reached.update(reach.reached())
-    fates = [
-        Fate(style, name in spotted, catches.get(name)) for name, style in zip(names, styles, strict=True)
+    results = [
+        IntruderResult(style, name in spotted, catches.get(name))
+        for name, style in zip(names, styles, strict=True)
     ]
-    return Outcome(world.settings.seed, fates, watchdog.troubles + errors)
+    return Outcome(world.settings.seed, results, watchdog.troubles + errors)
 
 
 class _Reach:

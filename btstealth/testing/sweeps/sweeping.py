@@ -25,7 +25,7 @@ from btstealth.storage.settings import Settings
 from btstealth.testing import commands
 from btstealth.testing.arguments import FilePath, as_paths, whole_number
 from btstealth.testing.sweeps import pictures, report
-from btstealth.testing.sweeps.intruders import Casting, guarded_floor
+from btstealth.testing.sweeps.intruders import IntruderGenerator, guarded_floor
 from btstealth.testing.sweeps.plan import Plan, make_plan, own_trees
 from btstealth.testing.sweeps.report import Finding, SweepReport, Unseen
 from btstealth.testing.sweeps.runs import (
@@ -162,7 +162,7 @@ class _Files:
 
     def __init__(self, folder: Path, plan: Plan, scenario_trees: list[Path], given_trees: list[Path]) -> None:
         self.folder, self.plan = folder, plan
-        self._casting = Casting(plan.load(quiet_scenario(plan)))
+        self._generator = IntruderGenerator(plan.load(quiet_scenario(plan)))
         self._trees = [relative_path(path, folder) for path in scenario_trees]
         self._options = commands.options("--trees", given_trees)
         make_folder(folder)
@@ -172,7 +172,7 @@ class _Files:
         return self.folder / name
 
     def write_run(self, seed: int) -> Sequence[object]:
-        return self.write_scenario(f"seed-{seed}.toml", scenario_for(self.plan, self._casting, seed)[0])
+        return self.write_scenario(f"seed-{seed}.toml", scenario_for(self.plan, self._generator, seed)[0])
 
     def write_scenario(self, name: str, scenario: Document) -> Sequence[object]:
         """Returns the arguments with which `run` and `debug` play it."""
@@ -182,12 +182,12 @@ class _Files:
 def _summarise(
     world: World, seeds: range, total: Batch, watched: NDArray[np.float64], files: _Files
 ) -> SweepReport:
-    fates = [fate for outcome in total.outcomes for fate in outcome.fates]
-    styles = sorted({fate.style for fate in fates})
+    results = [result for outcome in total.outcomes for result in outcome.results]
+    styles = sorted({result.style for result in results})
     floor = guarded_floor(world) & (world.level.tiles != Tile.DOOR.value)
     never = floor & (watched == 0)
     quiet = commands.command("debug", *files.write_scenario("quiet.toml", quiet_scenario(files.plan)))
-    caught = Counter(fate.catch.at for fate in fates if fate.catch)
+    caught = Counter(result.catch.at for result in results if result.catch)
     level = world.level
     drawn = {
         "watched.png": (watched * 100, "Floor that the patrols see", "% of the time", never),
@@ -205,9 +205,9 @@ def _summarise(
         len(seeds),
         seeds[0],
         files.plan.scenario["seconds"],
-        report.count_catches(fates),
-        {style: report.count_catches([it for it in fates if it.style == style]) for style in styles},
-        report.catches_by_guard(fates, world.guards),
+        report.count_catches(results),
+        {style: report.count_catches([it for it in results if it.style == style]) for style in styles},
+        report.catches_by_guard(results, world.guards),
         _findings(total.outcomes, files),
         *report.unreached(world.library, total.reached),
         Unseen(int(never.sum()), int(floor.sum()), report.areas_of(never), quiet),
