@@ -4,12 +4,13 @@ Times are in stock py_trees ticks of the reference tree, taken in the same run.
 """
 
 import contextlib
-import gc
 import itertools
+import multiprocessing
 import random
 import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,6 @@ def play(world: World, recording: Path | None) -> tuple[list[float], float, floa
     """Each tick's CPU seconds, those of the whole process, and the mean number of guards on the case."""
     times, busy = [], []
     with world.record(recording) if recording else contextlib.nullcontext():
-        gc.collect()
         began = time.process_time()
         for tick in range(TICKS):
             started = time.thread_time()
@@ -67,12 +67,22 @@ def play(world: World, recording: Path | None) -> tuple[list[float], float, floa
         return times, time.process_time() - began, statistics.fmean(busy)
 
 
+def play_afresh(seed: int, recording: Path | None) -> tuple[list[float], float, float]:
+    """In a new process, so that whatever is done only once falls in the run as it would in a game."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(play_seed, seed, recording).result()
+
+
+def play_seed(seed: int, recording: Path | None) -> tuple[list[float], float, float]:
+    return play(manhunt(seed), recording)
+
+
 def row(seed: int, folder: Path) -> dict[str, object]:
     stocks, plain, recorded = [], [], []
     for _ in range(REPEATS):
         stocks.append(tree_tick.stock_reference_tick() / 1e6)
-        plain.append(play(manhunt(seed), None))
-        recorded.append(play(manhunt(seed), folder / "run.rec"))
+        plain.append(play_afresh(seed, None))
+        recorded.append(play_afresh(seed, folder / "run.rec"))
     stock = min(stocks)
     # Every repeat does the same work in each tick, so the quickest of them is free of the machine's hiccups.
     worst, worst_recorded = (max(map(min, *(it[0] for it in runs))) for runs in (plain, recorded))

@@ -102,6 +102,7 @@ Body._fields_ = [
 ]
 BODY_FIELDS = {name: column for column, name in enumerate(Body.__annotations__)}
 _IS_FLOAT = np.array([kind is float for kind in Body.__annotations__.values()])
+# One object for every table: numba takes microseconds in each call to match an equal one.
 ROW = np.dtype(Body)
 
 
@@ -209,7 +210,7 @@ class Bodies(Stateful):
         return Body.from_buffer(self._bytes, row * self.table.itemsize)
 
     def _double(self) -> None:
-        self.table = np.concatenate([self.table, np.zeros_like(self.table)])
+        self.table = np.concatenate([self.table, np.zeros_like(self.table)]).view(ROW)
         self._bytes = self.table.view(np.uint8).data
         self.waypoints = np.concatenate([self.waypoints, np.zeros_like(self.waypoints)])
         for row, actor in self.actors.items():

@@ -21,7 +21,7 @@ from btstealth.tree import Clock
 OFFERED_IN_TURN = 4
 LONGEST_WALK = 40.0
 # One sound or call reaches this many guards a second, so that a mass alarm starts over several ticks.
-HEARERS_PER_SECOND = 720
+HEARERS_PER_SECOND = 240
 # Seconds: for a guard who is busy with other noises to get to one, and for any to reach all who hear it.
 LONGEST_WAIT, LONGEST_SPREAD = 0.25, 1.0
 # The same noise from the same tile within this many seconds is familiar, and gives way to any that is not.

@@ -112,6 +112,18 @@ class Library:
         self.nodes, self.trees, self.warnings = found.node_types, trees, faults
         self.extensions = list(found.extensions.values())
         self._found = found
+        self._looked_ahead: set[str] = set()
+
+    def compile_ahead(self, *names: str) -> None:
+        """Compile these trees and every order that they can lead to, so that no tick waits for it."""
+        waiting, to_compile = list(names), set(names)
+        while waiting:
+            if (name := waiting.pop()) not in self._looked_ahead:
+                self._looked_ahead.add(name)
+                waiting += self.trees[name].linked
+                to_compile |= self.trees[name].linked_orders
+        for name in to_compile:
+            _ = self.trees[name].tick_function
 
     def faults_in(self, definition: Definition) -> list[Fault]:
         """What would be wrong with the library if this tree were added to it. Nothing is changed."""

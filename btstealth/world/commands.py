@@ -90,6 +90,7 @@ class AddGuard(AddCharacter):
         guard = world.enrol_guard(self.name, checked)
         guard.blackboard.update(board)
         guard.orders.give(order, args, "standing order")
+        world.library.compile_ahead(order)
         world.perception.squads.brief(guard.perceiver, world.clock.now)
         return guard
 

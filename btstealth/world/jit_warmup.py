@@ -47,6 +47,8 @@ def warm_up() -> None:
             progress.report(jit.cache_folder())
             time.sleep(0.02)
         level_package.warm_up()  # whatever the helper has not done
+    if gc.isenabled():
+        gc.collect()  # or all that has just been loaded brings on a full collection in mid-game
 
 
 def _start_helper(undo: ExitStack) -> subprocess.Popen[bytes] | None:

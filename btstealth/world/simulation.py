@@ -127,6 +127,7 @@ class Simulation(Stateful):
             dispatcher=self.dispatcher,
         )
         self._contexts[name] = guard.context
+        self.library.compile_ahead(spec.brain, UNCONSCIOUS, "return", "stand")
         self.factions.enlist(guard.locomotion, spec.faction, spec.faction)
         return guard
 

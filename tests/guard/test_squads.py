@@ -96,8 +96,8 @@ def test_a_call_to_a_large_squad_spreads_over_ticks_and_another_squad_does_not_h
         at = (40 + number % 50, 1 + number // 50)
         world.add_guard(f"mate{number}", at, radio=True, squad=squad, shout_range=0)
     vanish_along(world, (1, 1))
-    told = [sum(event.kind == "told" for event in world.step()) for _ in range(5)]
-    assert (sum(told), max(told)) == (100, 24)
+    told = [sum(event.kind == "told" for event in world.step()) for _ in range(15)]
+    assert (sum(told), max(told)) == (100, 8)
 
 
 def test_several_who_see_one_target_take_turns_on_the_radio():

@@ -3,6 +3,7 @@ import math
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import networkx
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from playing import Run, patrol, room, walk, world_of
 
 import btstealth
+from btstealth.tree.runtime.code import Code
 
 
 @pytest.mark.parametrize("frame_rate", [7, 30, 60, 144])
@@ -205,6 +207,7 @@ def test_the_trace_is_the_same_byte_for_byte_under_any_hash_seed():
 def test_a_windowed_game_needs_no_standard_streams_and_nothing_compiles_in_mid_game():
     python("""
 import sys
+from unittest import mock
 sys.stdout = sys.stderr = None
 import btstealth, numba.core.dispatcher
 from btstealth.formats.scenario import bundled_scenarios
@@ -233,3 +236,16 @@ def test_a_tick_callback_gets_every_sound_once_at_any_frame_rate():
     for dt in (0.01, 0.2, 0.01):
         world.update(dt)
     assert sounds == [((1, 1), 4, "a coin")]
+
+
+def test_no_tree_is_compiled_in_mid_game():
+    # A tree of the game's own, so that the orders are not those that other tests have compiled already.
+    chase = {"name": "chase", "params": {"target": {"type": "string"}, "when_lost": {"type": "string"}}}
+    chase["root"] = {"type": "replace_order", "order": "mope"}
+    mope = {"name": "mope", "root": {"type": "wait", "seconds": 1}}
+    world = world_of(
+        room(9, 3), (1, 1), (4, 1), brain="hunter", trees=[chase | {"alert": True, "priority": 50}, mope]
+    )
+    with mock.patch.object(Code, "function", side_effect=AssertionError):
+        given = {event.order for event in world.step(60) if event.kind == "order_pushed"}
+    assert {"chase", "mope"} <= given

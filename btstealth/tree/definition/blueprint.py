@@ -158,6 +158,7 @@ class TreeBlueprint:
     """What each node name in it meant when it was checked."""
     linked: set[str] = field(default_factory=set, repr=False)
     """The trees that it names, as subtrees or as orders."""
+    linked_orders: set[str] = field(default_factory=set, repr=False)
 
     def check_args(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` converted to the parameters' types, with defaults filled in."""

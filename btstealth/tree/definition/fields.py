@@ -99,6 +99,8 @@ class Field:
         """`value` as this field's type, or a `ValueError` that says what was expected."""
         if type(value) in self._taken_as_is:
             return value
+        if type(value) is tuple and self.annotation is Position and _is_point(value):
+            return value
         try:
             converted = self._convert(value)
         except (msgspec.ValidationError, TypeError, OverflowError) as error:
@@ -159,6 +161,10 @@ def _shapes(annotation: Any) -> set[str]:
 def _unwrap(value: Any) -> Any:
     """Games hand over numpy values and vectors such as pygame's."""
     return value.tolist() if hasattr(value, "tolist") else list(value)
+
+
+def _is_point(value: tuple[Any, ...]) -> bool:
+    return len(value) == 2 and type(value[0]) is type(value[1]) is float and math.isfinite(sum(value))
 
 
 def _is_finite(value: Any) -> bool:

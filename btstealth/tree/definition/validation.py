@@ -280,6 +280,8 @@ class Validator:
         if is_subtree:
             node.subtree = self.trees[name]
             node.name, node.named = node.name if node.named else name, True
+        else:
+            self.tree.linked_orders.add(name)
         args = node.written.get("args") or {}
         if "args" in node.node_type.fields and isinstance(args, dict):
             self._check_args(self.trees[name], args, (*node.place, "args"))

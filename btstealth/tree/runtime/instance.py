@@ -27,7 +27,7 @@ from .tracing import Tracer, Visit
 
 
 class Tree(TreeBlueprint):
-    """A tree that is ready to run, as an order, as a brain or alone. It is compiled when it first runs."""
+    """A tree that is ready to run, as an order, as a brain or alone."""
 
     def __init__(self, definition: Definition, outdated: bool = False) -> None:
         super().__init__(definition.name, file=str(definition.file) if definition.file else None)
