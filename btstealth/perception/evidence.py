@@ -1,6 +1,7 @@
 """Signs that something is wrong: a body, a door that should be shut, or whatever the game adds."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -53,6 +54,11 @@ def onlookers(bodies: Table, optics: Optics, xs: Floats, ys: Floats) -> list[tup
     return found
 
 
+@lru_cache(4)  # evidence seldom changes from one tick to the next
+def _columns(spots: tuple[Point, ...]) -> tuple[Floats, ...]:
+    return tuple(np.array(spots, np.float64).T.copy())
+
+
 class Scene(Stateful):
     """The evidence that nobody has dealt with yet, as a sense."""
 
@@ -102,7 +108,7 @@ class Scene(Stateful):
                 evidence.claimed_by = None
         if not (unclaimed := [each for each in self.evidence if each.claimed_by is None]):
             return
-        xs, ys = np.array(list(zip(*(evidence.at for evidence in unclaimed), strict=True)), np.float64)
+        xs, ys = _columns(tuple([evidence.at for evidence in unclaimed]))
         for row, index, outcome, distance in onlookers(self._bodies.table, self._visibility.optics(), xs, ys):
             it, hidden = unclaimed[index], outcome == CONCEALED
             strength, priority = 1 / (1 + distance), it.what == BODY

@@ -66,7 +66,7 @@ class Perceiver(Stateful):
         wake: Callable[[], None],
     ) -> None:
         self.actor, self.squad, self.memory = actor, squad, memory
-        self._visibility, self._clock, self._emit, self._wake = visibility, clock, emit, wake
+        self._visibility, self._clock, self._emit, self.wake = visibility, clock, emit, wake
         self._factions = factions
         self.sees, self.views, self.sensed = [], {}, []
         # These last for one tick: targets by name, and the foremost stimulus of each other kind.
@@ -114,7 +114,7 @@ class Perceiver(Stateful):
             self._report_sensed()
         self.has_stimulus = bool(self.in_sight or self.stimuli)
         if self.has_stimulus:
-            self._wake()
+            self.wake()
         return holding or self.has_stimulus or bool(self.memory.awareness or self.views)
 
     def recognise_everyone(self) -> bool:

@@ -126,6 +126,7 @@ class Squads(Stateful):
             self.last_calls[listener.squad] = call
             if is_up(listener.actor.body):
                 heed_alarm(listener.memory, call)
+                listener.wake()
         if squad is not None:
             self.last_calls[squad] = call
         self._hearing.send(call, sorted(it.actor.row for it in told))

@@ -164,6 +164,7 @@ class SetHostile(WorldCommand):
                 target = world.bodies.named.get(name)
                 if target and {guard.faction, target.true_faction} == set(self.between):
                     guard.memory.forget(name)
+                    guard.wake()
 
 
 class AddZone(WorldCommand):

@@ -216,3 +216,28 @@ def test_an_order_sleeps_on_while_the_brain_asks_a_condition_every_tick(response
     assert quick.to_bytes() == watched.to_bytes()
     assert len(asked) == 2 * 900
     assert resting > 700
+
+
+def test_peace_ends_a_sleeping_hunter_s_hunt_at_once():
+    world = world_of(room(40, 9), (1, 1), (39, 9), brain="hunter")
+    world.report("thief", (30, 5))
+    guard = world.guards["hall"]
+    while not (guard.orders.top.name == "hunt" and guard.context.rests_until > world.time + 0.1):
+        world.step()
+        assert world.time < 5
+    world.set_hostile("guards", "intruders", False)
+    world.step()
+    assert guard.orders.top.name == "return"
+
+
+def test_an_alarm_wakes_everyone_whom_it_puts_on_alert():
+    brain = {"name": "deaf", "root": {"type": "fail"}}
+    alarmed = {"type": "sequence", "children": [{"type": "alert_is"}, {"type": "keep_facing", "angle": 90}]}
+    order = {"name": "attend", "root": {"type": "selector", "children": [alarmed, {"type": "idle"}]}}
+    world = world_of(room(40, 9), None, (39, 9), trees=[brain, order])
+    for x in range(1, 31):
+        world.add_guard(f"guard{x}", (x, 1), brain="deaf", order={"type": "attend"})
+    world.step(5)
+    world.report("thief", (39, 9))
+    world.step()
+    assert {guard.active for guard in world.guards.values()} == {"attend/keep_facing"}
