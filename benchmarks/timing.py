@@ -14,6 +14,12 @@ def best_of(call: Callable[[], object], repeats: int = 5) -> float:
     return min(times)
 
 
+def cpu_seconds(call: Callable[[], object]) -> float:
+    started = time.process_time()
+    call()
+    return time.process_time() - started
+
+
 def _shown(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
