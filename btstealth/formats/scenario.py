@@ -22,6 +22,7 @@ from btstealth.formats.scenario_documents import laid_over, pair_with_drawn
 from btstealth.formats.text_map import parse_grid
 from btstealth.formats.toml_text import line_of, parse_toml
 from btstealth.geometry import is_pair
+from btstealth.guard.guard import Guard
 from btstealth.guard.library import guard_library
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Cell, Level, tile_at
@@ -35,6 +36,7 @@ from btstealth.tree import DataOnly, Library, Source, as_sources
 from btstealth.validation import Record, Spot, as_path, raise_any
 from btstealth.world import checks, commands
 from btstealth.world.commands import MAX_GUARDS
+from btstealth.world.intruder import Intruder
 from btstealth.world.schedule import DOOR_ACTIONS, ScheduledEvent
 from btstealth.world.world import World
 
@@ -185,6 +187,7 @@ class _Reader:
         """Each entry is checked alone, so that one fault does not hide the next."""
         if (count := len(tables["guards"])) > MAX_GUARDS:
             raise InputError(Fault(f"it has {count:,} guards; the limit is {MAX_GUARDS:,}", self.path))
+        characters = []
         for key, (kind, add) in _TABLES.items():
             for number, (place, fields) in enumerate(tables[key], 1):
                 if key == "guards" and isinstance(fields, dict) and world is not None:
@@ -192,11 +195,21 @@ class _Reader:
                 if (spec := self._convert(place, fields, kind)) is not None and world is not None:
                     if key in ("guards", "intruders") and not spec.name:
                         spec = msgspec.structs.replace(spec, name=f"{key.removesuffix('s')}{number}")
-                    self._attempt(place, add, world, spec)
+                    if isinstance(self._attempt(place, add, world, spec), Guard | Intruder):
+                        characters.append((place, spec))
         if world is not None:
+            self._check_routes(world, characters)
             world.simulation.schedule.sort(key=lambda event: event.time)
             self._check_events(world, tables["events"], self._check_names(world, tables))
             world.simulation.level_version = world.level.version
+
+    def _check_routes(self, world: World, characters: list[tuple[str, GuardSpec | IntruderSpec]]) -> None:
+        ways = checks.Connectivity(world.level)
+        for place, spec in characters:
+            if isinstance(spec, GuardSpec):
+                self._attempt(place, raise_any, checks.destination_faults(ways, world.library, spec))
+            else:
+                self._attempt(place, raise_any, checks.script_faults(ways, spec))
 
     def _check_names(self, world: World, tables: dict[str, list[_Entry]]) -> dict[str, set[str]]:
         """Returns everyone who is written in the scenario, since a faulty entry never gets into the world."""
@@ -285,16 +298,6 @@ def _add_lamp(world: World, lamp: Lamp) -> None:
     raise_any(checks.floor_faults(world.level, lamp.at, "at"))
 
 
-def _add_guard(world: World, spec: GuardSpec) -> None:
-    world.add_guard(**msgspec.structs.asdict(spec))
-    raise_any(checks.destination_faults(world.level, world.library, spec))
-
-
-def _add_intruder(world: World, spec: IntruderSpec) -> None:
-    world.add_intruder(**msgspec.to_builtins(spec))
-    raise_any(checks.script_faults(world.level, spec))
-
-
 def _add_event(world: World, event: ScheduledEvent) -> None:
     world.simulation.schedule.append(event)
     for action in DOOR_ACTIONS:
@@ -317,7 +320,7 @@ _TABLES: dict[str, tuple[Any, Callable[[World, Any], object]]] = {
     "zones": (Zone, lambda world, it: world.apply(commands.AddZone(it))),
     "alarm_panels": (AlarmPanel, lambda world, it: world.apply(commands.AddAlarmPanel(it))),
     "stimuli": (StimulusSpec, lambda world, it: world.apply(commands.AddStimulus(it))),
-    "guards": (GuardSpec, _add_guard),
-    "intruders": (IntruderSpec, _add_intruder),
+    "guards": (GuardSpec, lambda world, it: world.add_guard(**msgspec.structs.asdict(it))),
+    "intruders": (IntruderSpec, lambda world, it: world.add_intruder(**msgspec.to_builtins(it))),
     "events": (ScheduledEvent, _add_event),
 }

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from btstealth.actors.bodies import Actor
 from btstealth.geometry import Point
-from btstealth.level import Cell, Door, tile_at
-from btstealth.level.tiles import Floats
+from btstealth.level import Cell, Level, tile_at
+from btstealth.level.barriers import FEET, TILES
+from btstealth.level.tiles import Floats, Ints
 from btstealth.perception.hearing import Hearing
 from btstealth.perception.perceiver import Perceiver
 from btstealth.perception.stimuli import Stimulus
@@ -113,12 +114,20 @@ class Emitters(Stateful):
         return math.dist(emitter.at, actor.where) if reaches else math.inf
 
     def _aired(self, emitter: Emitter) -> set[Cell]:
-        """The tiles that air carries it to: round corners, but not through a shut door."""
         level = self._level
         if (key := (emitter.serial, level.version, level.door_version)) not in self._air:
             if len(self._air) > 2 * len(self.stimuli):
                 self._air.clear()
-            shut = [door for door, state in level.doors.items() if state != Door.OPEN]
-            tiles = level.reachable(level.nearest_walkable(emitter.at), emitter.radius, shut)[0]
+            tiles = aired_tiles(level, emitter.at, emitter.radius)
             self._air[key] = {(x, y) for x, y in tiles.tolist()}
         return self._air[key]
+
+
+def aired_tiles(level: Level, at: Point, radius: float) -> Ints:
+    """Where air carries something: round corners, but not through a shut door."""
+    start = level.nearest_walkable(at)
+    xs, ys = level.reachable(start, radius)[0].T
+    is_shut = level.barriers[TILES][ys, xs] & FEET != 0
+    return level.reachable(start, radius, list(zip(xs[is_shut].tolist(), ys[is_shut].tolist(), strict=True)))[
+        0
+    ]

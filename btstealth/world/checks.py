@@ -1,16 +1,36 @@
 """Checking specs against a level and a library of trees."""
 
+import math
 from collections.abc import Collection, Iterator
+
+import numpy as np
 
 from btstealth.errors import Fault, nobody_called
 from btstealth.geometry import Point, label
 from btstealth.guard.spec import GuardSpec
-from btstealth.level import Cell, Level
+from btstealth.level import Cell, Level, tile_at
 from btstealth.movement.script import IntruderSpec
 from btstealth.tree import Library
 
 # The arguments of the standing orders that name somewhere to go.
 DESTINATIONS = {"patrol": "route", "stand": "at", "walk": "to"}
+_ROUTES_BEFORE_A_FLOOD = 40
+
+
+class Connectivity:
+    """Whether a body can get from place to place. After some routes, one flood answers for most others."""
+
+    def __init__(self, level: Level) -> None:
+        self.level, self._routes = level, 0
+        self._joined = np.zeros(level.tiles.shape, np.bool_)
+
+    def joins(self, start: Point, goal: Point, radius: float) -> bool:
+        self._routes += 1
+        if self._routes == _ROUTES_BEFORE_A_FLOOD and not self.level.obstacles:
+            xs, ys = self.level.reachable(start, math.inf)[0].T
+            self._joined[ys, xs] = True
+        is_known = radius <= 0.5 and all(self._joined[tile_at(it)[::-1]] for it in (start, goal))
+        return is_known or self.level.route(start, goal, radius) is not None
 
 
 def name_used_twice(name: str) -> Fault:
@@ -32,7 +52,7 @@ def guard_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fa
     yield from spec.tree_faults(library)
 
 
-def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Iterator[Fault]:
+def destination_faults(ways: Connectivity, library: Library, spec: GuardSpec) -> Iterator[Fault]:
     """Places in a guard's standing order that it could not reach even with every door open."""
     name = (spec.order or {}).get("type", "")
     if spec.fixed or (key := DESTINATIONS.get(name)) is None:
@@ -45,15 +65,15 @@ def destination_faults(level: Level, library: Library, spec: GuardSpec) -> Itera
     spots = {f"[{index}]": spot for index, spot in enumerate(value)} if key == "route" else {"": value}
     for index, spot in spots.items():
         at = spot["at"] if isinstance(spot, dict) else spot
-        yield from _route_faults(level, spec.at, at, spec.radius, f"order.{key}{index}")
+        yield from _route_faults(ways, spec.at, at, spec.radius, f"order.{key}{index}")
 
 
-def script_faults(level: Level, spec: IntruderSpec) -> Iterator[Fault]:
-    yield from (start := list(floor_faults(level, spec.at, "at")))
+def script_faults(ways: Connectivity, spec: IntruderSpec) -> Iterator[Fault]:
+    yield from (start := list(floor_faults(ways.level, spec.at, "at")))
     for index, step in enumerate(() if start else spec.script):
         if goal := step.walk or step.run:
             yield from _route_faults(
-                level, spec.at, goal, spec.radius, f"script[{index}].{'walk' if step.walk else 'run'}"
+                ways, spec.at, goal, spec.radius, f"script[{index}].{'walk' if step.walk else 'run'}"
             )
 
 
@@ -88,7 +108,9 @@ def door_faults(level: Level, tile: Cell, place: str) -> Iterator[Fault]:
         )
 
 
-def _route_faults(level: Level, start: Point, goal: Point, radius: float, place: str) -> Iterator[Fault]:
-    yield from (faults := list(floor_faults(level, goal, place)))
-    if not faults and level.route(start, goal, radius) is None:
+def _route_faults(
+    ways: Connectivity, start: Point, goal: Point, radius: float, place: str
+) -> Iterator[Fault]:
+    yield from (faults := list(floor_faults(ways.level, goal, place)))
+    if not faults and not ways.joins(start, goal, radius):
         yield Fault(f"{label(goal)} cannot be reached from {label(start)}: walls are in the way", place=place)

@@ -219,8 +219,8 @@ class Editor:
         if is_stale := project.is_stale:
             built = project.rebuild()
             if isinstance(built, World):
-                session.restart(built)
                 self.solver.ask(project.running, query_for(built))
+                session.restart(built)
             elif built and isinstance(run := session.run, StubbedRun):
                 run.use(_main_tree(project), built)
                 session.look_again(session.tick)

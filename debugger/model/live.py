@@ -27,7 +27,8 @@ UNREPEATABLE = (
 class LiveRun(Run):
     """Checkpoints, and the changes made between ticks. Before tick `origin` it is its parent."""
 
-    def __init__(self, name: str, world: World, parent: Run | None = None) -> None:
+    def __init__(self, name: str, world: World, parent: Run | None = None, *, may_step: bool = False) -> None:
+        """Unless it `may_step` the world, it leaves that as it is and works on copies."""
         story = parent.story.copy_until(world.tick) if parent else Story()
         super().__init__(name, world.settings, parent.source if parent else world.source, story)
         self.parent = parent
@@ -35,12 +36,12 @@ class LiveRun(Run):
         self.first = parent.first if parent else world.tick
         self.changes: dict[int, list[Change]] = {}
         self.checkpoints = Checkpoints()
-        if parent is None:
-            encode_state(world.simulation)  # raises if there would be no way back to the start
         self.checkpoints.save(world)
+        if parent is None and not self.checkpoints.kept:
+            encode_state(world.simulation)  # to raise why there would be no way back to the start
         self.ends = parent.ends if parent else world.tick + world.ticks_in(world.settings.seconds)
         self._spacing = min(300, max(30, len(world.guards)))
-        self._scout: World | None = None
+        self._scout = world if may_step else None
         self._present: set[str] = set()
         self._note_orders(world, world.guards)
 

@@ -163,7 +163,7 @@ class Session:
 
     def restart(self, world: World) -> None:
         """Go over to a run of another world, at this tick. If that takes long, `look_ahead` finishes it."""
-        self.pending, self._files = LiveRun("Edited", world), copy.copy(world.library)
+        self.pending, self._files = LiveRun("Edited", world, may_step=True), copy.copy(world.library)
         self.look_ahead(_BUDGET)
 
     def _play_tick(self) -> None:

@@ -69,6 +69,18 @@ def test_it_runs_only_where_nobody_hears():
     assert solution.seconds < solve(world, (1, 1), (40, 1), run=False).seconds == pytest.approx(19.5, abs=0.1)
 
 
+def test_a_door_that_opens_lets_footsteps_through(tmp_path):
+    def seconds(events):
+        grid = room(40, 1)[:-42] + "\n".join("#" * 20 + it + "#" * 21 for it in "+.#")
+        guard = "guards = [{ at = [20, 3], facing = 90, near_range = 0 }]"
+        world = from_text(f"grid = '''\n{grid}'''\n{guard}\nevents = [{events}]", tmp_path)
+        crossing = find_crossing(world, (1, 1), (40, 1))
+        assert crossing.is_exhaustive
+        return crossing.solution.seconds
+
+    assert seconds("") < seconds("{ time = 1, open = [20, 2] }") == seconds("{ time = 0, open = [20, 2] }")
+
+
 def test_no_way_names_the_guard_and_how_far_one_gets():
     with pytest.raises(AssertionError, match=r"(?s)get to \(5, 3\).*watched by hall.*Searched 20 s"):
         assert_crossable(guarded(), START, GOAL, 20)

@@ -165,6 +165,16 @@ def test_every_fault_is_reported_at_once(write):
     assert [fault.line for fault in error.value.faults] == [6, 11, 21]
 
 
+def test_a_place_that_is_walled_off_is_found_among_many_that_are_not(write):
+    guards = [
+        f'{{ at = [{x}, 0], order = {{ type = "walk", to = [{61 if x == 55 else 0}, 0] }} }}'
+        for x in range(60)
+    ]
+    with pytest.raises(btstealth.InputError) as error:
+        btstealth.load(write(f'grid = "{"." * 60}#."\nguards = [{", ".join(guards)}]'))
+    assert [fault.place for fault in error.value.faults] == ["guards[55].order.to"]
+
+
 def test_faults_stop_at_two_hundred(write):
     with pytest.raises(btstealth.InputError, match="stopped looking after 200 faults") as error:
         btstealth.load(write('grid = "."\n' + "[[lamps]]\nat = [0, 0]\nradus = 1\n" * 900))

@@ -6,8 +6,8 @@ import math
 import numpy as np
 
 from btstealth.actors.bodies import GUARD, Table, is_up
-from btstealth.level import Door, Level, kernel
-from btstealth.level.barriers import BARRED, FIXED, Barriers
+from btstealth.level import Level, kernel
+from btstealth.level.barriers import BARRED, FEET, FIXED, TILES, Barriers
 from btstealth.level.collision import body_clear
 from btstealth.level.jit import part, with_fixed_types
 from btstealth.level.tiles import Bytes, Floats, Ints, Mask
@@ -49,9 +49,9 @@ def moves_in(level: Level, problem: Problem, heard: Ints) -> Moves:
 
 def ground_of(level: Level, problem: Problem) -> Bytes:
     ground = np.where(level.walkable, FREE, CLOSED).astype(np.uint8)
-    for (x, y), state in level.doors.items():
-        if state != Door.OPEN:
-            ground[y, x] = SHUT if state == Door.SHUT or (x, y) in problem.keys else CLOSED
+    ground[level.walkable & (level.barriers[TILES] & FEET != 0)] = SHUT
+    for x, y in level.locked_doors:
+        ground[y, x] = SHUT if (x, y) in problem.keys else CLOSED
     return ground
 
 
@@ -132,26 +132,39 @@ class Earshot:
     def __init__(self, level: Level, hearing: Hearing) -> None:
         self.heard = np.zeros(level.tiles.shape, np.int32)
         self._hearing, self._listeners = hearing, np.zeros(level.tiles.shape, np.int32)
+        self._level, self._version, self._flags = level, level.version, level.barriers[TILES].copy()
         self._ears = np.zeros((0, 3))
         self._areas: dict[int, tuple[Mask, int, int]] = {}
         self._area_round = functools.lru_cache(AREAS_KEPT)(self._find_area)
-        self._moved_ears = with_fixed_types(_moved_ears)
+        self._moved_ears, self._count = with_fixed_types(_moved_ears), with_fixed_types(_count)
 
-    def update(self, eyes: Table, tick: int, level_changed: bool) -> None:
-        if level_changed or len(self._ears) != len(eyes):
-            self._ears = np.full((len(eyes), 3), np.nan)
-            self._area_round.cache_clear()
+    def update(self, eyes: Table, tick: int, scenery_changed: bool) -> None:
+        if self._version != self._level.version or len(self._ears) != len(eyes):
+            self._version, self._ears = self._level.version, np.full((len(eyes), 3), np.nan)
+        if scenery_changed:
+            self._forget_ears_near_doors()
         for row in self._moved_ears(eyes, self._ears):
             if row in self._areas:
-                _count(self._listeners, self.heard, *self._areas.pop(row), -1, tick)
+                self._count(self._listeners, self.heard, *self._areas.pop(row), -1, tick)
             x, y, hearing = self._ears[row].tolist()
             if hearing:
-                self._areas[row] = self._area_round(x, y, hearing)
-                _count(self._listeners, self.heard, *self._areas[row], 1, tick)
+                reach = FOOTSTEP_RADIUS * hearing + EARSHOT_MARGIN
+                near = tuple(slice(max(int(it - reach) - 2, 0), max(int(it + reach) + 3, 0)) for it in (y, x))
+                self._areas[row] = self._area_round(
+                    x, y, reach, self._version, hash(self._flags[near].tobytes())
+                )
+                self._count(self._listeners, self.heard, *self._areas[row], 1, tick)
 
-    def _find_area(self, x: float, y: float, hearing: float) -> tuple[Mask, int, int]:
+    def _forget_ears_near_doors(self) -> None:
+        """Those within earshot of one that has been opened or shut."""
+        before, self._flags = self._flags, self._level.barriers[TILES].copy()
+        reaches = FOOTSTEP_RADIUS * self._ears[:, 2] + EARSHOT_MARGIN + 2
+        for index in np.flatnonzero(before != self._flags).tolist():
+            door = divmod(index, before.shape[1])[::-1]
+            self._ears[abs(self._ears[:, :2] - door).max(1) <= reaches] = np.nan
+
+    def _find_area(self, x: float, y: float, reach: float, *surroundings: int) -> tuple[Mask, int, int]:
         """Sound goes as well one way as the other, so this spreads it from the listener."""
-        reach = FOOTSTEP_RADIUS * hearing + EARSHOT_MARGIN
         (rows, columns), distances = self._hearing.earshot((x, y), reach)
         return distances <= reach, columns.start, rows.start
 

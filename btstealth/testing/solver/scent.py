@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from btstealth.level import Cell, Door
+from btstealth.level import Cell
 from btstealth.level.tiles import Ints, Mask
-from btstealth.perception.emitters import StimulusSpec
+from btstealth.perception.emitters import StimulusSpec, aired_tiles
 from btstealth.world.world import World
 
 SCENT = StimulusSpec(kind="scent", at=(0, 0))
@@ -36,6 +36,4 @@ class ScentForecast:
         return self._sniffed >= tick
 
     def _find_range(self, tile: Cell, *versions: int) -> Ints:
-        level = self._scout.level
-        shut = [door for door, state in level.doors.items() if state != Door.OPEN]
-        return level.reachable(level.nearest_walkable(tile), SCENT.radius + SCENT_MARGIN, shut)[0]
+        return aired_tiles(self._scout.level, tile, SCENT.radius + SCENT_MARGIN)

@@ -7,6 +7,7 @@ to the table before. So the text is first cut into a section for each table, and
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,9 +95,10 @@ def _without_empty(value: Any) -> Any:
     return [_without_empty(it) for it in value] if isinstance(value, list) else value
 
 
-def _parses(lines: list[str]) -> bool:
+@lru_cache(maxsize=2048)  # an edit leaves all tables but one as they were
+def _parses(text: str) -> bool:
     try:
-        tomllib.loads("".join(lines))
+        tomllib.loads(text)
     except ValueError:
         return False
     return True
@@ -107,13 +109,13 @@ def _cut(text: str) -> list[TableText]:
     groups: list[tuple[str, list[str]]] = [("", [])]
     for line in re.findall(r".*\n|.+", text):
         header = _HEADER.match(line)
-        if header and not (header[2] and header[1] == groups[-1][0]) and _parses(groups[-1][1]):
+        if header and not (header[2] and header[1] == groups[-1][0]) and _parses("".join(groups[-1][1])):
             groups.append((header[1], []))
         groups[-1][1].append(line)
     tables, lead = [], ""
     for key, lines in groups:
         end = start = len(lines)
-        while end and lines[end - 1].strip()[:1] in ("", "#") and _parses(lines[: end - 1]):
+        while end and lines[end - 1].strip()[:1] in ("", "#") and _parses("".join(lines[: end - 1])):
             end -= 1
         while lines is not groups[-1][1] and start > end and lines[start - 1].strip():
             start -= 1
