@@ -181,7 +181,11 @@ class OrderStack(Composite, Stateful):
             self._settle()
         starts = 0
         while True:
-            order, self.is_running = self.children[-1], True
+            order = self.children[-1]
+            if order.slots[0] is INVALID and order.tree.alert and not self._locomotion.queue.afford_alert():
+                self._context.wake()
+                return RUNNING
+            self.is_running = True
             try:
                 status = order.run()
             except Exception as error:

@@ -9,6 +9,8 @@ WORK_PER_ROUTE = 60
 WORK_PER_TILE = 1
 # Scripted intruders have an allowance of their own, so that they never hold up a guard.
 SCRIPT_ROUTES_PER_SECOND = 480
+# An alert's first tick costs as much as several later ones.
+ALERTS_PER_SECOND = 600
 
 
 class PathQueue(Stateful):
@@ -18,8 +20,8 @@ class PathQueue(Stateful):
 
     def __init__(self, dt: float) -> None:
         self.rows = {}
-        self._share, self._script_share = WORK_PER_SECOND * dt, SCRIPT_ROUTES_PER_SECOND * dt
-        self._script_routes = 0
+        self._share, self._dt = WORK_PER_SECOND * dt, dt
+        self._script_routes = self._alerts = 0
 
     @property
     def is_spent(self) -> bool:
@@ -29,9 +31,12 @@ class PathQueue(Stateful):
         self.debt += WORK_PER_ROUTE + WORK_PER_TILE * tiles
 
     def afford_script_route(self) -> bool:
-        affordable = self._script_routes < self._script_share
-        self._script_routes += affordable
-        return affordable
+        self._script_routes += 1
+        return self._script_routes - 1 < SCRIPT_ROUTES_PER_SECOND * self._dt
+
+    def afford_alert(self) -> bool:
+        self._alerts += 1
+        return self._alerts - 1 < ALERTS_PER_SECOND * self._dt
 
     def afford(self, work: float) -> bool:
         """Charge for other heavy thinking, unless half of this tick's share is spent."""
@@ -40,4 +45,5 @@ class PathQueue(Stateful):
         return affordable
 
     def pay_off(self) -> None:
-        self.debt, self._script_routes = max(0.0, self.debt - self._share), 0
+        self.debt = max(0.0, self.debt - self._share)
+        self._script_routes = self._alerts = 0

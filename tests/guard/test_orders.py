@@ -151,3 +151,16 @@ def test_a_bad_order_is_an_input_error(order, args, message):
     with pytest.raises(btstealth.InputError, match=message):
         orders.push(order, **args)
     assert orders.names == ["stand"]
+
+
+def test_alerts_that_begin_together_start_over_a_few_ticks():
+    world = world_of(room(70, 9))
+    guards = [world.add_guard(f"guard{x}", (x, 1)) for x in range(1, 71)]
+    world.step()
+    for guard in guards:
+        guard.orders.push("investigate", at=(guard.position[0], 9))
+    started = []
+    for _ in range(4):
+        world.step()
+        started.append(sum(guard.active != "investigate" for guard in guards))
+    assert started == [20, 40, 60, 70]
