@@ -1,4 +1,4 @@
-"""Frames a second in the debugger, and its memory over a long run.
+"""Frames a second in the debugger, and with the argument `memory`, its memory over a long run.
 
 Each frame lets a sixtieth of a second pass, playing at normal speed with nothing simulated ahead, and draws
 the whole window. Times are CPU time, and leave out handing the picture to the screen.
@@ -7,6 +7,7 @@ the whole window. Times are CPU time, and leave out handing the picture to the s
 import gc
 import random
 import statistics
+import sys
 import time
 import tracemalloc
 
@@ -18,7 +19,7 @@ from btstealth.debugger.app import Debugger
 import btstealth
 
 SIZES = ((1280, 720), (1920, 1080), (3840, 2160))
-FRAMES = 600
+FRAMES = 300
 ROOM = 16
 
 
@@ -120,7 +121,7 @@ def main():
     for row in run():
         speed = f"{row['frames_a_second']:5.0f} frames/s, 99% within {row['slowest_percent_ms']:.1f} ms"
         print(f"{row['case']:36} {row['window']:>9} {speed}")
-    for minutes, megabytes in megabytes_held().items():
+    for minutes, megabytes in megabytes_held().items() if "memory" in sys.argv else ():
         print(f"after {minutes} minutes of the museum: {megabytes:.1f} MB")
 
 

@@ -5,9 +5,11 @@ should see it too. Saves, forks, keyframes, frames and the debugger's panels all
 attribute that a save lacks keeps the value that the constructor gave it.
 """
 
+import contextlib
+import gc
 import inspect
 from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
@@ -105,3 +107,15 @@ def capture_board(board: dict[str, Any], owner: str) -> Document:
 
 def restore_board(plain: Document) -> dict[str, Any]:
     return {key: from_plain(value) for key, value in plain.items()}
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """A state is thousands of short-lived containers with no cycles, which would set off full collections."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -5,7 +5,7 @@ Whatever a system declares as `Shown` is here under its own name, or else in `st
 
 import math
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -153,18 +153,21 @@ class Frame(Struct):
 def as_frame(
     document: Document, tick: int, time: float, doors: dict[Cell, Door], events: list[Event]
 ) -> Frame:
-    """The frame for what a world showed, in plain form."""
-    document = _sorted_out(document, Frame) | {"tick": tick, "time": time, "doors": {}, "events": []}
-    for group, kind in (("guards", GuardFrame), ("intruders", IntruderFrame)):
-        document[group] = {name: _sorted_out(fields, kind) for name, fields in document[group].items()}
-    frame = msgspec.convert(document, Frame)
+    """The frame for what a world showed. It uses the document up, and shares nothing with it."""
+    document.update(tick=tick, time=time, doors={}, events=[])
+    _sort_out([document], Frame)
+    _sort_out(document["guards"].values(), GuardFrame)
+    _sort_out(document["intruders"].values(), IntruderFrame)
+    frame = msgspec.msgpack.decode(msgspec.msgpack.encode(document), type=Frame)
     frame.doors, frame.events = doors, events
     return frame
 
 
-def _sorted_out(fields: Document, kind: type[Struct]) -> Document:
-    others = fields.keys() - kind.__struct_fields__
-    return fields | {"state": {key: it for key, it in fields.items() if key in others}} if others else fields
+def _sort_out(documents: Collection[Document], kind: type[Struct]) -> None:
+    """Move into `state` whatever has no field of its own. The documents all have the same keys."""
+    others = [key for key in next(iter(documents), ()) if key not in kind.__struct_fields__]
+    for fields in documents:
+        fields["state"] = dict(zip(others, map(fields.pop, others), strict=False))
 
 
 def shown(value: Any, depth: int = DEEPEST) -> Any:

@@ -1,14 +1,12 @@
 """Save files, and the encoded state that they share with forks and with the keyframes of recordings."""
 
-import contextlib
-import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
 
 from btstealth.errors import InputError
-from btstealth.state import Document, Stateful
+from btstealth.state import Document, Stateful, collector_paused
 from btstealth.storage.containers import MALFORMED, SAVE, compress, decompress, inflate
 from btstealth.storage.migration import from_version_1
 from btstealth.tree import UnsaveableError, one_graph
@@ -37,7 +35,7 @@ def unpack(data: bytes) -> Save:
 def encode_state(simulation: Stateful) -> bytes:
     """Everything but the level and the trees' definitions, as MessagePack."""
     try:
-        with _collector_paused(), one_graph():
+        with collector_paused(), one_graph():
             return msgspec.msgpack.encode(_with_maps_shared({"version": SAVE.version} | simulation.capture()))
     except UnicodeEncodeError as error:
         raise UnsaveableError(f"the text {error.object[:60]!r} is not valid Unicode") from None
@@ -46,7 +44,7 @@ def encode_state(simulation: Stateful) -> bytes:
 def decode_state(state: bytes, build: Callable[[Document], Built]) -> Built:
     """What `build` makes of the state in today's form. Whatever it finds wrong becomes an `InputError`."""
     try:
-        with _collector_paused(), one_graph():
+        with collector_paused(), one_graph():
             return build(_up_to_date(msgspec.msgpack.decode(state, type=Document)))
     except InputError:
         raise
@@ -71,15 +69,3 @@ def _up_to_date(state: Document) -> Document:
     for belief in filter(None, (guard["memory"]["belief"] for guard in state["guards"])):
         belief |= {name: state["maps"][number] for name, number in belief.pop("maps", {}).items()}
     return state
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A state is thousands of short-lived containers with no cycles, which would set off full collections."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -18,7 +18,7 @@ from btstealth.guard.library import library_with
 from btstealth.level import Level
 from btstealth.perception.smoke import Cloud, show_smoke
 from btstealth.storage.containers import MALFORMED, RECORDING
-from btstealth.storage.frames import Frame, as_frame
+from btstealth.storage.frames import Eye, Frame, as_frame
 from btstealth.storage.recording.blocks import Blocks
 from btstealth.storage.recording.comparing import first_difference
 from btstealth.storage.recording.layout import RULES, Block, BlockKind, Inputs, Keyframe, Timeline, Trees
@@ -133,7 +133,7 @@ class Recording:
             # Guards looked from where the tick before had left them.
             earlier = self._blocks.document(max(tick - 1, self.first_tick))["guards"]
             for name, guard in document["guards"].items():
-                guard["eye"] = dict(earlier.get(name, guard))
+                guard["eye"] = {key: earlier.get(name, guard)[key] for key in Eye.__struct_fields__}
             events = [event for _, event in self.events(tick, tick)]
             return as_frame(document, tick, self.time_of(tick), doors, events)
 

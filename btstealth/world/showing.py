@@ -3,14 +3,12 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-import msgspec
-
 from btstealth.actors.bodies import is_up
 from btstealth.actors.profile import Profile
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
-from btstealth.state import Document, Fields
-from btstealth.storage.frames import Frame, GuardFrame, as_frame, shown_board
+from btstealth.state import Document, Fields, collector_paused
+from btstealth.storage.frames import Eye, Frame, GuardFrame, as_frame, shown_board
 from btstealth.storage.stills import ShownTrees, Still, door_digits, set_poses
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
@@ -18,12 +16,13 @@ from btstealth.world.simulation import Simulation
 _PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
 
 
+@collector_paused()
 def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame:
     """The world after its last tick, with the `Detail` of the guards named in `detail`, or of all."""
-    document = msgspec.to_builtins(show_world(world, detail))
+    document = show_world(world, detail)
     for fields, guard in zip(document["guards"].values(), world.guards.values(), strict=True):
         body = guard.locomotion.body
-        fields["eye"] = {"pos": (body.eye_x, body.eye_y), "facing": body.eye_facing, "reach": body.eye_reach}
+        fields["eye"] = Eye((body.eye_x, body.eye_y), body.eye_facing, body.eye_reach)
     clock, events = world.clock, world.events.last_tick
     return as_frame(document, clock.tick, clock.now, world.level.doors.copy(), events.copy())
 

@@ -38,8 +38,11 @@ class Box(NamedTuple):
         return Box(self.x + dx, self.y + dy, self.w - 2 * dx, self.h - 2 * dy)
 
     def clipped(self, other: "Box") -> "Box":
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        return Box(x, y, max(0, min(self.right, other.right) - x), max(0, min(self.bottom, other.bottom) - y))
+        (x, y, w, h), (left, top, across, down) = self, other
+        if left <= x <= x + w <= left + across and top <= y <= y + h <= top + down:
+            return self
+        right, bottom, x, y = min(x + w, left + across), min(y + h, top + down), max(x, left), max(y, top)
+        return Box(x, y, max(0, right - x), max(0, bottom - y))
 
     def moved_into(self, other: "Box") -> "Box":
         x, y = min(self.x, other.right - self.w), min(self.y, other.bottom - self.h)
@@ -60,4 +63,5 @@ class Box(NamedTuple):
 
 
 def clamp(value: float, low: float, high: float) -> float:
-    return max(low, min(value, high))
+    value = high if high < value else value
+    return value if value > low else low

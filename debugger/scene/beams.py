@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from btstealth.level import Level, Tile
 from btstealth.level.tiles import CONCEALS, IS_DARK
+from btstealth.perception.lamps import Lamp
 from btstealth.perception.visibility import viewpoint
 from btstealth.storage.frames import Frame, GuardFrame
 
@@ -56,9 +57,13 @@ class Beams:
     def __init__(self) -> None:
         self._setting: object = None
         self._films: dict[object, Film | None] = {}
+        self._lit: dict[Lamp, NDArray[np.float64]] = {}
 
     def begin(self, canvas: Canvas, camera: Camera, level: Level, frame: Frame) -> None:
         self.canvas, self.camera, self.level, self.lamps = canvas, camera, level, frame.lamps
+        # In pixels: where the level starts, and the size of a tile.
+        self._origin: NDArray[np.float64] = np.multiply(camera.point((0, 0)), canvas.scale)
+        self._tile: NDArray[np.float64] = np.multiply(camera.box((0, 0))[2:], canvas.scale)
         setting = (
             camera,
             canvas.clip,
@@ -70,6 +75,8 @@ class Beams:
             frame.smoke,
         )
         self._earlier, self._films = self._films if setting == self._setting else {}, {}
+        if setting != self._setting:
+            self._lit = {}
         self._setting = setting
 
     def draw_sight(self, guard: GuardFrame, colour: Colour, opacity: float, edge: float) -> None:
@@ -109,7 +116,8 @@ class Beams:
     ) -> Film | None:  # fmt: skip
         canvas, camera = self.canvas, self.camera
         corners = self._pixels(at, facing, angle, reach)
-        (left, top), (right, bottom) = corners.min(0).tolist(), corners.max(0).tolist()
+        xs, ys = corners.T.tolist()
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
         area = pygame.Rect(left - 1, top - 1, right - left + 4, bottom - top + 4).clip(
             canvas.surface.get_clip()
         )
@@ -130,7 +138,7 @@ class Beams:
         return Film(film, area, corners.tolist() if edge and not stencil else [])
 
     def _pixels(self, at: Point, facing: float, angle: float, reach: float) -> NDArray[np.float64]:
-        return self.camera.points(self.level.view_polygon(at, facing, angle, reach)) * self.canvas.scale
+        return self.level.view_polygon(at, facing, angle, reach) * self._tile + self._origin
 
     def _stencil(
         self, area: pygame.Rect, at: Point, reach: float, in_the_dark: float
@@ -149,18 +157,20 @@ class Beams:
         stencil.fill(_KEEP)
 
         def erase(tiles: NDArray[np.bool_]) -> None:
-            turns = np.argwhere(np.diff(tiles, axis=1, prepend=False, append=False))
+            padded = np.zeros((len(tiles), tiles.shape[1] + 2), np.bool_)
+            padded[:, 1:-1] = tiles
+            turns = np.argwhere(padded[:, 1:] != padded[:, :-1])
             for (y, first), (_, end) in turns.reshape(-1, 2, 2).tolist():
                 box = self.camera.box((left + (first + end - 1) / 2, top + y), end - first)
                 stencil.fill(_ERASE, self.canvas.pixels(box).move(-area.x, -area.y).clip(stencil.get_rect()))
 
-        erase(dark)
-        lights = [
-            (it.at, it.radius) for it in self.lamps if it.on and math.dist(it.at, at) < reach + it.radius
-        ]
-        for source, radius in [*lights, (at, in_the_dark)] if dark.any() else ():
-            pygame.draw.polygon(
-                stencil, _KEEP, (self._pixels(source, 0, 360, radius) - area.topleft).tolist()
-            )
-        erase(hiding)
+        if dark.any():
+            erase(dark)
+            lamps = [it for it in self.lamps if it.on and math.dist(it.at, at) < reach + it.radius]
+            for lamp in {*lamps} - self._lit.keys():
+                self._lit[lamp] = self._pixels(lamp.at, 0, 360, lamp.radius)
+            for outline in (*map(self._lit.__getitem__, lamps), self._pixels(at, 0, 360, in_the_dark)):
+                pygame.draw.polygon(stencil, _KEEP, (outline - area.topleft).tolist())
+        if hiding.any():
+            erase(hiding)
         return stencil

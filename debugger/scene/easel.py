@@ -18,6 +18,8 @@ class Easel:
         self.canvas, self.camera, self.scene = canvas, camera, scene
         self.frame, self.level = scene.frame, scene.level
         self.icon_size = clamp(camera.zoom * 0.8, 9, 24)
+        clip = canvas.clip
+        self._corners = camera.position(clip[:2]), camera.position((clip.right, clip.bottom))
         self.beams = beams
         beams.begin(canvas, camera, scene.sensed_level or scene.level, scene.frame)
         # Captions go on last, where they cover none of `bodies`.
@@ -28,4 +30,5 @@ class Easel:
         self.greatest_belief = 0.0
 
     def shows(self, position: Point, reach: float = 1) -> bool:
-        return self.camera.box(position, 2 * reach, 2 * reach).overlaps(self.canvas.clip)
+        (left, top), (right, bottom) = self._corners
+        return left - reach < position[0] < right + reach and top - reach < position[1] < bottom + reach

@@ -1,13 +1,17 @@
 """The layers that are about places and things, and not about characters."""
 
-import numpy as np
+from functools import lru_cache
 
-from btstealth.level import Door
+import numpy as np
+import pygame
+
+from btstealth.level import Cell, Door
 
 from ..kit import sprites, theme
-from ..kit.box import clamp
+from ..kit.box import Box, clamp
 from ..model.moment import SOUND_SECONDS
 from . import glow
+from .camera import Camera
 from .easel import FLOOR, Easel
 from .labels import Caption
 from .legend import DOOR, LAMPLIGHT, STIMULUS, ZONE
@@ -83,20 +87,36 @@ def draw_smoke(easel: Easel) -> None:
 
 
 def draw_doors(easel: Easel) -> None:
-    camera, clip = easel.camera, easel.canvas.clip
-    (left, top), (right, bottom) = camera.position(clip[:2]), camera.position((clip.right, clip.bottom))
+    canvas, camera = easel.canvas, easel.camera
+    if camera.zoom < 6:
+        dots, symbols = _door_dots(camera, canvas.scale, canvas.clip, tuple(easel.frame.doors.items()))
+        canvas.surface.blits(dots, False)
+        easel.drawn |= symbols
+        return
     for (x, y), state in easel.frame.doors.items():
-        if left - 1 < x < right + 1 and top - 1 < y < bottom + 1:
+        if easel.shows((x, y)):
             _door(easel, x, y, state)
+
+
+@lru_cache(maxsize=1)
+def _door_dots(
+    camera: Camera, scale: float, clip: Box, doors: tuple[tuple[Cell, Door], ...]
+) -> tuple[list[tuple[pygame.Surface, tuple[int, int]]], set[str]]:
+    """From afar there are hundreds, which seldom change."""
+    side, dots, symbols = max(1, round(camera.zoom * scale)), [], set()
+    for tile, state in doors:
+        if camera.box(tile, 2, 2).overlaps(clip):
+            x, y = camera.point(tile)
+            image = sprites.rounded(side, side, 0, _DOORS[state], None, 0)
+            dots.append((image, (round(x * scale - side / 2), round(y * scale - side / 2))))
+            symbols.add(_DOOR_SYMBOLS[state])
+    return dots, symbols
 
 
 def _door(easel: Easel, x: int, y: int, state: Door) -> None:
     canvas, camera, colour = easel.canvas, easel.camera, _DOORS[state]
     easel.drawn.add(_DOOR_SYMBOLS[state])
-    if camera.zoom < 6:
-        side = max(1, round(camera.zoom * canvas.scale))
-        canvas.stamp(sprites.rounded(side, side, 0, colour, None, 0), camera.point((x, y)))
-    elif state == Door.OPEN:
+    if state == Door.OPEN:
         is_upright = easel.level.is_walkable((x - 1, y)) and easel.level.is_walkable((x + 1, y))
         for edge in (-0.42, 0.42):
             post = ((x, y + edge), 0.6, 0.16) if is_upright else ((x + edge, y), 0.16, 0.6)
