@@ -293,7 +293,7 @@ def reload_a_tree(game: Game) -> None:
 
 @deed
 def save_or_record(game: Game) -> None:
-    """In turn: carry on from a save while recording, and check that the recording plays again."""
+    """In turn: record a run from a save, at times with patched trees; and check that it plays again."""
     if game.recorder:
         game.recorder.close()
         recording, game.recorder = btstealth.Recording(game.folder / "soak.rec"), None
@@ -301,6 +301,9 @@ def save_or_record(game: Game) -> None:
     elif game.folder and game.rng.random() < 0.3:
         before, game.world = game.world, btstealth.restore(game.world.to_bytes(), trees=[game.folder / CHORE])
         assert game.world.fork().step(TICKS_A_DEED) == before.step(TICKS_A_DEED)
+        if game.rng.random() < 0.5:
+            write_chore(game.folder / CHORE, 1 + game.rng.randrange(2))
+            game.world = btstealth.restore(game.world.to_bytes(), [game.folder / CHORE], update_trees=True)
         game.recorder = game.world.record(game.folder / "soak.rec")
 
 

@@ -55,7 +55,7 @@ class Detail(Struct):
     locked_doors: list[Cell]
 
 
-class Eye(Struct):
+class Eye(Struct, gc=False):
     """Where a guard stood, which way it faced and how far it saw when it looked, before the tick's step."""
 
     pos: Point
@@ -63,7 +63,7 @@ class Eye(Struct):
     reach: float
 
 
-class GuardFrame(Struct):
+class GuardFrame(Struct, gc=False):
     pos: Point
     facing: float
     radius: float

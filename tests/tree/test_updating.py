@@ -69,6 +69,42 @@ def test_a_leaf_that_has_gained_state_or_changed_its_fields_starts_afresh():
     assert updated(save, retyped, job(node("count", pace=1))) == {"starts": 1, "count": 7}
 
 
+def remember_goal(leaf):
+    leaf.goal = 9
+
+
+class Phased(Count):
+    def step(self, guard):
+        if self.count == 0:
+            self.goal = 9
+        return super().step(guard) if self.goal else SUCCESS
+
+
+class Helped(Count):
+    def enter(self, guard):
+        super().enter(guard)
+        remember_goal(self)
+
+    def step(self, guard):
+        return super().step(guard) if all(self.goal > it for it in (1, 2)) else SUCCESS
+
+
+class Late(Count):
+    def step(self, guard):
+        if self.count == 50:
+            self.goal = 9
+        return super().step(guard)
+
+
+@pytest.mark.parametrize("later", [Phased, Helped])
+def test_a_leaf_starts_afresh_wherever_it_sets_the_state_that_it_has_gained(later):
+    assert updated(saved(Count, job(node("count"))), type("Count", (later,), {})) == {"starts": 1, "count": 1}
+
+
+def test_an_unchanged_leaf_carries_on_though_it_has_yet_to_set_some_of_its_state():
+    assert updated(saved(Late, job(node("late"))), Late) == {"starts": 1, "count": 4}
+
+
 def test_a_saved_tree_that_no_longer_checks_is_dropped_unless_a_guard_runs_it():
     rest = {"name": "rest", "root": node("idle")}
     caller = {"name": "caller", "root": node("subtree", tree="job")}

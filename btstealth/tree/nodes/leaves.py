@@ -9,8 +9,8 @@ import itertools
 import math
 import reprlib
 from collections.abc import Callable
-from functools import partial
-from types import FunctionType
+from functools import lru_cache, partial
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, Protocol, dataclass_transform, overload
 
 from ...errors import InputError
@@ -300,25 +300,8 @@ class _ClassNode(_LeafNode):
                 del state[name]
         return state
 
-    def needed_state(self) -> set[str]:
-        """The attributes without a default that `enter` sets, itself or through other methods."""
-        source, stored = self.blueprint.node_type.source, set()
-        members = [it for owner in source.__mro__ for it in vars(owner).items()]
-        waiting, seen = ["enter"], set()
-        while waiting:
-            seen.add(called := waiting.pop())
-            for method in (it for name, it in members if name == called and isinstance(it, FunctionType)):
-                code = inspect.unwrap(method).__code__
-                waiting += set(code.co_names) - seen
-                for before, step in itertools.pairwise(dis.get_instructions(code)):
-                    loaded = (
-                        before.argval[-1]
-                        if isinstance(before.argval, tuple) and before.argval
-                        else before.argval
-                    )
-                    if step.opname == "STORE_ATTR" and (loaded,) == code.co_varnames[:1]:
-                        stored.add(step.argval)
-        return stored - set(dir(source)) - self.blueprint.constants.keys()
+    def needed_state(self) -> frozenset[str]:
+        return _state_names(self.blueprint.node_type.source)
 
     def set_state(self, tree: TreeState, state: dict[str, Any]) -> None:
         self.take(tree, state)
@@ -326,3 +309,24 @@ class _ClassNode(_LeafNode):
     @classmethod
     def endings(cls, node: Blueprint, below: list[Endings]) -> Endings:
         return vars(node.node_type.source).get("_endings", EITHER)  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=1024)
+def _state_names(leaf: type[Leaf]) -> frozenset[str]:
+    """The attributes of `self` that a leaf's methods use, and that are no field and have no default."""
+    members = (it for owner in leaf.__mro__ if owner not in (Leaf, object) for it in vars(owner).values())
+    methods = (it.fget if isinstance(it, property) else it for it in members)
+    names: set[str] = set()
+    for method in (inspect.unwrap(it).__code__ for it in methods if isinstance(it, FunctionType)):
+        waiting = [method]
+        while waiting:
+            code = waiting.pop()
+            waiting += (it for it in code.co_consts if isinstance(it, CodeType))
+            for before, step in itertools.pairwise(dis.get_instructions(code)):
+                loaded = before.argval[-1:] if isinstance(before.argval, tuple) else (before.argval,)
+                if (
+                    step.opname in ("STORE_ATTR", "LOAD_ATTR", "LOAD_METHOD")
+                    and loaded == method.co_varnames[:1]
+                ):
+                    names.add(step.argval)
+    return frozenset(names - {*dir(leaf), *(it.attribute for it in leaf._node_type.fields.values())})

@@ -184,9 +184,9 @@ class CompiledNode(NodeRules):
                 state[name] = value
         return state
 
-    def needed_state(self) -> set[str]:
-        """What saved state must hold if it is to carry on running from that."""
-        return set()
+    def needed_state(self) -> frozenset[str]:
+        """The names that its code may expect to find in its state while it runs."""
+        return frozenset()
 
     def set_state(self, tree: TreeState, state: dict[str, Any]) -> None:
         for name, start in self.saved.items():

@@ -15,14 +15,19 @@ _STATUSES = {status.value: status for status in Status}
 
 
 def capture(tree: TreeState, program: Program, top_state: dict[str, Any]) -> dict[str, Any]:
-    """A row for each node that has run or holds state: index, status, current child, feedback, state."""
-    rows, slots, feedback_at = [], tree.slots, program.rows
+    """A row for each node that has run or holds state: index, status, current child, feedback, state.
+
+    `unset` has the state that running nodes have yet to set, to tell that from what later code has gained.
+    """
+    rows, unset, slots, feedback_at = [], [], tree.slots, program.rows
     for row, current, holder, node in program.saved_rows:
         status = slots[row]
         if holder and slots[holder] is not None:
             state = node.get_state(tree) if row else top_state
             if not state and status is INVALID:
                 continue
+            if status is RUNNING and not state.keys() >= node.needed_state():
+                unset += [[row, name] for name in sorted(node.needed_state() - state.keys())]
             for name, value in state.items():
                 if type(value) is not float:
                     state[name] = _plain(tree, node, name, value)
@@ -32,7 +37,7 @@ def capture(tree: TreeState, program: Program, top_state: dict[str, Any]) -> dic
             state = {}
         child = slots[current] if current and status is not INVALID and slots[current] != NO_CHILD else None
         rows.append([row, status._value_, child, str(slots[feedback_at + row]), state])
-    return {"shape": program.shape, "nodes": rows}
+    return {"shape": program.shape, "nodes": rows} | ({"unset": unset} if unset else {})
 
 
 def _plain(tree: TreeState, node: CompiledNode, attribute: str, value: Any) -> Any:
@@ -66,14 +71,13 @@ def restore(
         tree.slots = slots = program.new_slots()
         unfit = []
         for row, status, current, feedback, plain in rows:
-            if row < 0:
-                raise IndexError(row)
             node = program.nodes[row]
-            slots[row], slots[program.rows + row] = _STATUSES[status], feedback
+            slots[node.row], slots[program.rows + node.row] = _STATUSES[status], feedback
             if current is not None:
                 node.set_current_child(tree, node.children[current])
             if outdated and row:
-                unfit += [] if _take_if_fit(tree, node, plain) else [node]
+                known = {*plain, *(name for at, name in data.get("unset", ()) if at == row)}
+                unfit += [] if _take_if_fit(tree, node, plain, known) else [node]
             elif plain or (status == "RUNNING" and program.saved_rows[row][2]):
                 state = {name: from_plain(value) for name, value in plain.items()}
                 node.set_state(tree, state) if row else set_top_state(state)
@@ -86,8 +90,8 @@ def restore(
         raise InputError(f"the saved state of the tree {tree.name!r} is damaged: {error!r}") from None
 
 
-def _take_if_fit(tree: TreeState, node: CompiledNode, plain: dict[str, Any]) -> bool:
-    if tree.slots[node.row] is RUNNING and not node.needed_state() <= plain.keys():
+def _take_if_fit(tree: TreeState, node: CompiledNode, plain: dict[str, Any], known: set[str]) -> bool:
+    if tree.slots[node.row] is RUNNING and not node.needed_state() <= known:
         return False
     try:
         if plain or tree.slots[node.row] is RUNNING:
