@@ -23,6 +23,7 @@ MAX_BODIES = 32_768
 LONGEST_STEP = 0.2
 
 Table = NDArray[Any]
+Rows = NDArray[np.int64]
 
 
 class Body(ctypes.Structure):
@@ -89,6 +90,11 @@ class Body(ctypes.Structure):
     driven: int
     radio: int
     hunting: int
+    gives_way: int
+    # The gap one tile wide that it is about to enter, and whether it is waiting its turn there.
+    gap_x: int
+    gap_y: int
+    queues: int
     # Why the movement kernel called for attention, and the body or door concerned.
     signal: int
     other: int

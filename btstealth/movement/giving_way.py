@@ -34,11 +34,12 @@ REFUGES_TRIED, MOST_SEARCHES = 2, 250
 
 
 def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
-    waited, bodies = me.seconds_jammed(), me.bodies
+    bodies = me.bodies
     # Wedged between a wall and someone, it may not have touched them in this very tick.
     other = bodies.actors.get(me.body.other) or bodies.overlapping(
         me.where, me.body.radius + TOUCH_GAP, but=me.row
     )
+    waited = me.seconds_jammed(other is not None)
     if other is None and waited <= WALL_SECONDS:
         me.replan()
     elif other is None or waited > CROWD_SECONDS:

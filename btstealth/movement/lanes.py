@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 import numpy as np
-from numpy.typing import NDArray
 
-from btstealth.actors.bodies import GUARD, Table, is_solid
+from btstealth.actors.bodies import GUARD, Rows, Table, is_solid
 from btstealth.geometry import Point, length
 from btstealth.level import kernel, subkernel
 from btstealth.level.tiles import Floats, Ints
@@ -46,7 +45,7 @@ def _box(lane: Floats, margin: float) -> tuple[float, float, float, float]:
 
 
 @kernel
-def guards_in(bodies: Table, lane: Floats) -> NDArray[np.int64]:
+def guards_in(bodies: Table, lane: Floats) -> Rows:
     """The rows of the guards who stand in a lane, from its start to its end."""
     rows, places, count = np.empty(len(bodies), np.int64), np.empty(len(bodies)), 0
     left, top, right, bottom = _box(lane, 4.0)

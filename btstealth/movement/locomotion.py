@@ -69,6 +69,8 @@ class Pace(Struct):
 class Jam(Struct):
     at: Point
     since: float
+    # When someone was last in the way.
+    met: float = 0.0
 
 
 class Aside(Struct):
@@ -323,11 +325,13 @@ class Locomotion(PathFollower):
         elif route := self.route_to(self.aside.refuge):
             self.follow(route)
 
-    def seconds_jammed(self) -> float:
-        """Note another tick of getting nowhere, and say for how long that has been so."""
+    def seconds_jammed(self, by_someone: bool) -> float:
+        """Note another jam, and say how long it has lasted. A wall is not blamed for time lost to people."""
         if self.jam is None or math.dist(self.where, self.jam.at) > 1:
             self.jam = Jam(self.where, self.clock.now)
-        return self.clock.now - self.jam.since
+        if by_someone:
+            self.jam.met = self.clock.now
+        return self.clock.now - (self.jam.since if by_someone else max(self.jam.since, self.jam.met))
 
     def count_setback(self) -> int:
         """Note another jam, and say how many there have been since the goal last came nearer."""
@@ -350,7 +354,7 @@ class Locomotion(PathFollower):
     def stand_aside(self, aside: Aside, for_whom: str) -> None:
         if self.aside is None:
             self._emit(GaveWay, f"steps aside to {label(aside.refuge)} for {for_whom}", to=for_whom)
-        self.aside, self._waiting[self.row] = aside, None
+        self.aside, self.body.gives_way, self._waiting[self.row] = aside, True, None
         self.keep_moving()
         self._wake()
 
@@ -368,7 +372,7 @@ class Locomotion(PathFollower):
 
     def carry_on(self) -> None:
         """Stop standing aside, and go back to any trip."""
-        self.aside = None
+        self.aside, self.body.gives_way = None, False
         if self.trip is not None:
             self.trip.avoid = []
         self.halt()

@@ -6,26 +6,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from btstealth.actors.bodies import GUARD, LONGEST_STEP, NOBODY, Table, is_solid
+from btstealth.actors.bodies import GUARD, LONGEST_STEP, NOBODY, Rows, Table, is_solid
 from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, Barriers, kernel, subkernel
 from btstealth.level.barriers import CELLS, FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
 from btstealth.level.collision import from_side
 from btstealth.level.jit import part
+from btstealth.movement.queueing import NO_GAP, WAITS_AT, gap_ahead, goes_first
 
 # Body.signal
 ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
 
 LOOK_AHEAD = 0.9
-JAM_SECONDS = 0.4
+# Seconds without progress: before asking for a new route round a wall, and before calling it a jam.
+LOST_SECONDS, JAM_SECONDS = 0.15, 0.4
+# A second of waiting its turn at a gap counts as this much of one.
+QUEUEING = 0.25
+# Tiles that one who waits leaves between itself and one who passes.
+BERTH = 0.25
 PROGRESS = 0.1
 ROW_STRIDE = 181
 # Physics will not land a driven body exactly on its waypoint.
 DRIVEN_TOLERANCE = 0.15
 # Right-hand turns come first, so that two bodies meeting head on swerve apart.
 SWERVES = np.radians(np.array([0.0, 20, -20, 40, -40, 60, -60, 80, -80]))
-
-Rows = NDArray[np.int64]
 
 
 @subkernel
@@ -142,10 +146,35 @@ def _travel(bodies: Table, near: Rows, barriers: Barriers, body: Any, points: An
 
 
 @subkernel
-def _advance(
-    bodies: Table, near: Rows, barriers: Barriers, body: Any, points: Any, dt: float, looking: bool
+def _let_by(
+    bodies: Table, near: Rows, barriers: Barriers, body: Any, row: int, points: Any, seconds: float
 ) -> None:
-    """One tick of one moving body."""
+    """Stand still for the guard in `row`, whose waypoints these are, or step out of its line."""
+    other = bodies[row]
+    ux, uy = points[other.cursor, 0] - other.x, points[other.cursor, 1] - other.y
+    scale, dx, dy = 1 / max(length(ux, uy), 1e-9), body.x - other.x, body.y - other.y
+    across = (dy * ux - dx * uy) * scale
+    if dx * ux + dy * uy > 0 and abs(across) < body.radius + other.radius + BERTH:
+        side, step = math.copysign(1, across), min(body.speed * seconds, LONGEST_STEP)
+        x, y = body.x + (0.2 * ux - side * uy) * scale, body.y + (0.2 * uy + side * ux) * scale
+        _step(bodies, near, barriers, body, x, y, step)
+        body.closest += step  # the way back is progress
+    body.signal, body.other = 0, row
+
+
+@subkernel
+def _advance(
+    bodies: Table,
+    near: Rows,
+    barriers: Barriers,
+    body: Any,
+    points: Any,
+    after: int,
+    theirs: Any,
+    dt: float,
+    looking: bool,
+) -> None:
+    """One tick of one moving body, which may have to go `after` someone, whose waypoints are `theirs`."""
     x, y = body.x, body.y
     dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
     if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
@@ -157,9 +186,12 @@ def _advance(
         error = _turn(body, math.degrees(math.atan2(dy, dx)), dt)
         seconds -= min(dt, max(error - 90, 0.0) / body.turn_speed)
     # Slow walkers get the time they need to show progress.
-    body.stalled += seconds * min(body.speed, 1.0)
+    body.stalled += seconds * min(body.speed, 1.0) * (1 if after == NOBODY else QUEUEING)
     cursor = body.cursor
-    _travel(bodies, near, barriers, body, points, seconds)
+    if after == NOBODY:
+        _travel(bodies, near, barriers, body, points, seconds)
+    else:
+        _let_by(bodies, near, barriers, body, after, theirs, seconds)
     body.intent_x, body.intent_y = (body.x - x) / dt, (body.y - y) / dt
     if body.driven:
         body.x, body.y, body.cursor = x, y, cursor
@@ -167,6 +199,23 @@ def _advance(
             body.signal = 0
     if body.signal in (0, OFF_COURSE) and body.stalled >= JAM_SECONDS - 1e-9:
         body.signal, body.stalled = JAMMED, 0.0
+    elif body.signal == OFF_COURSE and len(near) and body.stalled < LOST_SECONDS:
+        body.signal = 0  # after a swerve, sliding along the wall may well bring it back
+
+
+@subkernel
+def _gather(first: Rows, following: Rows, cell: float, x: float, y: float, but: int, near: Rows) -> int:
+    """List the solid bodies in the nine cells round a position, and return how many there are."""
+    count, column, line = 0, int(x / cell), int(y / cell)
+    for cell_y in range(line - 1, line + 2):
+        for cell_x in range(column - 1, column + 2):
+            other = first[(cell_x + cell_y * ROW_STRIDE) & (len(first) - 1)]
+            while other != NOBODY:
+                if other != but:
+                    near[count] = other
+                    count += 1
+                other = following[other]
+    return count
 
 
 @kernel
@@ -179,7 +228,7 @@ def move_bodies(
     dt: float,
 ) -> Rows:
     """Move every body of one kind, one after another. Returns the rows that raised a signal."""
-    cell = LOOK_AHEAD
+    cell = WAITS_AT
     for body in bodies:
         cell = max(cell, LOOK_AHEAD + 2 * (body.radius + body.speed * dt))
     # The table's length is a power of two.
@@ -201,16 +250,16 @@ def move_bodies(
             _turn(body, body.look, dt)
         if body.move_until < tick or body.cursor >= body.count or not is_solid(body):
             continue
-        count = 0
-        for cell_y in range(int(body.y / cell) - 1, int(body.y / cell) + 2):
-            for cell_x in range(int(body.x / cell) - 1, int(body.x / cell) + 2):
-                other = first[(cell_x + cell_y * ROW_STRIDE) & (buckets - 1)]
-                while other != NOBODY:
-                    if other != row:
-                        near[count] = other
-                        count += 1
-                    other = following[other]
-        _advance(bodies, near[:count], barriers, body, part(waypoints, row), dt, looking)
+        after, points = NOBODY, part(waypoints, row)
+        if not body.queues:
+            body.gap_x, body.gap_y = gap_ahead(barriers[TILES], body, points)
+        if body.gap_x != NO_GAP and kind == GUARD and not body.gives_way:
+            count = _gather(first, following, cell, float(body.gap_x), float(body.gap_y), row, near)
+            after = goes_first(bodies, waypoints, near[:count], barriers[TILES], body, tick)
+        body.queues = after != NOBODY
+        count = _gather(first, following, cell, body.x, body.y, row, near)
+        theirs = part(waypoints, max(after, 0))
+        _advance(bodies, near[:count], barriers, body, points, after, theirs, dt, looking)
         if body.signal:
             signalled[signals] = row
             signals += 1

@@ -320,3 +320,13 @@ def test_an_escort_goes_ahead_of_its_charge_down_a_corridor_with_no_room_to_pass
     visits = [at for at, _ in itertools.groupby(it for it in places if it in [(4, 1), (22, 1)])]
     assert visits[-3:] == [(22, 1), (4, 1), (22, 1)]
     assert envoy.distance_to(world.guards["hall"].position) < 3
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_guards_who_reach_a_doorway_together_take_turns_and_nobody_has_to_go_back(seed):
+    rng, world = random.Random(seed), world_of("\n".join(f"#......{it}......#" for it in "###+###"))
+    for side in (-1, 1):
+        at = 7 + side * rng.uniform(2.5, 3), rng.uniform(1.5, 4.5)
+        world.add_guard(str(side), at, order=walk((7 - 5 * side, rng.randrange(7))))
+    events = [it.kind for it in world.step(210)]
+    assert (events.count("order_ended"), events.count("gave_way"), events.count("blocked")) == (2, 0, 0)
