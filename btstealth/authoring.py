@@ -15,7 +15,7 @@ def load_tree(tree: Source, trees: Source | Iterable[Source] = (), name: str | N
     `trees` supplies the nodes and subtrees that it uses. `name` picks one from a file that has several.
     """
     sources = as_sources(trees)
-    if isinstance(tree, str) and not Path(tree).suffix and not os.path.isfile(tree):  # noqa: PTH113
+    if isinstance(tree, str) and not Path(tree).suffix and not os.path.isfile(tree):
         return guard_library(sources).tree(tree)
     tree = Definition(tree) if isinstance(tree, dict) else tree
     library = guard_library([*sources, tree])

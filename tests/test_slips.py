@@ -91,6 +91,7 @@ def test_one_fault_in_a_guard_does_not_hide_its_others(files):
         ('"a\\u001b[2J" = 1', r"a\x1b[2J"),
         ('"a.b" = 1', "unknown key"),
         ('trees = ["a\\u0000b"]', "not a usable file name"),
+        (f'trees = ["{"a" * 300}"]', "cannot be read"),
         ("text = '''", "level.toml:4"),
         (
             'events = [{ time = 0, input = { kind = "add_guard", name = "new", at = [1, 0] } }]',

@@ -93,7 +93,7 @@ def bundled_scenarios() -> list[str]:
 def find_scenario(scenario: str | os.PathLike[str]) -> Path:
     """The file that a bundled name or a path stands for."""
     path, name = as_path(scenario), os.fspath(scenario)
-    if os.path.isfile(path) or unsaved_text(path) is not None:  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if os.path.isfile(path) or unsaved_text(path) is not None:
         return path
     if name in bundled_scenarios():
         return BUNDLED / f"{name}.toml"

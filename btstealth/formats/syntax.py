@@ -42,6 +42,6 @@ def beside(referrer: Path, name: str) -> Path:
 
 def read_beside(referrer: Path, name: str, what: str) -> tuple[str, Path]:
     path = beside(referrer, name)
-    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if not os.path.isfile(path):
         raise InputError(Fault(f"its {what} {name!r} is missing: there is no file {str(path)!r}", referrer))
     return read_text(path), path

@@ -21,7 +21,7 @@ def write_snapshot_test(
     """Write a test beside a scenario file, under a name that is not taken, and return its path."""
     expect(scenario, str | os.PathLike, "scenario is a path")
     scenario, trees = Path(scenario), as_paths("trees", trees)
-    if not scenario.is_file():
+    if not os.path.isfile(scenario):
         raise InputError(Fault("there is no such file", scenario))
     text = Play(scenario, trees=trees, walls=walls).run().text()
     folder = scenario.parent

@@ -131,11 +131,11 @@ class Findings(Registry):
         if path.suffix.lower() == ".py" and not allow_python:
             cause = "a scenario never runs Python; pass this file with --trees, or trees= in Python"
             raise InputError(Fault(cause, path))
-        here: dict[str, Definition] = {}
+        here, is_folder = dict[str, Definition](), os.path.isdir(path)
         for file in files_in(path, allow_python):
-            before = dict(self.definitions) if path.is_dir() else {}
+            before = dict(self.definitions) if is_folder else {}
             self._add_file(file, named=file == path)
-            for name, definition in self.definitions.items() if path.is_dir() else ():
+            for name, definition in self.definitions.items() if is_folder else ():
                 if before.get(name) is not definition:
                     first = here.setdefault(name, definition)
                     if first.file != definition.file:
@@ -208,7 +208,7 @@ def node_type_of(source: Any) -> NodeType | None:
 
 def files_in(path: Path, allow_python: bool) -> list[Path]:
     """A file itself; or a folder's trees, leaving out hidden files, schemas and Python tests."""
-    if not path.is_dir():
+    if not os.path.isdir(path):
         return [path]
     suffixes = (".json", ".py") if allow_python else (".json",)
     return [file for file in files_under(path, suffixes) if not _is_foreign_file(file.name)]

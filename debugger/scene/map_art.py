@@ -110,7 +110,7 @@ class _Sprites:
 
 def _load(file: Path, transparent: str) -> pygame.Surface | None:
     with suppress(pygame.error, OSError, ValueError):
-        if os.path.isfile(file):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+        if os.path.isfile(file):
             image = pygame.image.load(file)
             if transparent:
                 image.set_colorkey(f"#{transparent[-6:]}")

@@ -173,6 +173,11 @@ def test_unclear_values_are_all_named(ldtk, name, names):
     assert all(f"{value!r} (IntGrid value" in str(refusal.value) for value in names)
 
 
+def test_a_layer_of_an_unknown_type_is_not_left_out_in_silence(ldtk):
+    with pytest.raises(InputError, match=r"'Intgrid' - at `\$\[1\].__type`"):
+        load_level(ldtk(level("L", int_grid(), layer("Collisions", "Intgrid"))))
+
+
 def test_a_group_of_values_can_block(ldtk):
     path = ldtk(level("L", int_grid()), names="abc", groups=[{"uid": 1, "identifier": "Solid"}])
     assert load_level(path).to_text() == "......\n#.....\n.....#"

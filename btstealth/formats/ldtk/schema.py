@@ -1,6 +1,6 @@
 """The parts of LDtk's JSON format that a level needs."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -54,7 +54,7 @@ class TileInstance(LdtkPart, gc=False):
 
 class LayerInstance(LdtkPart):
     name: str = field(name="__identifier")
-    type: str = field(name="__type")
+    type: Literal["IntGrid", "Entities", "Tiles", "AutoLayer"] = field(name="__type")
     grid_size: TileSide = field(name="__gridSize")
     columns: Extent = field(default=0, name="__cWid")
     rows: Extent = field(default=0, name="__cHei")

@@ -90,7 +90,7 @@ def _projects_in(folder: Path) -> list[Path]:
 
 def _object_types(file: Path) -> list[CustomType]:
     """Before Tiled 1.9, classes of objects were kept in a file that the project names."""
-    if not os.path.isfile(file):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if not os.path.isfile(file):
         return []
     return [
         CustomType(it.name, it.properties) for it in parse(read_text(file), file, Objecttypes).objecttypes

@@ -94,7 +94,7 @@ def _moves_an_intruder(event: Document, world: World) -> bool:
 
 def _at_hand(file: Path, text: str, folder: Path) -> Path:
     """The file itself where this process has it, since it may import its neighbours; otherwise a copy."""
-    if os.path.isfile(file) and read_text(file) == text:  # noqa: PTH113 (unlike Path.is_file, it never raises)
+    if os.path.isfile(file) and read_text(file) == text:
         return file
     copy = Path(tempfile.mkdtemp(dir=folder), file.name)
     write_file(copy, text.encode())

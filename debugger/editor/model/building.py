@@ -1,6 +1,7 @@
 """Makes a world of files as they stand in the editor, leaving out whatever is faulty."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -44,12 +45,12 @@ class WorldSources:
             for file in files:
                 named = re.findall(r'"(?:tree|order)":\s*"(\w+)"', read_text(file))
                 beside = dict.fromkeys(self.path.with_name(f"{name}.json") for name in named)
-                files += [it for it in beside if it.is_file() and it not in files]
+                files += [it for it in beside if os.path.isfile(it) and it not in files]
             return guard_library([*self._unsaved_trees(), *self.trees, *files[::-1]])
 
     def _unsaved_trees(self) -> list[Path]:
         """A folder of trees does not list them yet."""
-        return [path for path in self.texts if is_json(path) and not path.exists()]
+        return [path for path in self.texts if is_json(path) and not os.path.isfile(path)]
 
 
 def is_json(path: Path) -> bool:

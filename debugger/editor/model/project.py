@@ -201,7 +201,9 @@ class EditorProject:
         names = scenario.data.get("trees", ()) if isinstance(scenario, ScenarioDocument) else ()
         listed = [self.path.parent / str(it) for it in names]
         folders = [
-            it.resolve() for it in (*listed, *self.running.trees) if it.is_dir() and not is_bundled(it / name)
+            it.resolve()
+            for it in (*listed, *self.running.trees)
+            if os.path.isdir(it) and not is_bundled(it / name)
         ]
         folder = self.path.parent if self.is_tree else folders[0] if folders else self.path.parent / "trees"
         path = folder / f"{name}.json"
@@ -217,16 +219,16 @@ class EditorProject:
 def _file_for(source: str) -> tuple[Path, str | None]:
     """The file to edit, and its first text if it is new. What we must not write gets a new file."""
     path = Path(source)
-    if not path.exists() and source not in bundled_scenarios():
+    if not os.path.lexists(path) and source not in bundled_scenarios():
         path = path if path.suffix else path.with_name(f"{path.name}.toml")
         if path.suffix.lower() not in (".toml", ".json"):
             raise InputError(
                 Fault("there is no such file; a new one is a .toml scenario or a .json tree", path)
             )
-        if not path.parent.is_dir():
+        if not os.path.isdir(path.parent):
             raise InputError(Fault("there is no such folder", path.parent))
         text = TreeDocument.new(new_tree(path.stem), Library()).text if is_json(path) else EMPTY_SCENARIO
-        return path.resolve(), None if path.exists() else text
+        return path.resolve(), None if os.path.lexists(path) else text
     path = find_scenario(source).resolve()
     if is_bundled(path):
         return free_path(Path.cwd().resolve(), path.stem, path.suffix), read_text(path)

@@ -1,6 +1,7 @@
 """A hidden copy of all unsaved work, beside the file that is being edited, so that a crash loses none."""
 
 import contextlib
+import os
 from pathlib import Path
 
 import msgspec
@@ -46,7 +47,7 @@ class Recovery:
 
     def restore(self) -> list[Path]:
         """Bring back what was left, as one edit. A file that has changed since is then an outside change."""
-        if not self.path.is_file():
+        if not os.path.isfile(self.path):
             return []
         try:
             content = self.path.read_bytes().removeprefix(_SIGNATURE)
