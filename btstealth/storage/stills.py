@@ -7,8 +7,15 @@ from btstealth.state import Document, Fields
 
 _DOOR_DIGITS = bytes.maketrans(bytes(Door), "".join(str(int(door)) for door in Door).encode())
 
-# A guard's fields that seldom change, the active rows of its brain and top order, and the path to the latter.
-ShownTrees = tuple[Any, int, int, str]
+# The active rows of a guard's brain and top order, and the path to the latter.
+Active = tuple[int, int, str]
+
+
+class Settled(NamedTuple):
+    """The part of a still that seldom changes, which a recording holds only when it has."""
+
+    world: Document
+    guards: list[Any]
 
 
 class Still(NamedTuple):
@@ -17,21 +24,21 @@ class Still(NamedTuple):
     world: Document
     # The names of what a guard's systems declare as `Shown`.
     columns: list[str]
-    # For each guard: its trees, its route, its reach, and a value for each of the `columns`.
-    guards: list[tuple[ShownTrees, Any, float, Any]]
+    # For each guard: where its trees are, its route and reach, whether it is down, and its `columns`.
+    guards: list[tuple[Active, Any, float, int, Any]]
 
-    def document(self) -> Document:
-        """Every value under its name."""
+    def document(self, settled: Settled) -> Document:
+        """Every value under its name. It uses `settled` up."""
         guards, columns = {}, ["memory" if name == "targets" else name for name in self.columns]
-        for (settled, brain_row, order_row, path), route, reach, values in self.guards:
-            top = settled["orders"][-1]
-            active = f"{top}/{path}" if path else top
-            guard = Fields(settled, active=active, route=route, reach=reach)
+        for guard, row in zip(settled.guards, self.guards, strict=True):
+            (brain_row, order_row, path), guard["route"], guard["reach"], down, values = row
+            top = guard["orders"][-1]
+            guard["active"], guard["down"] = f"{top}/{path}" if path else top, down > 0
             guard.update(zip(columns, values, strict=True))
             if detail := guard["detail"]:
                 detail["brain"]["node"], detail["orders"][-1]["node"] = brain_row, order_row
             guards[guard.pop("name")] = guard
-        return Fields(self.world, guards=guards)
+        return Fields(self.world | settled.world, guards=guards)
 
 
 def door_digits(doors: dict[Cell, Door]) -> str:

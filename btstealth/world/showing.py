@@ -1,19 +1,20 @@
 """A tick as it is shown: in full as a frame, and in brief as a trace line."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
+from operator import attrgetter
 from typing import Any
 
-from btstealth.actors.bodies import is_up
 from btstealth.actors.profile import Profile
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
 from btstealth.state import Document, Fields, collector_paused
 from btstealth.storage.frames import Eye, Frame, GuardFrame, as_frame, shown_board
-from btstealth.storage.stills import ShownTrees, Still, door_digits, set_poses
+from btstealth.storage.stills import Active, Settled, Still, door_digits, set_poses
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
 
 _PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
+_read_profile = attrgetter(*_PROFILE_SHOWN)
 
 
 @collector_paused()
@@ -30,16 +31,12 @@ def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame
 def show_world(world: Simulation, detail: Container[str] | None = None) -> Document:
     """All that is shown but events. It is not a copy."""
     poses: list[float] = []
-
-    def trees(guard: Guard) -> ShownTrees:
-        return show_trees(guard, settled_fields(guard, detail is None or guard.name in detail))
-
-    still = take_still(world, trees, poses)
-    set_poses(document := still.document(), poses)
+    guards = [settled_fields(it, detail is None or name in detail) for name, it in world.guards.items()]
+    set_poses(document := take_still(world, active_nodes, poses).document(Settled({}, guards)), poses)
     return document
 
 
-def take_still(world: Simulation, trees: Callable[[Guard], ShownTrees], poses: list[float]) -> Still:
+def take_still(world: Simulation, active: Callable[[Guard], Active], poses: list[float]) -> Still:
     """It is not a copy. Each character's x, y and facing are added to `poses`."""
     guards, (columns, read) = [], Guard.shown()
     for guard in world.guards.values():
@@ -47,7 +44,7 @@ def take_still(world: Simulation, trees: Callable[[Guard], ShownTrees], poses: l
         body, points = legs.body, legs.course.points
         poses += body.x, body.y, body.facing
         route = points[body.cursor :] if points and (legs.travelling or legs.aside) else []
-        guards.append((trees(guard), route, body.reach, read(guard)))
+        guards.append((active(guard), route, body.reach, body.caught + body.knocked_out, read(guard)))
     fields = Fields(
         intruders={name: _show_intruder(it, poses) for name, it in world.intruders.items()},
         squads={name: shown_board(board) for name, board in world.perception.squads.boards.items()},
@@ -58,27 +55,26 @@ def take_still(world: Simulation, trees: Callable[[Guard], ShownTrees], poses: l
     return Still(fields, columns, guards)
 
 
-def show_trees(guard: Guard, settled: object) -> ShownTrees:
+def active_nodes(guard: Guard) -> Active:
     node = guard.orders.children[-1].active_node()
-    return settled, guard.root.brain.active_node().row, node.row, node.active_path
+    return guard.root.brain.active_node().row, node.row, node.active_path
 
 
-def settled_fields(guard: Guard, in_detail: bool = True) -> Document:
-    """What is shown of a guard and seldom changes."""
-    profile, orders, brain = guard.profile, guard.orders, guard.root.brain
-    fields: Document = {name: getattr(profile, name) for name in _PROFILE_SHOWN}
-    fields.update(name=guard.name, squad=guard.squad, faction=guard.faction, orders=orders.names, detail=None)
-    fields["down"] = not is_up(guard.locomotion.body)
+def settled_fields(
+    guard: Guard, in_detail: bool = True, show: Callable[[Mapping[str, Any]], object] = shown_board
+) -> Fields:
+    """What is shown of a guard and seldom changes. `show` is given each blackboard, and orders' arguments."""
+    orders, brain = guard.orders.children, guard.root.brain
+    fields = Fields(zip(_PROFILE_SHOWN, _read_profile(guard.profile), strict=True), detail=None)
+    fields.update(name=guard.name, squad=guard.squad, faction=guard.faction, orders=guard.orders.names)
     if in_detail:
-        stack = [
-            Fields(name=it.name, node=it.active_row(), blackboard=shown_board(it.blackboard)) for it in orders
-        ]
+        stack = [Fields(name=it.name, node=it.active_row(), blackboard=show(it.blackboard)) for it in orders]
         for shown, order in zip(stack, orders, strict=True):
-            shown.update(args=shown_board(order.args), cause=order.cause, priority=order.priority)
+            shown.update(args=show(order.args), cause=order.cause, priority=order.priority)
         fields["detail"] = Fields(
-            brain=Fields(name=brain.name, blackboard=shown_board(brain.blackboard)),
+            brain=Fields(name=brain.name, blackboard=show(brain.blackboard)),
             orders=stack,
-            blackboard=shown_board(guard.context.guard_board),
+            blackboard=show(guard.context.guard_board),
             locked_doors=list(guard.memory.locked_doors),
         )
     return fields

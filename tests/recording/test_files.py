@@ -169,7 +169,10 @@ def spoilt_frames(frames, dice):
         return frames | {"tracks": compress(encode(spoilt(decode(decompress(frames["tracks"])), dice)))}
     if not frames["whole"]:
         return spoilt(frames, dice)
-    stills = [encode(spoilt(decode(it), dice)) for it in decode(decompress(frames["stills"]))]
+    stills = [
+        [part and encode(spoilt(decode(part), dice)) for part in tick]
+        for tick in decode(decompress(frames["stills"]))
+    ]
     return frames | {"stills": compress(encode(stills))}
 
 

@@ -294,6 +294,16 @@ def test_a_value_that_is_changed_in_place_while_its_guard_sleeps_is_shown_and_re
     recording.verify()
 
 
+def test_a_guard_who_was_told_to_play_dead_is_shown_going_down(path):
+    world = hall()
+    with world.record(path):
+        world.guards["hall"].orders.push("unconscious")
+        world.step()
+        world.knock_out("hall")
+        world.step()
+    assert [Recording(path).frame(tick).guards["hall"].down for tick in (1, 2)] == [False, True]
+
+
 def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch):
     world, jobs = hall(), []
     monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)

@@ -78,7 +78,8 @@ Edits = list[tuple[int, dict[str, Any]]]
 class Frames(Struct):
     """A run of ticks with as many characters."""
 
-    # Their encoded stills, compressed against the last of the block before, unless this one is `whole`.
+    # Each tick's encoded `Settled`, or nothing if that is as before, and its encoded `Still`. They are
+    # compressed against the last tick of the block before, unless this one is `whole`.
     stills: bytes
     whole: bool
     # Compressed: each character's x, y and facing over the ticks, as the differences of their differences.

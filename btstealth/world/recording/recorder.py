@@ -15,7 +15,7 @@ from btstealth.files import write_keeping_earlier
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.frames import shown
 from btstealth.storage.recording.layout import RULES, BlockKind, Inputs, Start, Timeline, Trees, pack
-from btstealth.storage.recording.packing import pack_frames
+from btstealth.storage.recording.packing import Encoded, pack_frames
 from btstealth.tree import UnsaveableError
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.recording.keyframes import Keyframes
@@ -48,9 +48,9 @@ class Recorder:
         self._breaks = world.dispatcher.breaks
         self._taker = StillTaker(world)
         # The ticks that are yet to be packed, and the last still that was.
-        self._stills: list[bytes] = []
+        self._stills: list[Encoded] = []
         self._poses: list[float] = []
-        self._written = b""
+        self._written: Encoded | None = None
         # Bytes of stills: those in hand, and those packed since the last whole block.
         self._unpacked = self._chained = 0
         self._first_tick = self._whole_frame_due = world.clock.tick
@@ -168,9 +168,12 @@ class Recorder:
         if len(self._poses) != 3 * cast * len(self._stills):
             self._pack_ticks()
         poses: list[float] = []
-        self._stills.append(still := taker.take(poses))
+        settled, still = taker.take(poses)
+        self._unpacked += len(still) + (
+            0 if self._stills and settled is self._stills[-1][0] else len(settled)
+        )
+        self._stills.append((settled, still))
         self._poses += poses
-        self._unpacked += len(still)
         for event in world.events.last_tick:
             self._log.events.append((tick, event.to_dict()))
         if taker.new_stacks:
@@ -188,7 +191,7 @@ class Recorder:
             self._blocks.append(pack(BlockKind.INPUTS, self._inputs[0][0], self._inputs[-1][0], self._inputs))
         self._chained += self._unpacked
         if first >= self._whole_frame_due or self._chained > MOST_BYTES_CHAINED:
-            self._written, self._whole_frame_due, self._chained = b"", first + TICKS_BETWEEN_WHOLE_FRAMES, 0
+            self._written, self._whole_frame_due, self._chained = None, first + TICKS_BETWEEN_WHOLE_FRAMES, 0
         frames = pack_frames(self._stills, self._poses, self._written)
         self._blocks.append(pack(BlockKind.FRAMES, first, last, frames))
         self._written, self._first_tick, self._unpacked = self._stills[-1], last + 1, 0

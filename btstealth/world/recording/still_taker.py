@@ -1,26 +1,34 @@
 """Encoding a still after every tick, without encoding again what has stayed the same."""
 
 import enum
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
 from btstealth.guard.guard import Guard
-from btstealth.storage.frames import DEEPEST, MOST_ITEMS
-from btstealth.storage.stills import ShownTrees
-from btstealth.world.showing import settled_fields, show_trees, take_still
+from btstealth.state import Document
+from btstealth.storage.frames import DEEPEST, MOST_ITEMS, shown_board
+from btstealth.storage.stills import Active, Settled
+from btstealth.world.showing import active_nodes, settled_fields, take_still
 from btstealth.world.simulation import Simulation
 
 _UNCHANGING = frozenset({type(None), bool, int, float, str, bytes, frozenset})
+# Those of the world's that can be long, and that hold only frozen records.
+_LONG_FIELDS = ("zones", "lamps", "stimuli")
 
 
 class _Kept(msgspec.Struct):
     """What was last shown of a guard, and how to tell that it still holds."""
 
-    # Its blackboards and its orders' arguments themselves.
-    boards: list[Any]
-    witness: object
-    trees: ShownTrees
+    # Its blackboards and its orders' arguments themselves; and for each, a witness and how it was shown.
+    boards: list[Mapping[str, Any]] = []
+    witnesses: list[object] = []
+    shown: list[object] = []
+    # A witness of everything in `settled`.
+    witness: object = None
+    settled: msgspec.Raw = msgspec.Raw()
+    active: Active = (0, 0, "")
     asleep_since: int | None = None
 
 
@@ -29,27 +37,31 @@ class StillTaker:
         self._world = world
         self._encode = msgspec.msgpack.Encoder().encode
         self._guards: dict[str, _Kept] = {}
-        self._fields: dict[str, tuple[object, msgspec.Raw]] = {}
+        self._long_fields: Document = {}
+        # Empty when it has to be encoded again.
+        self._settled = b""
         # Each guard's order names, and those that have changed since someone last cleared these.
-        self.stacks: dict[str, list[str]] = {}
+        self._stacks: dict[str, list[str]] = {}
         self.new_stacks: dict[str, list[str]] = {}
 
-    def take(self, poses: list[float]) -> bytes:
-        """The encoded still. The characters' poses are added to `poses`."""
-        world = self._world
-        still = take_still(world, self._trees, poses)
-        if len(self.stacks) != len(world.guards):
-            for name in [name for name in self.stacks if name not in world.guards]:
-                del self.stacks[name], self._guards[name]
-                self.new_stacks[name] = []
-        for name in ("zones", "lamps", "stimuli"):  # these can be long
-            kept, value = self._fields.get(name), still.world[name]
-            if kept is None or kept[0] != value:
-                kept = self._fields[name] = value.copy(), msgspec.Raw(self._encode(value))
-            still.world[name] = kept[1]
-        return self._encode(still)
+    def take(self, poses: list[float]) -> tuple[bytes, bytes]:
+        """The settled part and the still, encoded. The characters' poses are added to `poses`."""
+        guards = self._world.guards
+        still = take_still(self._world, self._look_at, poses)
+        if len(self._guards) != len(guards):
+            for name in [name for name in self._guards if name not in guards]:
+                del self._stacks[name], self._guards[name]
+                self.new_stacks[name], self._settled = [], b""
+        for name in _LONG_FIELDS:
+            if self._long_fields.get(name) != (value := still.world.pop(name)):
+                self._long_fields[name], self._settled = value.copy(), b""
+        if not self._settled:
+            self._settled = self._encode(
+                Settled(self._long_fields, [self._guards[it].settled for it in guards])
+            )
+        return self._settled, self._encode(still)
 
-    def _trees(self, guard: Guard) -> ShownTrees:
+    def _look_at(self, guard: Guard) -> Active:
         legs, orders, brain = guard.locomotion, guard.orders.children, guard.root.brain
         try:
             kept = self._guards[guard.name]
@@ -57,25 +69,41 @@ class StillTaker:
         except Exception:  # it is new, or one of the game's values cannot be compared
             is_same = False
         if not is_same:
-            kept = self._guards[guard.name] = self._look_closely(guard)
+            kept = self._guards[guard.name] = self._look_closely(
+                guard, self._guards.get(guard.name) or _Kept()
+            )
         asleep_since = legs.held_since if legs.holding and guard.context.rests_until else None
         if asleep_since is None or asleep_since != kept.asleep_since:
-            kept.asleep_since, kept.trees = asleep_since, show_trees(guard, kept.trees[0])
-        return kept.trees
+            kept.asleep_since, kept.active = asleep_since, active_nodes(guard)
+        return kept.active
 
-    def _look_closely(self, guard: Guard) -> _Kept:
-        fields, orders, brain = settled_fields(guard), guard.orders.children, guard.root.brain
-        if self.stacks.get(guard.name) != fields["orders"]:
-            self.stacks[guard.name] = self.new_stacks[guard.name] = fields["orders"]
-        boards = [guard.context.guard_board, brain.blackboard]
-        for order in orders:
-            boards += order.args, order.blackboard
-        # Whoever goes down or gets up is given an order, so that is witnessed too.
-        witness = guard.profile, brain, orders.copy(), guard.memory.locked_doors.copy(), _witness(boards)
-        return _Kept(boards, witness, (msgspec.Raw(self._encode(fields)), 0, 0, ""))
+    def _look_closely(self, guard: Guard, old: _Kept) -> _Kept:
+        kept, places = _Kept(), {id(board): place for place, board in enumerate(old.boards)}
+
+        def show(board: Mapping[str, Any]) -> object:
+            place = places.get(id(board))
+            try:
+                is_same = place is not None and old.witnesses[place] == board
+            except Exception:
+                is_same = False
+            kept.boards.append(board)
+            kept.witnesses.append(old.witnesses[place or 0] if is_same else _witness(board))
+            kept.shown.append(old.shown[place or 0] if is_same else shown_board(board))
+            return kept.shown[-1]
+
+        fields, orders, doors = (
+            settled_fields(guard, True, show),
+            guard.orders.children,
+            guard.memory.locked_doors,
+        )
+        kept.witness = guard.profile, guard.root.brain, orders.copy(), doors.copy(), kept.witnesses
+        kept.settled, self._settled = msgspec.Raw(self._encode(fields)), b""
+        if self._stacks.get(guard.name) != fields["orders"]:
+            self._stacks[guard.name] = self.new_stacks[guard.name] = fields["orders"]
+        return kept
 
 
-def _witness(value: Any, depth: int = DEEPEST + 2) -> Any:
+def _witness(value: Any, depth: int = DEEPEST + 1) -> Any:
     """Something that equals a value for as long as that stays as it is. If there is no telling, never."""
     kind = type(value)
     if kind in _UNCHANGING or isinstance(value, enum.Enum):
