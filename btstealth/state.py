@@ -111,7 +111,7 @@ def restore_board(plain: Document) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def collector_paused() -> Iterator[None]:
-    """A state is thousands of short-lived containers with no cycles, which would set off full collections."""
+    """For work that makes thousands of containers and few cycles, which would set off full collections."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,36 +1,19 @@
 """The debugger in a window."""
 
 import gc
-import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pygame
 
+from btstealth.level.jit import progress
+
+from . import screen
 from .app import Debugger
-from .kit import sprites, theme
 from .state import DebuggerState
 
 FRAMES_A_SECOND = 60
-_LEAST_SIZE = (1280, 720)
-# Drivers that SDL falls back on when there is no screen.
-_BLIND_DRIVERS = ("offscreen", "dummy")
-
-
-def has_display() -> bool:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))
-    ):
-        return False
-    # Without this, Windows stretches and blurs the window on a scaled screen.
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    try:
-        pygame.display.init()
-    except pygame.error:
-        return False
-    return pygame.display.get_driver() not in _BLIND_DRIVERS
 
 
 def show(shown: DebuggerState | Debugger) -> None:
@@ -61,19 +44,20 @@ def _lent_by_game() -> Iterator[None]:
 
 
 def _open(debugger: Debugger) -> None:
-    screen = pygame.display.get_desktop_sizes()[0]
-    size = [
-        min(side, max(least, round(side * 0.85))) for side, least in zip(screen, _LEAST_SIZE, strict=True)
-    ]
-    pygame.display.set_caption(f"{debugger.state.title} - btstealth")
-    pygame.display.set_icon(sprites.icon("eye", 64, theme.ACCENT))
-    pygame.display.set_mode(size, pygame.RESIZABLE)
+    screen.open_window(f"{debugger.state.title} - btstealth")
     pygame.key.set_repeat(350, 40)
     gc.freeze()  # or each full collection walks all that numba has loaded, and drops several frames
     try:
-        _loop(debugger)
+        with progress.watching(_show_wait):
+            _loop(debugger)
     finally:
         gc.unfreeze()
+
+
+def _show_wait(share: float) -> None:
+    screen.show_wait(share)
+    if not pygame.event.peek(pygame.WINDOWEXPOSED):  # so that the next frame is drawn over it
+        pygame.event.post(pygame.event.Event(pygame.WINDOWEXPOSED))
 
 
 def _loop(debugger: Debugger) -> None:

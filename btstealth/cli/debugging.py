@@ -27,9 +27,10 @@ def demo() -> None:
         print(f"{problem}\nHere is the museum's decision log instead.\n", file=sys.stderr)
         running.run("museum")
         return
-    from btstealth.debugger import opening, window
+    with launching.loading():
+        from btstealth.debugger import opening, window
 
-    state = opening.open_file("museum")
+        state = opening.open_file("museum")
     state.session.play()
     state.tell("Space pauses. Click a guard or a node, drag the thief, or press ? for more.", "question", 10)
     window.show(state)
@@ -51,13 +52,13 @@ def debug(
     """Open a scenario, a recording or a tree in the debugger."""
     from btstealth.debugger import launching
 
-    launching.require(window=False)
-    from btstealth.debugger import opening, window
+    with launching.loading():
+        from btstealth.debugger import opening, window
 
-    state = opening.open_file(source, trees or (), walls, seed, follow, level)
-    if compare:
-        opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
-    opening.go_to(state, time, guard)
+        state = opening.open_file(source, trees or (), walls, seed, follow, level)
+        if compare:
+            opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
+        opening.go_to(state, time, guard)
     launching.require(window=True)
     if follow and time is None:
         state.session.keep_up()
@@ -90,13 +91,13 @@ def edit(
     """Edit a scenario or a tree in the debugger, which simulates each change at once."""
     from btstealth.debugger import launching
 
-    launching.require(window=False)
-    from btstealth.debugger import window
-    from btstealth.debugger.editor.app import EditorApp
-    from btstealth.debugger.editor.model.project import EditorProject
-    from btstealth.debugger.editor.state import open_editor
+    with launching.loading():
+        from btstealth.debugger import window
+        from btstealth.debugger.editor.app import EditorApp
+        from btstealth.debugger.editor.model.project import EditorProject
+        from btstealth.debugger.editor.state import open_editor
 
-    editor = open_editor(EditorProject(file, trees or (), walls=walls, level=level))
+        editor = open_editor(EditorProject(file, trees or (), walls=walls, level=level))
     launching.require(window=True)
     try:
         window.show(EditorApp(editor))

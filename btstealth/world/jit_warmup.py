@@ -21,6 +21,7 @@ from btstealth.movement.steering import move_bodies
 from btstealth.perception import evidence, hearing, sight, squads, visibility
 from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.lamps import Lamps
+from btstealth.state import collector_paused
 
 _HELPER = "import gc, sys; gc.disable(); sys.path = sys.argv[1:]; import btstealth.level as it; it.warm_up()"
 
@@ -38,10 +39,7 @@ def warm_up() -> None:
                 print("btstealth: compiling for this machine, which happens once...", file=sys.stderr)
             helpers.append(_start_helper(undo))
 
-    with ExitStack() as undo, progress.watching(on_compile):
-        if gc.isenabled():  # numba makes many objects and frees few
-            gc.disable()
-            undo.callback(gc.enable)
+    with ExitStack() as undo, collector_paused(), progress.watching(on_compile):
         _warm_up_guards()
         while helpers and helpers[0] and helpers[0].poll() is None:
             progress.report(jit.cache_folder())

@@ -89,6 +89,8 @@ def test_a_real_window_takes_the_mouse_and_the_keyboard(user, screen):
     with subprocess.Popen(program, env=screen) as debugger:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--pid", debugger.pid).split()[0]
+            while xdotool("getwindowname", window).startswith("Loading"):
+                time.sleep(0.05)
             xdotool("windowfocus", "--sync", window, "sleep", 0.5)
             xdotool(
                 "mousemove", "--window", window, *user.pixel((7, 2)), "click", 1, "key", "Next", "t", "Return"
@@ -112,3 +114,22 @@ def test_render_replaces_only_its_own_pictures(command, name):
     theirs = Path(name).read_bytes()
     assert "choose another name" in command(*arguments)[2]
     assert Path(name).read_bytes() == theirs
+
+
+def test_the_window_shows_progress_while_it_compiles_and_can_be_closed(tmp_path):
+    code = """
+import pygame
+from btstealth.cli.debugging import demo
+from btstealth.debugger import screen
+
+def flip():
+    print(pygame.display.get_caption()[0], "numba" in __import__("sys").modules)
+    if pygame.mask.from_threshold(pygame.display.get_surface(), screen.theme.EDGE, (1, 1, 1)).count() > 2500:
+        pygame.event.post(pygame.event.Event(pygame.QUIT))  # the bar is showing
+
+screen.has_display, pygame.display.flip = lambda: pygame.display.init() or True, flip
+demo()
+"""
+    settings = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "0", "SDL_VIDEODRIVER": "dummy"}
+    shown = subprocess.check_output([sys.executable, "-c", code], env=os.environ | settings, timeout=120)
+    assert shown.decode().splitlines()[-2:] == ["Loading btstealth False", "Loading btstealth True"]
