@@ -388,7 +388,7 @@ class Level(Strict):
 
     def path(self, start: Any, goal: Any) -> Path | None:
         """The cheapest path through the graph, by shut doors but not locked ones."""
-        return self._router.path(start, goal, self.locked_doors)
+        return self._router.path(start, goal, self.locked_doors if self._locked is None else self._locked)
 
     @property
     def locked_doors(self) -> frozenset[Cell]:

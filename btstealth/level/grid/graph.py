@@ -36,7 +36,7 @@ class GridGraph(LevelGraph):
 
     def __init__(self, walkable: Mask) -> None:
         super().__init__()
-        self.walkable = walkable
+        self.walkable, (self.height, self.width) = walkable, walkable.shape
         self.flips: Bytes = np.zeros((0, 0), np.uint8)  # as in ClearanceGrid, once there has been an obstacle
         self.weights: dict[Edge, float] = {}
         self.nodes: dict[Cell, bool] = {}
@@ -52,18 +52,16 @@ class GridGraph(LevelGraph):
         return twin
 
     def as_node(self, value: Any) -> Cell:
-        height, width = self.walkable.shape
         try:
             x, y = value
-            if x == int(x) and y == int(y) and 0 <= x < width and 0 <= y < height:
+            if x == int(x) and y == int(y) and 0 <= x < self.width and 0 <= y < self.height:
                 return int(x), int(y)
         except (TypeError, ValueError, OverflowError):
             pass
         raise InputError(f"a node of a level's graph is an (x, y) tile on the map, not {value!r}")
 
     def _is_floor(self, x: int, y: int) -> bool:
-        height, width = self.walkable.shape
-        return 0 <= x < width and 0 <= y < height and bool(self.walkable[y, x])
+        return 0 <= x < self.width and 0 <= y < self.height and self.walkable.item(y, x)
 
     def plain_weight(self, edge: Edge) -> float:
         (ax, ay), (bx, by) = edge
@@ -80,7 +78,10 @@ class GridGraph(LevelGraph):
         return self.weights[edge] if edge in self.weights else self.plain_weight(edge)
 
     def has_node(self, tile: Cell) -> bool:
-        return self.nodes[tile] if tile in self.nodes else self._is_floor(*tile)
+        if self.nodes and tile in self.nodes:
+            return self.nodes[tile]
+        x, y = tile  # not by `_is_floor`, since every route asks twice
+        return 0 <= x < self.width and 0 <= y < self.height and self.walkable.item(y, x)
 
     def has(self, owner: Owner) -> bool:
         return self.weight(edge_between(*owner)) != ABSENT if owner[1:] else all(map(self.has_node, owner))

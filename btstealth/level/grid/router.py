@@ -2,6 +2,7 @@
 
 import copy
 import math
+import struct
 import sys
 from collections.abc import Collection
 from itertools import pairwise, product
@@ -18,6 +19,7 @@ from btstealth.level.grid.graph import GridGraph
 from btstealth.level.grid.search import DIRECTIONS, DOOR, EDITED, IRREGULAR, NO_GOAL, WALL, search
 from btstealth.level.grid.smoothing import smooth
 from btstealth.level.grid.workspace import Workspace, workspace
+from btstealth.level.jit import with_fixed_types
 from btstealth.level.routes import Path, Route
 from btstealth.level.tiles import (
     MAX_WALKABLE,
@@ -42,6 +44,10 @@ LEAST_RADIUS = 0.01  # among obstacles; a point would slip between two that touc
 MOST_CELLS_KEPT = 2**26  # in the grids for bodies of other sizes than the usual one
 MOST_STALE = 256
 MOST_DETOURS = 64  # round tiles whose centres are obstructed, for a route that keeps to centres
+
+# On a small map, these take most of a query's time.
+_search, _smooth = with_fixed_types(search), with_fixed_types(smooth)
+_tiles_in, _new_tuple = struct.Struct("ii").iter_unpack, tuple.__new__
 
 
 class Router:
@@ -159,17 +165,18 @@ class Router:
         self, grid: ClearanceGrid, start: Cell, goal: Cell | None, closed: Ints, limit: float, body: bool,
         diagonals: bool = True,
     ) -> tuple[Workspace, tuple[int, float, int]]:  # fmt: skip
-        self._catch_up()
-        table = self.table
+        if self.graph.touched:
+            self._catch_up()
+        table, stride = self.table, self.stride
         space = workspace(len(grid.cells), self.room + 3 * len(table.weights) + len(closed))
         target, scale, beyond = NO_GOAL, 0.0, 0.0
         if goal is not None:
-            target, scale = self.node(goal), table.scale
+            target, scale = (goal[1] + 1) * stride + goal[0] + 1, table.scale
             beyond = table.beyond_portals(goal) if table.exits else 0.0
         weights = table.weights if grid.weights is None else grid.weights
-        return space, search(
+        return space, _search(
             grid.cells, grid.flips, self.steps, table.ends, weights, table.portals, closed,
-            self.node(start), target, scale, beyond, limit, body, diagonals,
+            (start[1] + 1) * stride + start[0] + 1, target, scale, beyond, limit, body, diagonals,
             space.stamp, space.notes, space.costs, space.keys, space.heap, space.trail, space.values,
         )  # fmt: skip
 
@@ -185,16 +192,14 @@ class Router:
         return (x, y) if x >= 0 else None
 
     def path(self, start: Point, goal: Point, locked: frozenset[Cell]) -> Path | None:
-        first, last = self.tile_for(start), self.tile_for(goal)
-        if not (self.graph.has_node(first) and self.graph.has_node(last)):
+        tile_for, graph = self.tile_for if self.barrier_map.obstacles else tile_at, self.graph
+        first, last = tile_for(start), tile_for(goal)
+        if not (graph.has_node(first) and graph.has_node(last)):
             return None
         if locked is not self._locked[0]:
             self._locked = locked, self.nodes(locked)
         space, (row, cost, _) = self._search(self.usual, first, last, self._locked[1], NO_LIMIT, False)
-        if row < 0:
-            return None
-        xs, ys = space.trail[row:].T.tolist()
-        return Path(list(zip(xs, ys, strict=True)), cost)
+        return _new_tuple(Path, ([*_tiles_in(space.trail_bytes[8 * row :])], cost)) if row >= 0 else None
 
     def _way_in(self, start: Point) -> Cell | None:
         """The node that a body sets out from. One that is in a wall first steps out of it."""
@@ -220,7 +225,7 @@ class Router:
         if row < 0:
             return None
         tiles, legs = space.trail[row:].copy(), space.legs
-        count = smooth(
+        count = _smooth(
             barriers, self.edited, self.nodes(closed) if shaped else shut, tiles, space.values[row:],
             *start, *goal, radius, shaped, space.spots, space.heap, legs,
         )  # fmt: skip

@@ -8,6 +8,8 @@ so that numba compiles each piece for one signature only.
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from btstealth.level.heap import drop_least, push
 from btstealth.level.jit import kernel, subkernel
 from btstealth.level.tiles import Bits, Bytes, Floats, Ints
@@ -27,13 +29,16 @@ STAMP, PARENT, ARRIVAL, FLOODED, QUEUE = range(5)
 # An arrival is a direction (0 east, clockwise to 7), or ANY_WAY plus a row of the edge table.
 ANY_WAY = 8
 STRAIGHT_WAYS = 0b01010101
+_LOWEST_BIT = np.array([(ways & -ways).bit_length() - 1 for ways in range(256)])
 DIRECTIONS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 NO_GOAL = -1
+INDEX = 2**31 - 1  # shows the compiler that an index is not negative, which saves it a test
 DIAGONAL = math.sqrt(2)
 LONGEST_JUMP = 32  # keeps a short route in a vast hall from scanning all of it
 PREFER_PROGRESS = 1 + 1e-10  # among equal estimates, expand the node nearest the goal
 TURNING = 2.0**-36  # without diagonals, among equal paths, keep straight on; it must not outweigh progress
+FLOOD_AFTER = 64  # expansions; most searches have ended by then
 LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
 
 
@@ -64,8 +69,14 @@ class _Memory(NamedTuple):
 
 
 @subkernel
+def _row(node: int, stride: int) -> int:
+    """`node // stride`, several times as fast."""
+    return int((node + 0.5) * (1 / stride))
+
+
+@subkernel
 def _octile(a: int, b: int, stride: int) -> float:
-    rows = a // stride - b // stride
+    rows = _row(a, stride) - _row(b, stride)
     dx, dy = abs(a - b - rows * stride), abs(rows)
     return max(dx, dy) + (DIAGONAL - 1) * min(dx, dy)
 
@@ -132,14 +143,14 @@ def _ways_on(cells: Bits, steps: Ints, node: int, arrival: int) -> int:
 def _jump_straight(cells: Bits, steps: Ints, node: int, way: int, goal: int) -> int:
     step = steps[way]
     side = steps[(way + 2) & 7]
-    left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
+    left, right = cells[node - side & INDEX] & BLOCKED == 0, cells[node + side & INDEX] & BLOCKED == 0
     for count in range(1, LONGEST_JUMP):
-        node += step
-        if cells[node] & BLOCKED:
-            return 0
+        node = node + step & INDEX
+        if cells[node] & (BLOCKED | UNEVEN):
+            return 0 if cells[node] & BLOCKED else count
         was_left, was_right = left, right
-        left, right = cells[node - side] & BLOCKED, cells[node + side] & BLOCKED
-        if node == goal or cells[node] & UNEVEN or (was_left and not left) or (was_right and not right):
+        left, right = cells[node - side & INDEX] & BLOCKED == 0, cells[node + side & INDEX] & BLOCKED == 0
+        if (node == goal) | (left > was_left) | (right > was_right):
             return count
     return LONGEST_JUMP - 1
 
@@ -174,7 +185,7 @@ def _offer(
     notes[other, STAMP], notes[other, PARENT], notes[other, ARRIVAL] = stamp, node, arrival
     costs[other] = cost
     if query.square:
-        rows = other // stride - query.goal // stride
+        rows = _row(other, stride) - _row(query.goal, stride)
         cost += (abs(rows) + abs(other - query.goal - rows * stride)) * PREFER_PROGRESS
     elif query.scale > 0:
         cost += (
@@ -201,17 +212,18 @@ def _expand(graph: _Graph, query: _Query, memory: _Memory, size: int, node: int)
             size = _offer(query, memory, stride, size, node, other, ANY_WAY + edge, float(weights[edge]))
         edge += 1
     flipped = flips[node] & ways if cells[node] & SHAPED else 0
-    for way in range(8):
+    while ways:
+        way, ways = _LOWEST_BIT[ways & 255] & 7, ways & ways - 1
         if flipped >> way & 1:
             shut = (cells[node + steps[way]] | _corners(cells, steps, node, way)) & CLOSED
             count = 0 if shut or plain_step(cells, steps, node, way) else 1
         else:
-            count = _jump(cells, steps, node, way, goal) if ways >> way & 1 else 0
+            count = _jump(cells, steps, node, way, goal)
         if count:
             length = count * (DIAGONAL if way & 1 else 1.0)
             if not query.diagonals and way != memory.notes[node, ARRIVAL]:
                 length += TURNING
-            size = _offer(query, memory, stride, size, node, node + count * steps[way], way, length)
+            size = _offer(query, memory, stride, size, node, node + count * steps[way] & INDEX, way, length)
     return size
 
 
@@ -239,9 +251,8 @@ def _flood(cells: Bits, steps: Ints, ends: Ints, notes: Ints, stamp: int, head: 
 
 @subkernel
 def _record(trail: Ints, values: Floats, row: int, node: int, stride: int, value: float) -> None:
-    trail[row, 0] = node % stride - 1
-    trail[row, 1] = node // stride - 1
-    values[row] = value
+    y = _row(node, stride)
+    trail[row, 0], trail[row, 1], values[row] = node - y * stride - 1, y - 1, value
 
 
 @subkernel
@@ -307,7 +318,7 @@ def search(
         notes[0, QUEUE], notes[goal, FLOODED], tail = goal, stamp, 1
         size = 0 if cells[goal] & CLOSED else 1
     while size > 0:
-        node = heap[0] + 0
+        node = heap[0] & INDEX
         size = drop_least(keys, heap, size)
         if notes[node, STAMP] > stamp:
             continue
@@ -319,7 +330,7 @@ def search(
             _record(trail, values, expanded, node, steps[2] + 0, costs[node])
         expanded += 1
         # A flood from the goal finds out that it is shut in at the cost of its room, not of the map.
-        if head < tail and expanded % 4 == 0:
+        if head < tail and expanded % 4 == 0 and expanded > FLOOD_AFTER:
             tail = _flood(cells, steps, ends, notes, stamp, head, tail)
             head += 1
             if head == tail:

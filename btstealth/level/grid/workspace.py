@@ -18,6 +18,7 @@ class Workspace:
         self.keys = np.empty(4 * room)
         self.heap = np.empty(4 * room, np.int32)
         self.trail = np.empty((room, 2), np.int32)
+        self.trail_bytes = self.trail.ravel().view(np.uint8).data
         self.values = np.empty(room)
         self.spots = np.empty((room, 3))
         self.legs = np.empty((room, 4))  # until there are legs, `find_way` searches in it

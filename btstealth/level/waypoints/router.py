@@ -138,13 +138,9 @@ def _walk(
     for is_link, stretch in groupby(turns, key=lambda turn: turn[1] > 0):
         (points, links), before, mouth = zip(*stretch, strict=True), len(legs), start
         for point, link in zip(points, links, strict=True):
-            ends = np.array([tile_at(start), tile_at(point)], np.int32)
-            leg = (
-                Route(np.array([point], float), np.array([link]), ends, link)
-                if is_link
-                else by_tiles(start, point)
-            )
-            fits = is_link or (leg and leg.cost <= abs(ends[1] - ends[0]).sum() + slack)
+            leg = _crossing(start, point, link) if is_link else by_tiles(start, point)
+            by_rows_and_columns = abs(point[0] - start[0]) + abs(point[1] - start[1])
+            fits = is_link or (leg and leg.cost <= by_rows_and_columns + slack)
             if not fits:
                 del legs[before:]
                 leg = by_tiles(mouth, points[-1])
@@ -155,3 +151,8 @@ def _walk(
             if not fits:
                 break
     return legs
+
+
+def _crossing(start: Point, end: Point, link: float) -> Route:
+    tiles = np.array([tile_at(start), tile_at(end)], np.int32)
+    return Route(np.array([end], np.float64), np.array([link]), tiles, link)
