@@ -2,6 +2,7 @@
 
 The game moves its player every tick, along routes to random tiles, at a walk or a run. A caught player is
 put somewhere else and released five seconds later, so guards chase and hunt again and again.
+Then a minute of the manhunt in frames.py, with the cost of saving it.
 Times are CPU time, and include any pass of the garbage collector that falls in them.
 """
 
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+import frames
 
 import btstealth
 from btstealth.formats.text_map import parse_grid
@@ -107,8 +110,35 @@ def run(minutes=60):
     ]
 
 
+def manhunt():
+    """Such rows for thirty guards who all hunt."""
+    world, saves, restores, forks = frames.manhunt(1), [], [], []
+    with tempfile.TemporaryDirectory() as folder:
+        with world.record(path := Path(folder, "manhunt.rec")):
+            for _ in range(10):
+                world.step(180)
+                saves.append(milliseconds(world.to_bytes))
+                restores.append(milliseconds(btstealth.restore, world.to_bytes()))
+                forks.append(milliseconds(world.fork))
+        recording, size = Recording(path), path.stat().st_size
+    recording.world_at(world.tick)
+    seeks = random.Random(2).sample(range(recording.first_tick, world.tick), 30)
+    return [
+        ("manhunt: size of a minute", size / 1e6, "MB", None),
+        (
+            "manhunt: seek to a world, worst of 30",
+            max(milliseconds(recording.world_at, it) for it in seeks),
+            "ms",
+            100,
+        ),
+        ("manhunt: save, worst of 10", max(saves), "ms", 16),
+        ("manhunt: restore, median", statistics.median(restores), "ms", None),
+        ("manhunt: fork, median", statistics.median(forks), "ms", None),
+    ]
+
+
 def main():
-    for what, value, unit, target in run(*map(float, sys.argv[1:])):
+    for what, value, unit, target in run(*map(float, sys.argv[1:])) + manhunt():
         print(f"{what:<40}{value:>9.2f} {unit:<3}" + (f" (target: under {target})" if target else ""))
 
 

@@ -138,11 +138,11 @@ class Library:
         return self.trees[name]
 
     def documents(self) -> list[dict[str, Any]]:
-        """Every tree that has a JSON form, in that form. They are sources too, so a save can carry them."""
+        """Every tree that has a JSON form, in that form, for reading. They are sources, as in a save."""
         documents = []
         for tree in self.trees.values():
             with contextlib.suppress(InputError):
-                documents.append(tree.to_json())
+                documents.append(tree.json_form)
         return documents
 
     def reload(self) -> bool:

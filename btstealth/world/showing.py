@@ -30,14 +30,15 @@ def take_frame(world: Simulation, detail: Container[str] | None = None) -> Frame
 
 def show_world(world: Simulation, detail: Container[str] | None = None) -> Document:
     """All that is shown but events. It is not a copy."""
-    poses: list[float] = []
     guards = [settled_fields(it, detail is None or name in detail) for name, it in world.guards.items()]
-    set_poses(document := take_still(world, active_nodes, poses).document(Settled({}, guards)), poses)
+    still, poses = take_still(world, active_nodes)
+    set_poses(document := still.document(Settled({}, guards)), poses)
     return document
 
 
-def take_still(world: Simulation, active: Callable[[Guard], Active], poses: list[float]) -> Still:
-    """It is not a copy. Each character's x, y and facing are added to `poses`."""
+def take_still(world: Simulation, active: Callable[[Guard], Active]) -> tuple[Still, list[float]]:
+    """The still, which is not a copy; and each character's x, y and facing in turn."""
+    poses: list[float] = []
     guards, (columns, read) = [], Guard.shown()
     for guard in world.guards.values():
         legs = guard.locomotion
@@ -52,7 +53,7 @@ def take_still(world: Simulation, active: Callable[[Guard], Active], poses: list
         doors=door_digits(world.level.doors),
     )
     world.show(fields)
-    return Still(fields, columns, guards)
+    return Still(fields, columns, guards), poses
 
 
 def active_nodes(guard: Guard) -> Active:

@@ -10,9 +10,11 @@ from msgspec.msgpack import decode, encode
 from testing.games import busy_world, hall, meddle
 
 import btstealth
+from btstealth.events import Emitted
+from btstealth.storage.recording.layout import BlockKind
+from btstealth.storage.recording.packing import Packer
 from btstealth.storage.saves import encode_state
 from btstealth.world.recording import keyframes as recorder_keyframes
-from btstealth.world.recording import recorder
 from btstealth.world.replay import DivergenceError, Recording
 from btstealth.world.showing import take_frame
 
@@ -304,6 +306,28 @@ def test_a_guard_who_was_told_to_play_dead_is_shown_going_down(path):
     assert [Recording(path).frame(tick).guards["hall"].down for tick in (1, 2)] == [False, True]
 
 
+def test_a_world_that_writes_in_every_tick_gets_keyframes_too(path, monkeypatch):
+    monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)
+    with (world := hall(tick_rate=1)).record(path):
+        world.step(40)
+    assert len(Recording(path)._blocks.of_kind[BlockKind.KEYFRAME]) > 2
+
+
+def test_an_event_that_cannot_be_recorded_ends_the_recording_before_its_tick(path):
+    @btstealth.action
+    def show_off(guard):
+        if guard.now > 0.1:
+            guard.emit(Emitted, "showed off", name="look", data={"sprite": object()})
+        return btstealth.RUNNING
+
+    world = hall(trees=[show_off, {"name": "brain", "root": {"type": "show_off"}}], brain="brain")
+    world.record(path)
+    with pytest.raises(btstealth.InputError, match="'emitted' has no plain form"):
+        world.step(9)
+    world.step(9)
+    assert (Recording(path).last_tick, Recording(path).finished) == (3, True)
+
+
 def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch):
     world, jobs = hall(), []
     monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)
@@ -311,7 +335,7 @@ def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch
         for owner, name in (
             (recorder_keyframes, "encode_state"),
             (recorder_keyframes, "compress"),
-            (recorder, "pack_frames"),
+            (Packer, "pack"),
         ):
             job = getattr(owner, name)
             monkeypatch.setattr(

@@ -1,6 +1,5 @@
 """Frames made small: a track of numbers for each pose, and for the rest, stills that mostly repeat."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,22 +13,45 @@ from btstealth.storage.stills import Settled, Still
 # Tracks keep thousandths of a tile and tenths of a degree.
 _STEPS = np.array([1000, 1000, 10])
 FARTHEST = 1e12
+# A seek unpacks about this much at most.
+MOST_TICKS_CHAINED, MOST_BYTES_CHAINED = 450, 32 * 2**20
 # A tick's `Settled` and its `Still`.
 Encoded = tuple[bytes, bytes]
 
 
-def pack_frames(stills: list[Encoded], poses: list[float], before: Encoded | None) -> Frames:
-    """Consecutive ticks with as many characters. With no still `before`, they stand alone."""
-    exact = np.array(poses, np.float64).reshape(-1, 3)
-    steps = np.rint(exact.clip(-FARTHEST, FARTHEST) * _STEPS).astype(np.int64).reshape(len(stills), -1)
-    for _ in range(2):
-        steps[1:] -= steps[:-1]
-    encode = msgspec.msgpack.encode
-    tracks = compress(encode(steps.T.tolist()))
-    news = [
-        (b"" if it[0] is last[0] else it[0], it[1]) for last, it in pairwise([before or (b"", b""), *stills])
-    ]
-    return Frames(compress(encode(news), b"".join(before or ())), not before, tracks)
+class Packer:
+    """Holds consecutive ticks with as many characters, until they are packed as a block."""
+
+    def __init__(self) -> None:
+        self.ticks: list[Encoded] = []
+        self._poses: list[list[float]] = []
+        # The last tick that was packed, unless the next block is to be whole; and the last that was added.
+        self._before = self._latest = b"", b""
+        # Bytes in hand; and the bytes and ticks since the last whole block.
+        self.size = self._chained_size = self._chained_ticks = 0
+
+    def has_room_for(self, poses: list[float]) -> bool:
+        return not self._poses or len(poses) == len(self._poses[0])
+
+    def add(self, tick: Encoded, poses: list[float]) -> None:
+        is_repeat = tick[0] is self._latest[0]
+        self.ticks.append((b"", tick[1]) if is_repeat else tick)
+        self._poses.append(poses)
+        self._latest, self.size = tick, self.size + sum(map(len, self.ticks[-1]))
+
+    def pack(self) -> Frames:
+        exact = np.array(self._poses, np.float64).reshape(-1, 3).clip(-FARTHEST, FARTHEST)
+        steps = np.rint(exact * _STEPS).astype(np.int64).reshape(len(self.ticks), -1)
+        for _ in range(2):
+            steps[1:] -= steps[:-1]
+        encode, before = msgspec.msgpack.encode, b"".join(self._before)
+        frames = Frames(compress(encode(self.ticks), before), not before, compress(encode(steps.T.tolist())))
+        self._chained_size += self.size
+        self._chained_ticks += len(self.ticks)
+        if self._chained_ticks >= MOST_TICKS_CHAINED or self._chained_size >= MOST_BYTES_CHAINED:
+            self._latest, self._chained_size, self._chained_ticks = (b"", b""), 0, 0
+        self._before, self.ticks, self._poses, self.size = self._latest, [], [], 0
+        return frames
 
 
 class Unpacked(NamedTuple):

@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
@@ -76,17 +77,18 @@ class Tree(TreeBlueprint):
 
     def to_json(self) -> dict[str, Any]:
         """The tree's JSON form, whichever way it was written."""
-        document: dict[str, Any] = msgspec.json.decode(self._json)
-        return {"name": self.name} | document
+        return deepcopy(self.json_form)
 
     @cached_property
-    def _json(self) -> bytes:
+    def json_form(self) -> dict[str, Any]:
+        """As `to_json`, but shared, and so only for reading."""
         try:
             if any(node_type.inline for node_type in self.definition.node_types_used()):
                 raise ValueError("it uses a lambda, which has no name; write it with def")
-            return msgspec.json.encode(self.definition.document)
+            document: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self.definition.document))
         except (TypeError, ValueError) as error:
             raise InputError(self.definition.fault((), f"{self.name!r} has no JSON form: {error}")) from None
+        return {"name": self.name} | document
 
 
 class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type: ignore[override]

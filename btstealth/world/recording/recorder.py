@@ -15,15 +15,13 @@ from btstealth.files import write_keeping_earlier
 from btstealth.storage.containers import RECORDING
 from btstealth.storage.frames import shown
 from btstealth.storage.recording.layout import RULES, BlockKind, Inputs, Start, Timeline, Trees, pack
-from btstealth.storage.recording.packing import Encoded, pack_frames
+from btstealth.storage.recording.packing import Packer
 from btstealth.tree import UnsaveableError
 from btstealth.world.recording.input_log import InputLog
 from btstealth.world.recording.keyframes import Keyframes
 from btstealth.world.recording.still_taker import StillTaker
 from btstealth.world.simulation import Simulation
 
-# A seek to a frame unpacks no more than this.
-TICKS_BETWEEN_WHOLE_FRAMES, MOST_BYTES_CHAINED = 450, 32 * 2**20
 # A crowd's stills are written a few at a time, so that no tick takes long.
 MOST_BYTES_UNPACKED = 2 * 2**20
 # Real seconds between signs of life, and the most of them for which a tick waits to be written.
@@ -47,13 +45,9 @@ class Recorder:
         self._inputs: Inputs = []
         self._breaks = world.dispatcher.breaks
         self._taker = StillTaker(world)
-        # The ticks that are yet to be packed, and the last still that was.
-        self._stills: list[Encoded] = []
-        self._poses: list[float] = []
-        self._written: Encoded | None = None
-        # Bytes of stills: those in hand, and those packed since the last whole block.
-        self._unpacked = self._chained = 0
-        self._first_tick = self._whole_frame_due = world.clock.tick
+        self._packer = Packer()
+        # The first that is yet to be packed.
+        self._first_tick = world.clock.tick
         self._keyframes = Keyframes(world)
         self._blocks = [
             RECORDING.header,
@@ -102,7 +96,7 @@ class Recorder:
     def _beat(self, path: Path) -> None:
         seen, waited = (self._first_tick, 0), 0
         while not self._detached.wait(HEARTBEAT_SECONDS):
-            before, seen = seen, (self._first_tick, len(self._stills))
+            before, seen = seen, (self._first_tick, len(self._packer.ticks))
             waited = waited + 1 if seen[0] == before[0] else 0
             # The game's own thread meets any such failure again, and reports it.
             with contextlib.suppress(OSError):
@@ -124,15 +118,18 @@ class Recorder:
         world = self._world
         if self.closed:
             return
-        if problem := self._input_log.problem:
-            self._finish(ended_well=False)
-            raise problem
         tick, keyframes = world.clock.tick, self._keyframes
+        try:
+            if self._input_log.problem:
+                raise self._input_log.problem
+            self._note_frame()
+        except UnsaveableError:
+            self._finish(ended_well=False)
+            raise
         if edits := self._input_log.take_level_edits():
             self._blocks.append(pack(BlockKind.EDITS, tick, tick, [(tick, edit) for edit in edits]))
         for change in self._input_log.take_inputs():
             self._inputs.append((tick, change))
-        self._note_frame()
         keyframes.count_tick()
         if world.dispatcher.breaks != self._breaks:
             # Replay cannot get past this tick without its keyframe.
@@ -140,10 +137,13 @@ class Recorder:
             self._blocks += keyframes.pack()
             self._try_keyframe(cut=True)
             self._blocks += keyframes.pack()
-        # Otherwise a tick does at most one long job.
-        if tick % math.floor(world.settings.tick_rate) == 0 or self._unpacked > MOST_BYTES_UNPACKED:
+        # Otherwise a tick does one long job at most, unless every tick has to write.
+        if tick % math.floor(world.settings.tick_rate) == 0 or self._packer.size > MOST_BYTES_UNPACKED:
+            is_seldom = len(self._packer.ticks) > 1
             self.flush()
-        elif packed := keyframes.pack():
+            if is_seldom:
+                return
+        if packed := keyframes.pack():
             self._blocks += packed
         elif keyframes.is_due:
             self._try_keyframe(cut=False)
@@ -163,39 +163,28 @@ class Recorder:
         self._keyframes.take(cut)
 
     def _note_frame(self) -> None:
-        world, taker, tick = self._world, self._taker, self._world.clock.tick
-        cast = len(world.guards) + len(world.intruders)
-        if len(self._poses) != 3 * cast * len(self._stills):
+        taker, tick = self._taker, self._world.clock.tick
+        events = [(tick, event.to_dict()) for event in self._world.events.last_tick]
+        still, poses = taker.take()
+        if not self._packer.has_room_for(poses):
             self._pack_ticks()
-        poses: list[float] = []
-        settled, still = taker.take(poses)
-        self._unpacked += len(still) + (
-            0 if self._stills and settled is self._stills[-1][0] else len(settled)
-        )
-        self._stills.append((settled, still))
-        self._poses += poses
-        for event in world.events.last_tick:
-            self._log.events.append((tick, event.to_dict()))
+        self._packer.add(still, poses)
+        self._log.events += events
         if taker.new_stacks:
             self._log.stacks += [(tick, name, stack) for name, stack in taker.new_stacks.items()]
             taker.new_stacks.clear()
 
     def _pack_ticks(self) -> None:
         """The frames go last: a reader counts a tick as recorded once it has those."""
-        if not self._stills:
+        if not self._packer.ticks:
             return
-        first, last = self._first_tick, self._first_tick + len(self._stills) - 1
+        first, last = self._first_tick, self._first_tick + len(self._packer.ticks) - 1
         if self._log != Timeline():
             self._blocks.append(pack(BlockKind.LOG, first, last, self._log))
         if self._inputs:
             self._blocks.append(pack(BlockKind.INPUTS, self._inputs[0][0], self._inputs[-1][0], self._inputs))
-        self._chained += self._unpacked
-        if first >= self._whole_frame_due or self._chained > MOST_BYTES_CHAINED:
-            self._written, self._whole_frame_due, self._chained = None, first + TICKS_BETWEEN_WHOLE_FRAMES, 0
-        frames = pack_frames(self._stills, self._poses, self._written)
-        self._blocks.append(pack(BlockKind.FRAMES, first, last, frames))
-        self._written, self._first_tick, self._unpacked = self._stills[-1], last + 1, 0
-        self._stills, self._poses, self._log, self._inputs = [], [], Timeline(), []
+        self._blocks.append(pack(BlockKind.FRAMES, first, last, self._packer.pack()))
+        self._first_tick, self._log, self._inputs = last + 1, Timeline(), []
 
     def _close_at_exit(self) -> None:
         # A forked child inherits the recorder, but the file is its parent's to finish.

@@ -9,6 +9,7 @@ import msgspec
 from btstealth.guard.guard import Guard
 from btstealth.state import Document
 from btstealth.storage.frames import DEEPEST, MOST_ITEMS, shown_board
+from btstealth.storage.recording.packing import Encoded
 from btstealth.storage.stills import Active, Settled
 from btstealth.world.showing import active_nodes, settled_fields, take_still
 from btstealth.world.simulation import Simulation
@@ -44,10 +45,10 @@ class StillTaker:
         self._stacks: dict[str, list[str]] = {}
         self.new_stacks: dict[str, list[str]] = {}
 
-    def take(self, poses: list[float]) -> tuple[bytes, bytes]:
-        """The settled part and the still, encoded. The characters' poses are added to `poses`."""
+    def take(self) -> tuple[Encoded, list[float]]:
+        """The settled part and the still, encoded; and the poses."""
         guards = self._world.guards
-        still = take_still(self._world, self._look_at, poses)
+        still, poses = take_still(self._world, self._look_at)
         if len(self._guards) != len(guards):
             for name in [name for name in self._guards if name not in guards]:
                 del self._stacks[name], self._guards[name]
@@ -59,7 +60,7 @@ class StillTaker:
             self._settled = self._encode(
                 Settled(self._long_fields, [self._guards[it].settled for it in guards])
             )
-        return self._settled, self._encode(still)
+        return (self._settled, self._encode(still)), poses
 
     def _look_at(self, guard: Guard) -> Active:
         legs, orders, brain = guard.locomotion, guard.orders.children, guard.root.brain
