@@ -259,6 +259,8 @@ class TreeInstance(NodeView, TreeState, py_trees.decorators.Decorator):  # type:
         if self._watching:
             self.watch(None)
         self.context.wake()
+        if self.context.polled is self:
+            self.context.polled = None
         if layout.abortable:
             layout.stop(self, 0, layout.rows)
         for node in layout.disposable:
