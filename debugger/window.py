@@ -9,47 +9,37 @@ import pygame
 
 from btstealth.level.jit import progress
 
-from . import screen
+from . import game_window, screen
 from .app import Debugger
 from .state import DebuggerState
 
 FRAMES_A_SECOND = 60
+_FROZEN_BY_PYTHON = 5000  # at most: 3.12 puts its immortal objects in the permanent generation
 
 
 def show(shown: DebuggerState | Debugger) -> None:
     """Open the window, and return when it is closed."""
     pygame.display.init()
-    with _lent_by_game():
+    with game_window.borrowed():
         _open(shown if isinstance(shown, Debugger) else Debugger(shown))
-
-
-@contextmanager
-def _lent_by_game() -> Iterator[None]:
-    """pygame has one window, so a game that has opened it gets it back as it was."""
-    if (surface := pygame.display.get_surface()) is None:
-        try:
-            yield
-        finally:
-            pygame.display.quit()
-        return
-    size, flags, caption = surface.get_size(), surface.get_flags(), pygame.display.get_caption()
-    repeat, was_visible = pygame.key.get_repeat(), pygame.mouse.set_visible(True)
-    try:
-        yield
-    finally:
-        pygame.display.set_mode(size, flags)
-        pygame.display.set_caption(*caption)
-        pygame.key.set_repeat(*repeat)
-        pygame.mouse.set_visible(bool(was_visible))
 
 
 def _open(debugger: Debugger) -> None:
     screen.open_window(f"{debugger.state.title} - btstealth")
     pygame.key.set_repeat(350, 40)
-    gc.freeze()  # or each full collection walks all that numba has loaded, and drops several frames
+    with _collector_frozen(), progress.watching(_show_wait):
+        _loop(debugger)
+
+
+@contextmanager
+def _collector_frozen() -> Iterator[None]:
+    """Or each full collection walks all that numba has loaded, and drops several frames."""
+    if gc.get_freeze_count() > _FROZEN_BY_PYTHON:  # the game has done it, and it must stay done
+        yield
+        return
+    gc.freeze()
     try:
-        with progress.watching(_show_wait):
-            _loop(debugger)
+        yield
     finally:
         gc.unfreeze()
 

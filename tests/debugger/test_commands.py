@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from btstealth.debugger import launching
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageGrab
 
 import btstealth
 from btstealth.cli.app import main
@@ -89,8 +89,10 @@ def test_a_real_window_takes_the_mouse_and_the_keyboard(user, screen):
     with subprocess.Popen(program, env=screen) as debugger:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--pid", debugger.pid).split()[0]
-            while xdotool("getwindowname", window).startswith("Loading"):
-                time.sleep(0.05)
+            wall, deadline = user.pixel((0, 0)), time.monotonic() + 120
+            while ImageGrab.grab(xdisplay=screen["DISPLAY"]).getpixel(wall) != user.surface.get_at(wall)[:3]:
+                assert time.monotonic() < deadline, "the level was never drawn"
+                time.sleep(0.1)
             xdotool("windowfocus", "--sync", window, "sleep", 0.5)
             xdotool(
                 "mousemove", "--window", window, *user.pixel((7, 2)), "click", 1, "key", "Next", "t", "Return"
@@ -104,6 +106,37 @@ def test_a_real_window_takes_the_mouse_and_the_keyboard(user, screen):
     world.step()
     assert (world.settings.seconds, world.level.doors[7, 2]) == (1, btstealth.Door.OPEN)
     assert debugger.returncode == 0
+
+
+GAME = """
+import pygame, time
+from PIL import ImageGrab
+from btstealth.debugger import game_window
+
+def on_screen(surface):
+    for _ in range(4):
+        pygame.event.pump(), surface.fill("navy"), pygame.display.flip(), time.sleep(0.03)
+    return ImageGrab.grab().getbbox()
+
+for flags in 0, pygame.SCALED, pygame.SCALED | pygame.FULLSCREEN:
+    pygame.display.init()
+    surface = pygame.display.set_mode((400, 200), flags)
+    pygame.event.set_blocked(pygame.MOUSEMOTION)
+    before = on_screen(surface), pygame.display.get_window_size()
+    with game_window.borrowed():
+        assert on_screen(pygame.display.set_mode((1000, 600), pygame.RESIZABLE)) == (140, 60, 1140, 660)
+        assert not pygame.event.get_blocked(pygame.MOUSEMOTION)
+    assert before[0] and (on_screen(surface), pygame.display.get_window_size()) == before
+    assert pygame.event.get_blocked(pygame.MOUSEMOTION)
+    pygame.display.quit()
+"""
+
+
+def test_a_game_s_real_window_is_lent_on_screen_and_shows_the_game_again(screen):
+    game = subprocess.run(
+        [sys.executable, "-c", GAME], env=screen, capture_output=True, text=True, timeout=90
+    )
+    assert game.returncode == 0, game.stderr
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif"])

@@ -1,4 +1,5 @@
 import json
+import gc
 import random
 from pathlib import Path
 
@@ -153,3 +154,15 @@ def test_debug_opens_a_fork_of_a_world_and_gives_the_game_its_window_back(debug,
         btstealth.debug("museum")
     with pytest.raises(btstealth.InputError, match="the world"):
         btstealth.debug(world.guards["hall"].root)
+
+
+@pytest.mark.parametrize(("frozen", "expected"), [(375, ["freeze", "unfreeze"]), (90_000, [])])
+def test_debug_leaves_the_collector_frozen_or_not_as_the_game_had_it(debug, monkeypatch, frozen, expected):
+    calls = []
+    monkeypatch.setattr(launching, "missing", lambda window: None)
+    monkeypatch.setattr(window, "_loop", lambda debugger: None)
+    monkeypatch.setattr(gc, "get_freeze_count", lambda: frozen)
+    monkeypatch.setattr(gc, "freeze", lambda: calls.append("freeze"))
+    monkeypatch.setattr(gc, "unfreeze", lambda: calls.append("unfreeze"))
+    btstealth.debug(btstealth.load("corridor.toml"))
+    assert calls == expected
