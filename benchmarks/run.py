@@ -19,6 +19,7 @@ BENCHMARKS = (
     "search_quality",
     "hiding",
     "solver",
+    "shipping",
     "soak",
 )
 

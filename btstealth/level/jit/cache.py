@@ -21,8 +21,7 @@ from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
 # Where a frozen game carries its kernels, which were compiled for any processor when it was built.
-BUNDLE = "kernels"
-_CARRIED = Path(__file__).parent / BUNDLE
+_CARRIED = Path(__file__).parent / "kernels"
 _IS_CARRIED = getattr(sys, "frozen", False) and _CARRIED.is_dir()
 
 
