@@ -4,53 +4,20 @@ Times are in stock py_trees ticks of the reference tree, taken in the same run.
 """
 
 import contextlib
-import itertools
 import multiprocessing
-import random
 import statistics
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import tree_tick
-from generated_levels import main_floor, offices
+from manhunt import TICKS, manhunt
 from timing import table
 
-from btstealth import Door, World
-from btstealth.level import tile_at
+from btstealth import World
 
-GUARDS, TICKS, SEEDS, REPEATS = 30, 1800, (1, 2, 3), 3
-TILES_A_TICK = 4.8 / 30
-
-
-def manhunt(seed: int) -> World:
-    """The game moves a runner from in front of a guard to and fro across the level. Nobody can stop it."""
-    rng, level = random.Random(seed), offices(seed, 100, 100)
-    world, floor = World(level, seed=seed), main_floor(level)
-    for number, at in enumerate(rng.sample(floor, GUARDS)):
-        route = rng.choices(level.reachable(at, 20)[0].tolist(), k=3)
-        order = {"type": "patrol", "route": route}
-        world.add_guard(f"guard{number}", at, order=order, radio=True, catch_range=0)
-    world.step(150)
-    witness = world.guards["guard0"]
-    start = max(filter(witness.can_see, floor), key=witness.clarity)
-    legs = itertools.pairwise([start, *rng.sample(floor, 12)])
-    corners = np.concatenate([[start], *(level.route(*leg).points for leg in legs)])
-    gone = np.r_[0, np.hypot(*np.diff(corners, axis=0).T).cumsum()]
-    steps = zip(
-        *(np.interp(np.arange(TICKS) * TILES_A_TICK, gone, it).tolist() for it in corners.T), strict=True
-    )
-    runner = world.add_intruder("runner", start)
-
-    def run_on() -> None:
-        runner.position = spot = next(steps, runner.position)
-        if (tile := tile_at(spot)) in level.doors and level.doors[tile] != Door.OPEN:
-            world.open(tile)
-
-    world.on_tick(run_on)
-    return world
+GUARDS, SEEDS, REPEATS = 30, (1, 2, 3), 3
 
 
 def play(world: World, recording: Path | None) -> tuple[list[float], float, float]:
@@ -74,7 +41,7 @@ def play_afresh(seed: int, recording: Path | None) -> tuple[list[float], float, 
 
 
 def play_seed(seed: int, recording: Path | None) -> tuple[list[float], float, float]:
-    return play(manhunt(seed), recording)
+    return play(manhunt(seed, GUARDS), recording)
 
 
 def row(seed: int, folder: Path) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 The game moves its player every tick, along routes to random tiles, at a walk or a run. A caught player is
 put somewhere else and released five seconds later, so guards chase and hunt again and again.
-Then a minute of the manhunt in frames.py, with the cost of saving it.
+Then a minute of the manhunt, with the cost of saving it.
 Times are CPU time, and include any pass of the garbage collector that falls in them.
 """
 
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import frames
+from manhunt import manhunt
 
 import btstealth
 from btstealth.formats.text_map import parse_grid
@@ -110,9 +110,9 @@ def run(minutes=60):
     ]
 
 
-def manhunt():
+def manhunt_minute():
     """Such rows for thirty guards who all hunt."""
-    world, saves, restores, forks = frames.manhunt(1), [], [], []
+    world, saves, restores, forks = manhunt(1), [], [], []
     with tempfile.TemporaryDirectory() as folder:
         with world.record(path := Path(folder, "manhunt.rec")):
             for _ in range(10):
@@ -138,7 +138,7 @@ def manhunt():
 
 
 def main():
-    for what, value, unit, target in run(*map(float, sys.argv[1:])) + manhunt():
+    for what, value, unit, target in run(*map(float, sys.argv[1:])) + manhunt_minute():
         print(f"{what:<40}{value:>9.2f} {unit:<3}" + (f" (target: under {target})" if target else ""))
 
 

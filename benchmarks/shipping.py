@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from manhunt import manhunt
 from timing import table
 
 GAME = Path(__file__).with_name("shipped_game.py")
@@ -94,11 +95,8 @@ def lean() -> None:
 
 
 def lean_ticks(count: int, hunt: bool) -> dict[str, object]:
-    """Twenty seconds of the manhunt in `frames.py`, or of its patrols with nobody to find."""
-    import frames
-
-    frames.GUARDS = count
-    world, times = frames.manhunt(1), []
+    """Twenty seconds of the manhunt, or of its patrols with nobody to find."""
+    world, times = manhunt(1, count), []
     if not hunt:
         world.set_hostile("guards", "intruders", False)
     for _ in range(600):

@@ -21,8 +21,9 @@ MODULES = {"btstealth": btstealth, "btstealth.testing": btstealth.testing}
 # Members that only other parts of btstealth use. A new member goes here or in the index.
 INTERNAL = {
     "World": "simulation",
-    "Guard": "capture restore show clock contact context doors fit locomotion perceiver perception seed",
-    "Intruder": "capture restore show actor spec tread tune",
+    "Guard": "capture restore show shown clock contact context doors fit"
+    " locomotion perceiver perception seed",
+    "Intruder": "capture restore show shown actor spec tread tune",
     "Level": "barriers flipped_steps set_smoke when_idle",
     "Obstacle": "checked",
     "Evidence": "claimed_by",

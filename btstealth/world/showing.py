@@ -13,7 +13,7 @@ from btstealth.storage.stills import Active, Settled, Still, door_digits, set_po
 from btstealth.world.intruder import Intruder
 from btstealth.world.simulation import Simulation
 
-_PROFILE_SHOWN = [name for name in GuardFrame.__struct_fields__ if name in Profile.__struct_fields__]
+_PROFILE_SHOWN = [*(it for it in GuardFrame.__struct_fields__ if it in Profile.__struct_fields__), "fixed"]
 _read_profile = attrgetter(*_PROFILE_SHOWN)
 
 

@@ -45,7 +45,9 @@ def test_a_breakpoint_on_an_event_can_be_for_one_guard_switched_off_and_removed(
         user.wait(3)
         return user.session.tick == first_tick(spotted)
 
-    user.click("tab/Breakpoints", "break_on_event", "spotted")
+    user.click("tab/Breakpoints", "break_on_event")
+    user.wheel("menu/items", -20)  # other tests define events, which make the list longer
+    user.click("spotted")
     user.press("Escape")
     assert stops()
     user.click("breakpoint/0/switch")

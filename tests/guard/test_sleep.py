@@ -5,8 +5,8 @@ import random
 from unittest import mock
 
 import pytest
-from frames import manhunt
 from generated_levels import caves, offices
+from manhunt import manhunt
 from playing import patrol, room, world_of
 from soak import Game
 

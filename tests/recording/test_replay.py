@@ -11,12 +11,13 @@ from testing.games import busy_world, hall, meddle
 
 import btstealth
 from btstealth.events import Emitted
+from btstealth.storage.frames import Frame, GuardFrame, IntruderFrame
 from btstealth.storage.recording.layout import BlockKind
 from btstealth.storage.recording.packing import Packer
 from btstealth.storage.saves import encode_state
 from btstealth.world.recording import keyframes as recorder_keyframes
 from btstealth.world.replay import DivergenceError, Recording
-from btstealth.world.showing import take_frame
+from btstealth.world.showing import show_world, take_frame
 
 NODES = """
 import btstealth
@@ -107,6 +108,17 @@ def test_the_timeline_lists_every_event_and_every_change_of_stack(path):
                 stacks.append((world.tick, "hall", world.guards["hall"].orders.names))
     assert len(stacks) > 2
     assert (Recording(path).events(), Recording(path).stacks()) == (events, stacks)
+
+
+def test_no_field_of_a_frame_is_left_to_its_default():
+    document = show_world(hall().simulation)
+    added_later = {"tick", "time", "doors", "events", "eye", "state"}
+    for kind, fields in (
+        (Frame, document),
+        (GuardFrame, document["guards"]["hall"]),
+        (IntruderFrame, document["intruders"]["thief"]),
+    ):
+        assert set(kind.__struct_fields__) - added_later <= fields.keys()
 
 
 def test_a_frame_names_the_active_row_and_later_ticks_leave_it_alone():

@@ -113,6 +113,7 @@ def test_nothing_else_in_the_package_writes_a_file():
         (".write_text(", ".write_bytes(", '.open("w', ".rename("),
     )
     sources = [*root.glob("btstealth/**/*.py"), *root.glob("debugger/**/*.py")]
+    sources.remove(root / "btstealth/level/jit/cache.py")  # which writes only in its own folder
     assert not [file for file in sources if any(call in file.read_text("utf-8") for call in calls)]
 
 
