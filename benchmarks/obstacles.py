@@ -140,6 +140,8 @@ def main(file=None):
             )
     for name in ("square", "slanting"):
         print("narrow {} passages: {} of {} missed".format(name, *passages_missed(name == "slanting")))
+    thickets = sum(np.array(route_faults(yard(20, seed, True, 4), 0.3, 200)) for seed in range(10))
+    print("a thin wall to every four tiles: {} trips, {} not found, {} legs overlap".format(*thickets))
     for side in (100, 316):
         costs(side)
 

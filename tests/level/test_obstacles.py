@@ -127,6 +127,25 @@ def test_a_gap_is_taken_if_and_only_if_the_body_fits(x, thickness):
     assert nx.has_path(level.graph, (1, 1), (8, 7))
 
 
+@pytest.mark.parametrize("radius", [0.1, 0.2, 0.3, 0.45])
+def test_a_narrow_passage_between_thin_walls_is_taken_at_any_angle(radius):
+    rng = random.Random(0)
+    for angle in np.arange(0, math.pi, 0.11):
+        half, middle = radius * 1.03 + rng.uniform(0, 0.2), np.array([rng.uniform(4, 5), rng.uniform(4, 5)])
+        turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+        wall = np.array([(12, -2), (half, -2), (half, 2), (12, 2)])
+        level = open_floor(*(Obstacle(it @ turn + middle, "line") for it in (wall, -wall)))
+        assert level.route(*(np.array([(0, -3), (0, 3)]) @ turn + middle), radius), angle
+
+
+def test_a_small_body_gets_wherever_the_usual_one_does():
+    walls = [[(-1, 2), (3.45, 2), (3.45, 6), (-1, 6)], [(3.75, 2), (3.75, 6)], [(9, 2), (4.4, 2), (4.4, 6)]]
+    plug = [(3.45, 6), (3.75, 6)]
+    level = open_floor(*(Obstacle(it, "line") for it in (*walls, plug)))
+    for radius in (0.1, 0.12, 0.2, 0.3):
+        assert level.route((4, 0), (4, 8), radius).points[-1].tolist() == [4, 8]
+
+
 def test_a_passage_between_thin_walls_needs_no_tile_s_centre():
     for left in np.arange(3, 3.4, 0.05):
         walls = [(-1, 2), (left, 2), (left, 6), (-1, 6)], [(9, 2), (left + 0.62, 2), (left + 0.62, 6), (9, 6)]

@@ -33,14 +33,15 @@ from btstealth.level.tiles import Floats
 HALF_DIAGONAL = math.sqrt(0.5)
 INSIDE = 1e-6  # a tile's right and bottom borders belong to the next tiles
 PUSHES = 10
-SERVED = (
-    0.5  # counts against a spot that lies open to the next tile, as squared distance from the centre does
-)
 # A way bends at the points of a polygon drawn one radius round a corner. It is flat along both axes, so a gap
 # that is square to them need be no wider than the body; any other must be wider by 2%.
 _TURNS = (np.arange(16) + 0.5) * math.tau / 16
 RING = (np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) / math.cos(math.pi / 16)).round(12)
 MOST_BENDS = 96
+# The turns, from straight away from a wall, at which to look for ways out. Two of them run along it.
+_ROUND_FROM_WALL = tuple(
+    (round(math.cos(it * math.pi / 8), 12), round(math.sin(it * math.pi / 8), 12)) for it in range(-7, 8)
+)
 # Columns of the scratch array in which `find_way` searches.
 X, Y, COST, ONWARD = range(4)
 NO_WAY, SETTLED = -1, -1.0
@@ -67,13 +68,19 @@ def _push_out(
 
 
 @subkernel
-def _served_by_neighbour(
-    barriers: Barriers, radius: float, x: float, y: float, tile_x: float, tile_y: float
-) -> bool:
-    for dx, dy in DIRECTIONS:  # noqa: SIM110 (numba has no generators)
+def _need(barriers: Barriers, radius: float, x: float, y: float, tile_x: float, tile_y: float) -> int:
+    """A place's claim to be its tile's spot: most in a passage, then in a nook, least at a room's edge."""
+    gap, out_x, out_y = clearance(barriers, FIXED, x, y, 1.0)
+    out_x, out_y, openings, was_open = out_x / gap, out_y / gap, 0, False
+    for cos, sin in _ROUND_FROM_WALL:
+        is_open = line_clear(
+            barriers, FIXED, x, y, x + cos * out_x - sin * out_y, y + sin * out_x + cos * out_y
+        )
+        openings, was_open = openings + (is_open > was_open), is_open
+    for dx, dy in DIRECTIONS:
         if body_clear(barriers, FIXED, tile_x + dx, tile_y + dy, x, y, radius):
-            return True
-    return False
+            return 2 * openings
+    return 2 * openings + 1
 
 
 @light_kernel
@@ -95,22 +102,27 @@ def find_spot(
         return 0.0, x, y
     gap = clearance(barriers, FIXED, x, y, radius + HALF_DIAGONAL)[0]
     buried = in_wall or is_within(barriers, WITHIN, x, y)
-    if gap >= radius - TOUCH / 2 and not buried:
+    # A small body may have room on both sides of a thin wall.
+    if gap >= radius - TOUCH / 2 and not (buried or (for_tile and gap + radius < half)):
         return gap, x, y
     if (-gap if buried else gap) + 2 * half * HALF_DIAGONAL < radius:
         return 0.0, x, y
-    least, best_x, best_y = math.inf, x, y
-    for index in range(9):
-        dx, dy = ((index + 1) % 3 - 1) * 0.9 * half, ((index // 3 + 1) % 3 - 1) * 0.9 * half
+    least, best_x, best_y, can_divide = math.inf, x, y, for_tile and radius < HALF_DIAGONAL
+    span = 2 if for_tile and radius < 0.25 else 1  # tries each way from the centre, which comes first
+    row, apart = 2 * span + 1, 0.9 * half / span
+    for index in range(row * row):
+        dx, dy = ((index + span) % row - span) * apart, ((index // row + span) % row - span) * apart
         fits, spot_x, spot_y = _push_out(barriers, radius, x + dx, y + dy, x, y, half)
         if not fits or not (for_tile or buried or line_clear(barriers, FIXED, x, y, spot_x, spot_y)):
             continue
         cost = square(spot_x - x) + square(spot_y - y)
-        # Where a thin wall divides a tile, the part that counts is the one that is not just a room's edge.
-        can_divide = for_tile and radius < HALF_DIAGONAL
-        if can_divide and _served_by_neighbour(barriers, radius, spot_x, spot_y, x, y):
-            cost += SERVED
-        if cost < least - TOUCH:
+        gain, has_rival = 0, can_divide and least < math.inf
+        # Where a thin wall divides a tile, only one part can have the spot.
+        if has_rival and not body_clear(barriers, FIXED, best_x, best_y, spot_x, spot_y, radius):
+            gain = _need(barriers, radius, spot_x, spot_y, x, y) - _need(
+                barriers, radius, best_x, best_y, x, y
+            )
+        if gain > 0 or (gain == 0 and cost < least - TOUCH):
             least, best_x, best_y = cost, spot_x, spot_y
         if index == 0 and not can_divide:
             break

@@ -209,6 +209,15 @@ class Router:
     def route(
         self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int = 0
     ) -> Route | None:
+        route = self._route(start, goal, radius, closed, directions)
+        if route is None and radius < USUAL_RADIUS and self.barrier_map.obstacles:
+            # A crack that only a small body fits may have taken a tile's spot from a wider passage.
+            return self._route(start, goal, USUAL_RADIUS, closed, directions)
+        return route
+
+    def _route(
+        self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int
+    ) -> Route | None:
         barriers, (grid, shut, shaped) = self.barrier_map.barriers, self._for_body(radius, closed)
         if shaped:
             first, last = self._shaped_ends(start, goal, radius := max(radius, LEAST_RADIUS))
