@@ -71,7 +71,7 @@ class LevelGraph(ABC):
             self.attributes.get(owner, {}).pop(key, None)
         else:
             self.attributes.setdefault(owner, {})[key] = value
-        for change in _attribute_changes(owner, {key: value}, strict=False):
+        for change in attribute_changes(owner, {key: value}, strict=False):
             self._report(change)
 
     def apply(self, change: Change) -> None:
@@ -98,7 +98,7 @@ class LevelGraph(ABC):
     def capture(self, strict: bool = True) -> list[Change]:
         """The changes that rebuild the graph on a fresh level with the same tiles."""
         owners = sorted(self.attributes, key=repr)
-        return [change for it in owners for change in _attribute_changes(it, self.attributes[it], strict)]
+        return [change for it in owners for change in attribute_changes(it, self.attributes[it], strict)]
 
     def copy_attributes(self, other: "LevelGraph") -> None:
         self.attributes = {owner: dict(data) for owner, data in other.attributes.items()}
@@ -112,7 +112,7 @@ def _describe(owner: Owner) -> str:
     return ("graph", "node {!r}", "edge from {!r} to {!r}")[len(owner)].format(*owner)
 
 
-def _attribute_changes(owner: Owner, values: dict[Any, Any], strict: bool) -> Iterator[Change]:
+def attribute_changes(owner: Owner, values: dict[Any, Any], strict: bool) -> Iterator[Change]:
     """Only a save is `strict`: a game that never saves may keep its sprites on the graph."""
     for key, value in values.items():
         try:

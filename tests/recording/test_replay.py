@@ -355,3 +355,39 @@ def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch
             )
         world.step(220)
         assert len({*jobs}) == len(jobs) > 20
+
+
+@btstealth.action
+def take_loot(guard):
+    if guard.clock.tick % 7 == 0:
+        guard.level.graph.nodes[1, 1]["loot"].append(-guard.clock.tick)
+    return btstealth.RUNNING
+
+
+@pytest.mark.parametrize("waypoints", [False, True])
+def test_a_graph_attribute_that_is_changed_in_place_is_recorded(tmp_path, waypoints):
+    def state(level):
+        graph = level.graph
+        return repr([graph.nodes[1, 1], graph.edges[(1, 1), (2, 1)].get("wear"), graph.graph.get("heat")])
+
+    trees = [btstealth.define_tree("looter", take_loot())]
+    world = btstealth.World(btstealth.Level.from_array([[0] * 4] * 3, wall=1), trees=trees)
+    world.level.graph.nodes[1, 1]["loot"] = []
+    world.add_guard("a", (0, 0), order={"type": "looter"})
+    expected = {}
+    with world.record(tmp_path / "a.rec"):
+        if waypoints:
+            world.level.use_waypoints(world.level.graph.subgraph([(1, 1), (2, 1)]))
+        graph = world.level.graph
+        graph.graph["heat"], graph.edges[(2, 1), (1, 1)]["wear"] = np.zeros(2), {"steps": 0}
+        for tick in range(1, 25):
+            if tick % 5 == 0:
+                graph.nodes[1, 1]["loot"].append(tick)
+                graph.edges[(1, 1), (2, 1)]["wear"]["steps"] += 1
+                graph.graph["heat"][0] = tick
+            world.step()
+            expected[tick] = state(world.level)
+    recording = btstealth.Recording(tmp_path / "a.rec", trees=trees)
+    assert {tick: state(recording.world_at(tick).level) for tick in expected} == expected
+    assert {tick: state(recording.level_at(tick)) for tick in expected} == expected
+    assert not recording.inputs(21, 24)

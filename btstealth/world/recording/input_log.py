@@ -4,6 +4,7 @@ import marshal
 from typing import Any
 
 from btstealth.commands import Command
+from btstealth.level.mutations import Mutations
 from btstealth.state import capture_board
 from btstealth.tree import UnsaveableError, to_plain
 from btstealth.world.simulation import Simulation
@@ -25,7 +26,7 @@ class InputLog:
         self.problem: UnsaveableError | None = None
         self._inputs: list[Any] = []
         self._level_edits: list[dict[str, Any]] = []
-        self._boards = self._copy_boards()
+        self._boards, self._mutations = self._copy_boards(), Mutations(world.level)
         self._hooks: list[tuple[list[Any], object]] = [
             (world.before_tick, self._notice_edits),
             (world.dispatcher.before, self._before_command),
@@ -43,7 +44,7 @@ class InputLog:
     def take_level_edits(self) -> list[dict[str, Any]]:
         """Changes of tiles and of the graph since the last call, whoever made them."""
         edits, self._level_edits = self._level_edits, []
-        return edits
+        return edits + self._mutations.take()
 
     def close(self) -> None:
         self._unsubscribe()
@@ -76,6 +77,7 @@ class InputLog:
         # Doors are in every frame.
         if "door" not in change:
             self._level_edits.append(change)
+            self._mutations.note(change)
 
     def _copy_boards(self) -> dict[Owner, dict[str, object]]:
         """The fingerprints of those that hold anything."""
@@ -89,6 +91,9 @@ class InputLog:
         return boards
 
     def _notice_edits(self) -> None:
+        for change in self._mutations.take():
+            self._level_edits.append(change)
+            self._inputs.append(to_plain({"kind": "level", "change": change}))
         before, self._boards = self._boards, self._copy_boards()
         if before == self._boards:
             return
