@@ -31,7 +31,10 @@ Source = Any
 
 # A folder may hold the game itself and its build scripts, which must not be run.
 _DEFINES_NODES = re.compile(
-    r"@(\w+\.)?(condition|action|sense)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b", re.MULTILINE
+    r"@(\w+\.)?(condition|action|sense|behaviour)\b|\b(define_tree|behaviour)\(|^class \w+\(.*\bLeaf\b"
+    # A game may well have a `Command` that is not ours.
+    r"|\(btstealth\.Command\b|^from btstealth import (\([^)]*|.*)\bCommand\b",
+    re.MULTILINE,
 )
 
 Stamp = dict[Path, FileStamp]

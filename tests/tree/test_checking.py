@@ -275,6 +275,19 @@ def test_other_things_that_a_game_registers_are_collected_from_the_same_sources(
     assert (mine.__name__, given) == ("Mine", half)
 
 
+def test_a_folder_s_files_of_wrapped_behaviours_and_commands_are_run_and_its_game_is_not(tmp_path):
+    files = {
+        "wrapped": "import btstealth\n@btstealth.behaviour\ndef same(child): return child",
+        "one": "import btstealth\nclass One(btstealth.Command): ...",
+        "two": "from btstealth import (\n    Command,\n)\nclass Two(Command): ...",
+        "game": "from btstealth import load\nraise SystemExit\nclass Jump(Command): ...",
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.py").write_text(text)
+    library = Library([tmp_path], extension_types=(btstealth.Command,))
+    assert ("same" in library.nodes, [it.__name__ for it in library.extensions]) == (True, ["One", "Two"])
+
+
 def test_an_unknown_node_whose_python_lies_beside_the_tree_says_how_to_load_it(tmp_path):
     (tmp_path / "mine.py").write_text("raise SystemExit\nclass IsTired(Leaf): ...")
     (tmp_path / "main.json").write_text(json.dumps({"root": node("is_tired")}))
