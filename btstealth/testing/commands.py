@@ -23,7 +23,7 @@ def short_path(path: Path) -> str:
 
 
 def options(name: str, values: Iterable[object]) -> Sequence[object]:
-    return [word for value in values for word in (name, value)]
+    return [word for value in values if value is not None for word in (name, value)]
 
 
 def time_option(time: float) -> Sequence[str]:

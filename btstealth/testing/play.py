@@ -39,15 +39,18 @@ class Play:
         seed: int | None = None,
         trees: Source | Iterable[Source] = (),
         walls: Sequence[str] | None = None,
+        level: str | None = None,
     ) -> None:
         self._trees = as_sources(trees)
         self._options: list[object] | None = None
         if not isinstance(scenario, World):
-            scenario = load(scenario, seed=seed, trees=self._trees, walls=walls)
-            self._options = [*commands.options("--seed", [] if seed is None else [seed])]
-            self._options += commands.options("--walls", walls or ())
-        elif self._trees or seed is not None or walls is not None:
-            raise InputError("seed, trees and walls are for loading a scenario, and this world is loaded")
+            scenario = load(scenario, seed=seed, trees=self._trees, walls=walls, level=level)
+            self._options = [*commands.options("--seed", [seed]), *commands.options("--walls", walls or ())]
+            self._options += commands.options("--level", [level])
+        elif self._trees or (seed, walls, level) != (None, None, None):
+            raise InputError(
+                "seed, trees, walls and level are for loading a scenario, and this world is loaded"
+            )
         self.world = world = scenario
         self.decisions: list[Decision] = []
         # Every event, with its time, whichever guards are followed.

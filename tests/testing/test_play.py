@@ -1,9 +1,11 @@
 """The decision lines, and the plain assertions."""
 
 import copy
+import json
 import shlex
 
 import pytest
+from fuzzing import SAMPLES
 from playing import patrol, room, world_of
 from testing.games import hall
 
@@ -158,3 +160,12 @@ def test_a_difference_is_headed_by_the_same_guard_s_next_decision():
     assert difference.lines() == ["     1.00  a  x", "+    1.50  a  y"]
     assert first_difference(old, old[:2]).headline("A", "B")[1] == "  B:   no such decision"
     assert first_difference(old, old) is None
+
+
+def test_a_play_takes_a_level_of_an_ldtk_project_and_its_command_names_it(tmp_path):
+    project = json.loads((SAMPLES / "vault.ldtk").read_text())
+    project["levels"].append(project["levels"][0] | {"identifier": "Attic", "iid": "attic"})
+    (path := tmp_path / "two.ldtk").write_text(json.dumps(project))
+    play = Play(path, level="Attic")
+    assert play.world.level.source.level == "Attic"
+    assert "--level Attic" in play.debug_command(0)

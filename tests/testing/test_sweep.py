@@ -188,6 +188,15 @@ def test_a_guard_whom_the_map_draws_and_the_scenario_tunes_is_swept_as_one():
     assert (len(guards), guards["ada"].view_range, guards["ada"].hearing) == (2, 7, 0.5)
 
 
+def test_the_quiet_watch_leaves_out_knock_outs_even_of_a_guard_who_comes_later(scenario):
+    late = "[[events]]\ntime = 0.2\ninput = { kind = 'add_guard', name = 'late', at = [5, 1] }\n"
+    knock_outs = "".join(f"[[events]]\ntime = 0.5\nknock_out = '{it}'\n" for it in ("late", "hall"))
+    sweep(scenario(late + knock_outs), 1, jobs=1, seconds=1, out="out")
+    world = btstealth.load("out/quiet.toml")
+    world.step(30)
+    assert not world.guards["hall"].knocked_out
+
+
 def files_of(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
 

@@ -91,7 +91,7 @@ def play_batch(plan: Plan, seeds: range) -> Batch:
 
 def quiet_scenario(plan: Plan) -> Document:
     """The scenario with nothing to disturb the guards."""
-    events = [it for it in plan.scenario.get("events", ()) if not it.keys() & {"noise", "input"}]
+    events = [it for it in plan.scenario.get("events", ()) if not it.keys() & {"noise", "knock_out", "input"}]
     return plan.scenario | {"events": events, "seconds": max(plan.scenario["seconds"], QUIET_SECONDS)}
 
 
