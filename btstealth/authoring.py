@@ -1,10 +1,13 @@
 """Loading one tree, with the bundled nodes and trees at hand."""
 
 import os
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from btstealth.errors import Fault, InputError
+from btstealth.files import read_text
 from btstealth.guard.library import guard_library
 from btstealth.tree import Definition, Source, Tree, as_sources
 
@@ -29,3 +32,15 @@ def load_tree(tree: Source, trees: Source | Iterable[Source] = (), name: str | N
             Fault(f"has several trees; name one of {names}" if found else "has no tree", str(tree))
         )
     return found[0]
+
+
+def is_tree_file(path: Path) -> bool:
+    """JSON may also be a map."""
+    suffix = path.suffix.lower()
+    return suffix == ".py" or (suffix == ".json" and not holds(path, r'"(tilewidth|layerInstances)"\s*:'))
+
+
+def holds(path: Path, pattern: str) -> bool:
+    with suppress(InputError):  # whatever goes on to read the file reports that
+        return re.search(pattern, read_text(path)) is not None
+    return False

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from . import actions, what_ifs
 from .state import DebuggerState
 
+Subject = TypeVar("Subject")
 
-class KeyCommand(NamedTuple):
+
+class KeyCommand(NamedTuple, Generic[Subject]):
     """`keys` are as the user reads them, such as "Shift+Right"."""
 
     title: str
     keys: tuple[str, ...]
-    run: Callable[[DebuggerState], object]
+    run: Callable[[Subject], object]
     icon: str = ""
 
     @property
     def tip(self) -> str:
-        return f"{self.title}\t{self.keys[0]}"
+        return "\t".join([self.title, *self.keys[:1]])
 
 
 def _seconds(state: DebuggerState, by: float) -> None:
@@ -38,7 +40,7 @@ def _search_log(state: DebuggerState) -> None:
     state.view.focus = state.view.log_search
 
 
-GROUPS: dict[str, dict[str, KeyCommand]] = {
+GROUPS: dict[str, dict[str, KeyCommand[DebuggerState]]] = {
     "Time": {
         "play": KeyCommand("Play or pause", ("Space",), actions.toggle_play, "play"),
         "next_node": KeyCommand("Next node", ("Down",), partial(actions.step_node, by=1), "next_node"),

@@ -12,6 +12,7 @@ _DIRECTIONS = {
     **dict.fromkeys((pygame.K_UP, pygame.K_w), (0, -1)),
     **dict.fromkeys((pygame.K_DOWN, pygame.K_s), (0, 1)),
 }
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _SHIFTS = {pygame.K_LSHIFT, pygame.K_RSHIFT}
 
 
@@ -49,7 +50,7 @@ class Keyboard:
     def edit_text(self, event: pygame.event.Event) -> None:
         view = self.state.view
         assert view.focus
-        if event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+        if event.key in ENTER:
             submit_form(self.state) if view.form else setattr(view, "focus", None)
         elif event.key == pygame.K_TAB and view.form:
             fields = list(view.form.fields.values())
@@ -61,7 +62,7 @@ class Keyboard:
 
     def run_command(self, event: pygame.event.Event, is_repeat: bool) -> None:
         view, name = self.state.view, BY_KEY.get(spelling(event))
-        if view.form and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+        if view.form and event.key in ENTER:
             submit_form(self.state)
         elif name and (name in REPEATING or not is_repeat) and (name == "cancel" or not view.form):
             if name != "cancel":

@@ -1,6 +1,6 @@
 """Opens a scenario, a recording or a tree for the debugger."""
 
-import re
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,8 @@ from py_trees.behaviour import Behaviour
 from py_trees.trees import BehaviourTree
 
 import btstealth
+from btstealth.authoring import is_tree_file
 from btstealth.errors import Fault, InputError, nobody_called
-from btstealth.files import read_text
 from btstealth.guard.library import guard_library
 from btstealth.tree import Library, Tree
 from btstealth.world.replay import Recording, is_recording
@@ -35,10 +35,11 @@ def open_file(
     seed: int | None = None,
     follow: bool = False,
     level: str | None = None,
+    compared: str | None = None,
 ) -> DebuggerState:
     if follow and not is_recording(source):
         raise InputError(Fault("--follow needs a recording, as `world.record(path)` writes", source))
-    if is_tree_file(Path(source)):
+    if os.path.isfile(source) and is_tree_file(Path(source)):
         state = open_tree(lambda: (btstealth.load_tree(source, trees), guard_library([*trees, source])))
     elif not is_recording(source):
         load = partial(btstealth.load, source, seed=seed, trees=trees, walls=walls, level=level)
@@ -49,16 +50,9 @@ def open_file(
     else:
         state = DebuggerState(Session(RecordedRun(Recording(source, trees), follow)), Path(source).name)
     state.trees, state.walls = list(trees), walls
+    if compared:
+        compare(state, open_file(compared, trees, walls, seed, level=level))
     return state
-
-
-def is_tree_file(path: Path) -> bool:
-    """JSON may also be a map."""
-    suffix = path.suffix.lower()
-    return path.is_file() and (
-        suffix == ".py"
-        or (suffix == ".json" and not re.search('"(tilewidth|layerInstances)"', read_text(path)))
-    )
 
 
 def open_tree(load: Callable[[], tuple[Tree, Library]]) -> DebuggerState:

@@ -1,7 +1,6 @@
 """`btstealth check`, `show`, `nodes` and `schema`."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,7 +14,6 @@ import typer
 import btstealth
 from btstealth.cli.options import LevelName, Trees, Walls
 from btstealth.errors import Fault, InputError, did_you_mean, printable
-from btstealth.files import read_text
 
 TreeFormat = StrEnum("TreeFormat", ["text", "json", "dot", "mermaid"])
 NodesFormat = StrEnum("NodesFormat", ["text", "markdown", "stub"])
@@ -66,6 +64,7 @@ def _faults_of(load: Callable[[], "btstealth.Library"]) -> list[Fault]:
 
 def _levels_in(path: Path) -> list[Path]:
     """The scenarios and maps: a file that is not a tree, or what plainly is one in a folder."""
+    from btstealth.authoring import holds, is_tree_file
     from btstealth.tree.sources import files_under
 
     if path.is_dir():
@@ -74,17 +73,9 @@ def _levels_in(path: Path) -> list[Path]:
         return [
             file
             for file in found
-            if (suffix := file.suffix.lower()) not in signs or _has(file, signs[suffix])
+            if (suffix := file.suffix.lower()) not in signs or holds(file, signs[suffix])
         ]
-    ending = path.suffix.lower()
-    is_tree = ending == ".py" or (ending == ".json" and not _has(path, r'"(tilewidth|layerInstances)"\s*:'))
-    return [] if is_tree else [path]
-
-
-def _has(path: Path, pattern: str) -> bool:
-    with suppress(InputError):  # whatever goes on to read the file reports that
-        return re.search(pattern, read_text(path)) is not None
-    return False
+    return [] if is_tree_file(path) else [path]
 
 
 def _orderings(sources: list[Path]) -> Iterator[list[Path]]:

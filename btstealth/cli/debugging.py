@@ -55,9 +55,7 @@ def debug(
     with launching.loading():
         from btstealth.debugger import opening, window
 
-        state = opening.open_file(source, trees or (), walls, seed, follow, level)
-        if compare:
-            opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
+        state = opening.open_file(source, trees or (), walls, seed, follow, level, compare)
         opening.go_to(state, time, guard)
     launching.require(window=True)
     if follow and time is None:
@@ -128,9 +126,7 @@ def render(
     if not (sides and int(sides[1]) in SIDES and int(sides[2]) in SIDES):
         raise InputError(f"--size is like 1920x1080, with sides from {SIDES[0]} to {SIDES[-1]}, not {size!r}")
     opening.check_seconds(seconds, "--seconds")
-    state = opening.open_file(source, trees or (), walls, seed, level=level)
-    if compare:
-        opening.compare(state, opening.open_file(compare, trees or (), walls, seed, level=level))
+    state = opening.open_file(source, trees or (), walls, seed, level=level, compared=compare)
     opening.go_to(state, time, guard)
     pictures.render(state, output, (int(sides[1]), int(sides[2])), seconds)
     if crash := state.session.crash:

@@ -57,12 +57,10 @@ class Emitters(Stateful):
         clock: Clock,
         having_sense: Mapping[str, Mapping[int, Perceiver]],
     ) -> None:
-        self._level, self._visibility, self._hearing, self._clock = (
-            visibility.level,
-            visibility,
-            hearing,
-            clock,
-        )
+        self._level = visibility.level
+        self._visibility = visibility
+        self._hearing = hearing
+        self._clock = clock
         self._having_sense = having_sense
         self.stimuli = []
         self._air: dict[tuple[int, int, int], set[Cell]] = {}

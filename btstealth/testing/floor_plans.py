@@ -27,10 +27,8 @@ def draw_plan(level: Level, floor_colours: NDArray[Any]) -> Image.Image:
     plan = Image.fromarray(colours.repeat(size, axis=0).repeat(size, axis=1))
     pen = ImageDraw.Draw(plan)
     for obstacle in level.obstacles.values():
-        corners, colour = (
-            ((obstacle.outline() + 0.5) * size).ravel().tolist(),
-            GLASS if obstacle.low else WALL,
-        )
+        corners = ((obstacle.outline() + 0.5) * size).ravel().tolist()
+        colour = GLASS if obstacle.low else WALL
         if obstacle.is_closed:
             pen.polygon(corners, colour)
         pen.line(corners, colour, max(size // 8, 1))

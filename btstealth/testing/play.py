@@ -9,10 +9,11 @@ from typing import Any, Self
 
 from btstealth.errors import InputError, nobody_called
 from btstealth.events import Event, OrderPushed, OrderResumed, event_type
-from btstealth.formats.scenario import BUNDLED, load
+from btstealth.formats.scenario import BUNDLED
 from btstealth.guard.guard import Guard
 from btstealth.guard.root import TreeRun
 from btstealth.testing import commands, sketches
+from btstealth.testing.arguments import as_world
 from btstealth.testing.causes import cause_of_change
 from btstealth.testing.comparing import SKETCH_MARK
 from btstealth.testing.decisions import Decision, DecisionLog, Detail, heading
@@ -42,16 +43,11 @@ class Play:
         level: str | None = None,
     ) -> None:
         self._trees = as_sources(trees)
+        self.world = world = as_world(scenario, seed=seed, trees=self._trees, walls=walls, level=level)
         self._options: list[object] | None = None
         if not isinstance(scenario, World):
-            scenario = load(scenario, seed=seed, trees=self._trees, walls=walls, level=level)
             self._options = [*commands.options("--seed", [seed]), *commands.options("--walls", walls or ())]
             self._options += commands.options("--level", [level])
-        elif self._trees or (seed, walls, level) != (None, None, None):
-            raise InputError(
-                "seed, trees, walls and level are for loading a scenario, and this world is loaded"
-            )
-        self.world = world = scenario
         self.decisions: list[Decision] = []
         # Every event, with its time, whichever guards are followed.
         self.events: list[tuple[float, Event]] = []

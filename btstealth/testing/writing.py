@@ -14,9 +14,7 @@ from btstealth.validation import expect
 
 
 def write_snapshot_test(
-    scenario: FilePath,
-    trees: Iterable[FilePath] = (),
-    walls: Sequence[str] | None = None,
+    scenario: FilePath, trees: Iterable[FilePath] = (), walls: Sequence[str] | None = None
 ) -> Path:
     """Write a test beside a scenario file, under a name that is not taken, and return its path."""
     expect(scenario, str | os.PathLike, "scenario is a path")

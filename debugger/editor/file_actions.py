@@ -61,10 +61,8 @@ def leave(editor: Editor) -> None:
     if not (project.workspace.unsaved and project.workspace.done + project.workspace.undone):
         go()
         return
-    editor.palette, about = (
-        None,
-        f"These have changes that are not saved: {_names(project.workspace.unsaved)}",
-    )
+    editor.palette = None
+    about = f"These have changes that are not saved: {_names(project.workspace.unsaved)}"
     editor.state.ask(
         Form("Save before leaving?", about, {}, "Save", save_and_go, other=("Discard changes", go))
     )

@@ -2,12 +2,11 @@
 
 import pygame
 
-from ..keyboard import Keyboard, spelling
+from ..keyboard import ENTER, Keyboard, spelling
 from ..kit.palette import PaletteRow
-from .commands import commands_for
+from .commands import REPEATING, commands_for
 from .state import Editor, Typing
 
-_ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _STEPS = {pygame.K_UP: -1, pygame.K_DOWN: 1, pygame.K_PAGEUP: -12, pygame.K_PAGEDOWN: 12}
 # These work from inside a property too.
 _WHILE_TYPING = ("save", "undo", "redo", "commands", "leave", "Level", "Trees", "Run")
@@ -16,11 +15,6 @@ _WHILE_TYPING = ("save", "undo", "redo", "commands", "leave", "Level", "Trees", 
 def choose(editor: Editor, row: PaletteRow) -> None:
     editor.palette = editor.state.view.focus = None
     row.action()
-
-
-def complete(typing: Typing, text: str) -> None:
-    typing.field.anchor, typing.field.caret = 0, len(typing.field.text)
-    typing.field.type(text)
 
 
 class EditorKeyboard(Keyboard):
@@ -36,10 +30,10 @@ class EditorKeyboard(Keyboard):
         editor, palette, typing = self.editor, self.editor.palette, self.editor.typing
         if palette and event.key in _STEPS:
             palette.move(_STEPS[event.key])
-        elif palette and event.key in _ENTER:
+        elif palette and event.key in ENTER:
             for row in palette.rows[palette.index : palette.index + 1]:
                 choose(editor, row)
-        elif typing and event.key in (*_ENTER, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN):
+        elif typing and event.key in (*ENTER, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN):
             self._in_property(typing, event)
         elif typing and self._named_by(event) in _WHILE_TYPING:
             self.run_command(event, False)
@@ -51,13 +45,13 @@ class EditorKeyboard(Keyboard):
         found = editor.property_at(typing.path)
         offered = found.completions(typing.field.text) if found else []
         if event.key in _STEPS and found and found.is_number and not (offered and typing.field.text):
-            complete(typing, str(found.nudged(found.shown, -_STEPS[event.key])))
+            typing.field.replace(str(found.nudged(found.shown, -_STEPS[event.key])))
         elif event.key in _STEPS:
             index = -(event.key == pygame.K_DOWN) if typing.chosen is None else typing.chosen
             typing.chosen = (index + _STEPS[event.key]) % len(offered) if offered else None
         else:
             if typing.chosen is not None and typing.chosen < len(offered):
-                complete(typing, offered[typing.chosen])
+                typing.field.replace(offered[typing.chosen])
             if not typing.error:
                 self.state.view.focus = editor.picking = None
                 paths = [it.path for it in editor.properties]
@@ -76,8 +70,8 @@ class EditorKeyboard(Keyboard):
             editor.tool = editor.tool if editor.palette or view.focus else "select"
             editor.palette = editor.picking = editor.stroke = view.focus = None
         elif not view.form and (name := self._named_by(event)):
-            if (command := commands_for(editor)[name]).repeats or not is_repeat:
+            if name in REPEATING or not is_repeat:
                 view.menu, view.focus = None, view.focus if name == "save" else None
-                command.run(editor)
+                commands_for(editor)[name].run(editor)
         else:
             super().run_command(event, is_repeat)

@@ -55,9 +55,9 @@ class TextField:
         elif mods & CONTROL and key == pygame.K_v:
             self.type(" ".join(clipboard.paste().splitlines()))
 
-    def clear(self) -> None:
+    def replace(self, text: str = "") -> None:
         self.anchor, self.caret = 0, len(self.text)
-        self.type("")
+        self.type(text)
 
     def _step(self, way: int, by_word: bool) -> int:
         passed = self.text[self.caret :] if way > 0 else self.text[: self.caret][::-1]

@@ -74,10 +74,8 @@ class Ui(Canvas):
         hot = self.region(key, box, click=click, tip=tip, cursor=click and pygame.SYSTEM_CURSOR_HAND)
         colour = theme.VOID if fill == theme.ACCENT else theme.TEXT if click else theme.EDGE
         if on:
-            fill, colour = (
-                theme.mix(theme.PANEL, theme.ACCENT, 0.22),
-                theme.mix(theme.ACCENT, theme.WHITE, 0.4),
-            )
+            fill = theme.mix(theme.PANEL, theme.ACCENT, 0.22)
+            colour = theme.mix(theme.ACCENT, theme.WHITE, 0.4)
         if hot and click:
             fill = theme.mix(fill, theme.WHITE, 0.1) if fill else theme.HOVER
         if fill:

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from btstealth.choices import Choice
 from btstealth.level import Cell
+from btstealth.perception.belief.state import Belief
 from btstealth.storage.frames import Frame, GuardFrame
+from btstealth.world.world import World
 
 from .alone.history import HistoryRun
 from .facts import BlackboardTable, boards_of
@@ -20,6 +22,13 @@ from .story import by_tick
 RECENT_TICKS = 90
 # How long a sound's ring stays.
 SOUND_SECONDS = 0.8
+
+
+def beliefs_shown(world: World | None, selected: str | None) -> dict[str, Belief]:
+    """The selected guard's or, if it is not hunting, each hunter's."""
+    guards = world.guards.items() if world else ()
+    beliefs = {name: it.memory.belief for name, it in guards if it.memory.belief is not None}
+    return {selected: beliefs[selected]} if selected in beliefs else beliefs
 
 
 class Moment:
@@ -66,13 +75,6 @@ class Moment:
         )
 
     def beliefs_at(self, tile: Cell) -> dict[str, float]:
-        """A tile's chance for the selected guard or, if it is not hunting, for each hunter."""
-        guards = self.world.guards if self.world else {}
-        beliefs = {name: it.memory.belief for name, it in guards.items() if it.memory.belief is not None}
-        chances = (
-            (name, *it.chances())
-            for name, it in beliefs.items()
-            if self.name == name or self.name not in beliefs
-        )
+        chances = ((name, *it.chances()) for name, it in beliefs_shown(self.world, self.name).items())
         found = {name: float(weights[(tiles == tile).all(1)].sum()) for name, tiles, weights in chances}
         return dict(sorted(found.items(), key=lambda it: -it[1]))

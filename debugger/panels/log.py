@@ -34,7 +34,7 @@ def _tools(ui: Ui, state: DebuggerState, strip: Strip) -> None:
         "log/guard", only, "person", "", "Only the selected guard's", right=True, on=view.log_selected_only
     )
     if view.log_search.text:
-        strip.button("log/clear", view.log_search.clear, "cross", "", "Clear the filter", right=True)
+        strip.button("log/clear", view.log_search.replace, "cross", "", "Clear the filter", right=True)
     box = strip.take(min(190, strip.room.w - 4), right=True, gap=4).inset(2, 1)
     focus = partial(setattr, view, "focus", view.log_search)
     ui.field("log/search", box, view.log_search, view.focus is view.log_search, focus)

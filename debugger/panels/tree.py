@@ -82,10 +82,8 @@ class TreeGraph:
         width = layout.width + 2 * MARGIN + 60 * (self.section.role == "alone")
 
         def move(dx: float, dy: float) -> None:
-            shown.x, shown.y = (
-                clamp(shown.x + dx, 0, width - box.w),
-                clamp(shown.y + dy, 0, self.height - box.h),
-            )
+            shown.x = clamp(shown.x + dx, 0, width - box.w)
+            shown.y = clamp(shown.y + dy, 0, self.height - box.h)
 
         self._reveal(box)
         move(0, 0)
@@ -134,11 +132,7 @@ class TreeGraph:
             tried = [child for child in children if child.index in section.now]
             lit = [child for child in children if child.index in section.lit]
             lit_colour = theme.SLATE if section.role == "suspended" else _LIT if self._is_live else theme.DIM
-            for some, colour, weight in (
-                (children, _IDLE, 1),
-                (tried, theme.FAINT, 1),
-                (lit, lit_colour, 2),
-            ):
+            for some, colour, weight in ((children, _IDLE, 1), (tried, theme.FAINT, 1), (lit, lit_colour, 2)):
                 levels = [self.top + by_index[child.index].row * ROW for child in some]
                 if levels:
                     rule((x, y), (trunk, y), colour, weight)

@@ -19,6 +19,7 @@ from ..kit.box import Point
 from ..kit.canvas import Canvas
 from ..kit.theme import Colour
 from .camera import Camera
+from .map_art import stretches
 from .terrain import TILE_COLOURS
 
 _KEEP, _ERASE = (255, 255, 255, 255), (0, 0, 0, 0)
@@ -157,10 +158,7 @@ class Beams:
         stencil.fill(_KEEP)
 
         def erase(tiles: NDArray[np.bool_]) -> None:
-            padded = np.zeros((len(tiles), tiles.shape[1] + 2), np.bool_)
-            padded[:, 1:-1] = tiles
-            turns = np.argwhere(padded[:, 1:] != padded[:, :-1])
-            for (y, first), (_, end) in turns.reshape(-1, 2, 2).tolist():
+            for (first, y), (end, _) in stretches(tiles).tolist():
                 box = self.camera.box((left + (first + end - 1) / 2, top + y), end - first)
                 stencil.fill(_ERASE, self.canvas.pixels(box).move(-area.x, -area.y).clip(stencil.get_rect()))
 

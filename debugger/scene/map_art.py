@@ -138,8 +138,8 @@ def _show(canvas: Canvas, camera: Camera, level: Level, picture: pygame.Surface)
 
 def _outline_walls(canvas: Canvas, camera: Camera, level: Level) -> None:
     walls, clip = np.pad(level.tiles == Tile.WALL.value, 1, "edge"), canvas.clip
-    across = _runs(walls[1:, 1:-1] != walls[:-1, 1:-1])
-    down = _runs((walls[1:-1, 1:] != walls[1:-1, :-1]).T)[:, :, ::-1]
+    across = stretches(walls[1:, 1:-1] != walls[:-1, 1:-1])
+    down = stretches((walls[1:-1, 1:] != walls[1:-1, :-1]).T)[:, :, ::-1]
     ends = camera.points(np.concatenate([across, down]) - 0.5)
     shown = ends[((ends.max(1) > (clip.x, clip.y)) & (ends.min(1) < (clip.right, clip.bottom))).all(1)]
     width = canvas.hairline * (1 + (camera.zoom > 12))
@@ -147,7 +147,7 @@ def _outline_walls(canvas: Canvas, camera: Camera, level: Level) -> None:
         pygame.draw.line(canvas.surface, WALL_OUTLINE, start, end, width)
 
 
-def _runs(edges: NDArray[np.bool_]) -> NDArray[np.float64]:
+def stretches(edges: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Both ends, as (x, y), of each unbroken stretch in each row."""
-    turns = np.argwhere(np.diff(np.pad(edges, ((0, 0), (1, 1))), axis=1))
+    turns = np.argwhere(np.diff(edges, prepend=False, append=False))
     return turns[:, ::-1].reshape(-1, 2, 2).astype(np.float64)

@@ -13,6 +13,7 @@ from ..kit import theme
 from ..kit.box import Box, Point, clamp
 from ..kit.theme import Colour
 from ..model.facts import alert_level, traits
+from ..model.moment import beliefs_shown
 from ..model.wording import show
 from . import fixtures, glow
 from .camera import Camera
@@ -80,11 +81,8 @@ class Painter:
         return guard == self.scene.selected or len(self.frame.guards) <= _CROWD
 
     def _belief(self) -> None:
-        """The selected guard's or, if it is not hunting, those of the others."""
-        guards = self.scene.world.guards if self.scene.world else {}
-        beliefs = {name: it.memory.belief for name, it in guards.items() if it.memory.belief is not None}
-        shown = [self.scene.selected] if self.scene.selected in beliefs else filter(self._is_of_note, beliefs)
-        chances = [beliefs[name].chances() for name in shown if name]
+        beliefs = beliefs_shown(self.scene.world, self.scene.selected)
+        chances = [it.chances() for name, it in beliefs.items() if self._is_of_note(name)]
         self.easel.greatest_belief = max((float(weights.max()) for _, weights in chances), default=0)
         for tiles, weights in chances if self.easel.greatest_belief else ():
             self.drawn.add("belief")

@@ -50,15 +50,7 @@ class _LevelReader:
         stack = [*self._background(), *(flat for it in reversed(self._layers) for flat in self._flatten(it))]
         values = self._fields(self._level.field_instances, self._layers[0])
         ground = np.full(self._shape, ord("."), np.uint8)
-        return MapModel(
-            path,
-            ground,
-            stack,
-            values,
-            (self._cell, self._cell),
-            separator="_",
-            level=name,
-        )
+        return MapModel(path, ground, stack, values, (self._cell, self._cell), separator="_", level=name)
 
     def _has_walls(self, layer: schema.LayerInstance) -> bool:
         lineages = (self._lineage(layer, number) for number in set(layer.int_grid_csv) - {0})
@@ -152,10 +144,8 @@ class _LevelReader:
         self, layer: schema.LayerInstance, x: int, y: int, left: int, top: int, flips: int, number: int
     ) -> Figure:
         tileset = self._tilesets.get(layer.tileset_uid or 0, schema.TilesetDefinition(0, layer.grid_size))
-        tags, side = (
-            [tag.enum_value_id for tag in tileset.enum_tags if number in tag.tile_ids],
-            tileset.tile_grid_size,
-        )
+        tags = [tag.enum_value_id for tag in tileset.enum_tags if number in tag.tile_ids]
+        side = tileset.tile_grid_size
         sprite = self._sprite(layer.tileset_uid, left, top, side, side)
         return Figure(
             "",

@@ -62,10 +62,8 @@ def _flat_layers(saved: TiledMap, assets: Assets, path: Path) -> Iterator[FlatLa
         flat.objects = [assets.map_object(fields) for fields in layer.objects]
         if layer.type == "imagelayer":
             outline = Outline(UNIT_SQUARE * (layer.imagewidth, layer.imageheight), True)
-            flat.noun, flat.objects = (
-                "picture",
-                [MapObject(id=0, outline=outline, sprite=sprite_of(layer, path))],
-            )
+            flat.noun = "picture"
+            flat.objects = [MapObject(id=0, outline=outline, sprite=sprite_of(layer, path))]
         for item in flat.objects:
             item.move(offset)
         yield flat

@@ -62,11 +62,9 @@ def _steps(barriers: Barriers, radius: float) -> Bytes:
     for y in range(steps.shape[0]):
         for x in range(steps.shape[1]):
             for way in range(0, len(DIRECTIONS), 2):
-                to_x, to_y, heed = (
-                    x + DIRECTIONS[way, 0],
-                    y + DIRECTIONS[way, 1],
-                    FIXED if way < 4 else BARRED,
-                )
+                to_x = x + DIRECTIONS[way, 0]
+                to_y = y + DIRECTIONS[way, 1]
+                heed = FIXED if way < 4 else BARRED
                 if body_clear(barriers, heed, float(x), float(y), float(to_x), float(to_y), radius):
                     steps[y, x] |= 1 << way
                     steps[to_y, to_x] |= 2 << way
@@ -91,22 +89,18 @@ def _relax(moves: Moves, is_open: Mask, ticks: Floats, queue: Ints, is_queued: M
         for way in range(len(DIRECTIONS) + len(moves.links)):
             if way < len(DIRECTIONS):
                 is_way = moves.steps[y, x] >> way & 1 == 1
-                to_x, to_y, takes = (
-                    x + DIRECTIONS[way, 0],
-                    y + DIRECTIONS[way, 1],
-                    moves.ticks[WALK, way // 4],
-                )
+                to_x = x + DIRECTIONS[way, 0]
+                to_y = y + DIRECTIONS[way, 1]
+                takes = moves.ticks[WALK, way // 4]
             else:
                 link = part(moves.links, way - len(DIRECTIONS))
                 is_way, to_x, to_y, takes = link[0] == x and link[1] == y, link[2], link[3], link[4]
             if is_way and is_open[to_y, to_x] and ticks[y, x] + takes < ticks[to_y, to_x]:
                 ticks[to_y, to_x] = ticks[y, x] + takes
                 if not is_queued[to_y, to_x]:
-                    queue[tail], tail, is_queued[to_y, to_x] = (
-                        to_y * width + to_x,
-                        (tail + 1) % len(queue),
-                        True,
-                    )
+                    queue[tail] = to_y * width + to_x
+                    tail = (tail + 1) % len(queue)
+                    is_queued[to_y, to_x] = True
 
 
 @kernel
@@ -115,11 +109,9 @@ def _moved_ears(eyes: Table, ears: Floats) -> list[int]:
     rows = []
     for row in range(len(eyes)):
         eye = eyes[row]
-        x, y, hearing = (
-            math.floor(eye.x + 0.5),
-            math.floor(eye.y + 0.5),
-            eye.hearing * (eye.kind == GUARD and is_up(eye)),
-        )
+        x = math.floor(eye.x + 0.5)
+        y = math.floor(eye.y + 0.5)
+        hearing = eye.hearing * (eye.kind == GUARD and is_up(eye))
         if (ears[row, 0], ears[row, 1], ears[row, 2]) != (x, y, hearing):
             ears[row, 0], ears[row, 1], ears[row, 2] = x, y, hearing
             rows.append(row)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from btstealth.errors import InputError
-from btstealth.formats.scenario import load
 from btstealth.level import Cell, Position, tile_at
 from btstealth.level.tiles import IS_LOW, STOPS_FEET, TILE_NOUNS
 from btstealth.movement.grid import Grid
+from btstealth.testing.arguments import as_world
 from btstealth.tree import Source
+from btstealth.tree.sources import as_sources
 from btstealth.validation import amount, as_flag, expect
 from btstealth.world.world import World
 
@@ -82,12 +83,8 @@ def make_problem(
     level: str | None = None,
 ) -> Problem:
     """The player is the intruder of that name, or the first, or a new one. The others are left out."""
-    if not isinstance(subject, World):
-        world = load(subject, seed=seed, trees=trees, walls=walls, level=level)
-    elif trees or (seed, walls, level) != (None, None, None):
-        raise InputError("seed, trees, walls and level are for loading a scenario, and this world is loaded")
-    else:
-        world = subject.fork()
+    world = as_world(subject, seed=seed, trees=as_sources(trees), walls=walls, level=level)
+    world = world.fork() if world is subject else world
     if not 0 < amount(seconds, "seconds") <= MOST_SECONDS:
         raise InputError(f"seconds is over 0 and at most {MOST_SECONDS:,}, not {seconds!r}")
     expect(via, Iterable, "via is a list of positions")

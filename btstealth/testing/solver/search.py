@@ -177,10 +177,8 @@ class Search:
         self.ever_open |= scenery.ground != CLOSED
         self._sceneries, self._scenery_key = [*self._sceneries[ended:], (self.tick, scenery)], (key, arrays)
         if level.version != self._level_version:
-            self.moves, self._level_version = (
-                moves_in(level, self.problem, self._earshot.heard),
-                level.version,
-            )
+            self.moves = moves_in(level, self.problem, self._earshot.heard)
+            self._level_version = level.version
             wavefront.wake_all(self.front, self.visits, self.moves)
         return True
 

@@ -132,11 +132,9 @@ def _cone_of(eye: Any, scenery: Scenery) -> tuple[float, ...]:
     """A broad phase: a circle and a cone that hold all that a guard could see or touch."""
     x, y = viewpoint(scenery.optics[1], eye.x, eye.y, eye.facing)
     touch = eye.radius + TOUCH_GAP + scenery.player[0].radius + abs(x - eye.x) + abs(y - eye.y)
-    near, facing, half = (
-        max(eye.near_range, touch),
-        math.radians(eye.facing),
-        math.radians(min(eye.half_angle, 180)),
-    )
+    near = max(eye.near_range, touch)
+    facing = math.radians(eye.facing)
+    half = math.radians(min(eye.half_angle, 180))
     return (
         max(eye.reach, near),
         near,

@@ -79,10 +79,8 @@ def scenario_for(plan: Plan, generator: IntruderGenerator, seed: int) -> tuple[D
 
 
 def play_batch(plan: Plan, seeds: range) -> Batch:
-    batch, generator = (
-        Batch([], set(), Counter(), Counter()),
-        IntruderGenerator(plan.load(quiet_scenario(plan))),
-    )
+    batch = Batch([], set(), Counter(), Counter())
+    generator = IntruderGenerator(plan.load(quiet_scenario(plan)))
     for seed in seeds:
         scenario, styles = scenario_for(plan, generator, seed)
         batch.outcomes.append(_play(plan.load(scenario), styles, batch))

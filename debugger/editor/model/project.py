@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from btstealth.authoring import is_tree_file
 from btstealth.errors import Fault, InputError
 from btstealth.files import free_path, read_text, relative_path
 from btstealth.formats.levels import read_map
@@ -18,7 +19,6 @@ from btstealth.tree import Library, TreeDocument
 from btstealth.tree.sources import stamp
 from btstealth.world.world import World
 
-from ...opening import is_tree_file
 from ..documents.scenario import ScenarioDocument, inline
 from ..documents.text_map import MapDocument
 from .building import WorldSources, build, is_json

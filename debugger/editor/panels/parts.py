@@ -19,9 +19,7 @@ def command_button(strip: Strip, editor: Editor, name: str, label: str = "", rig
 def command_items(editor: Editor, names: Iterable[str]) -> list[MenuItem]:
     commands = commands_for(editor)
     return [
-        MenuItem(
-            it.title, partial(it.run, editor), "" if it.icon == "dot" else it.icon, note="".join(it.keys[:1])
-        )
+        MenuItem(it.title, partial(it.run, editor), it.icon, note="".join(it.keys[:1]))
         for it in (commands[name] for name in names)
     ]
 

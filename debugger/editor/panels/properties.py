@@ -12,7 +12,6 @@ from ...kit.controls import TextField
 from ...kit.pointer import Drag
 from ...kit.ui import Ui
 from .. import tree_actions
-from ..keyboard import complete
 from ..model.properties import Property
 from ..state import Editor, Typing
 from .parts import ROW, is_newly_shown
@@ -143,5 +142,5 @@ class PropertySheet:
             ui.text(f"{more} more: type to narrow", box.cut_bottom(ROW + 4)[0].inset(10), theme.FAINT, 11)
 
     def _take(self, typing: Typing, text: str) -> None:
-        complete(typing, text)
+        typing.field.replace(text)
         self.editor.state.view.focus = self.editor.picking = None
