@@ -1,6 +1,7 @@
 """What saves and recordings share: a signature and a version at the start, and compression with a limit."""
 
 import zlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import zstandard
@@ -10,7 +11,7 @@ from btstealth.errors import InputError
 
 MAX_DECOMPRESSED = 512 * 2**20
 _PIECE = 16 * 2**20
-_LONGEST_ZSTD_HEADER = 18
+_ZSTD_PIECE, _LONGEST_ZSTD_HEADER = 2**18, 18
 # What reading a document that is not as it should be can raise.
 MALFORMED = (MsgspecError, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
@@ -53,7 +54,16 @@ RECORDING = Container("recording", 3, "btstealth.Recording")
 
 def compress(content: bytes, before: bytes = b"") -> bytes:
     """One zstd frame. What repeats content that came `before` takes almost no room."""
-    return zstandard.ZstdCompressor(3, _as_dictionary(before), write_checksum=True).compress(content)
+    return b"".join(compress_gradually(content, before))
+
+
+def compress_gradually(content: bytes, before: bytes) -> Iterator[bytes]:
+    """The frame in pieces, each of which is a short job."""
+    compressor = zstandard.ZstdCompressor(3, _as_dictionary(before), write_checksum=True)
+    stream, view = compressor.compressobj(len(content)), memoryview(content)
+    for start in range(0, len(content), _ZSTD_PIECE):
+        yield stream.compress(view[start : start + _ZSTD_PIECE])
+    yield stream.flush()
 
 
 def decompress(data: bytes, before: bytes = b"") -> bytes:

@@ -340,13 +340,13 @@ def test_an_event_that_cannot_be_recorded_ends_the_recording_before_its_tick(pat
     assert (Recording(path).last_tick, Recording(path).finished) == (3, True)
 
 
-def test_no_tick_both_takes_a_keyframe_and_compresses_anything(path, monkeypatch):
+def test_no_tick_has_two_long_jobs(path, monkeypatch):
     world, jobs = hall(), []
     monkeypatch.setattr(recorder_keyframes, "WORK_BETWEEN_KEYFRAMES", 1)
     with world.record(path):
         for owner, name in (
             (recorder_keyframes, "encode_state"),
-            (recorder_keyframes, "compress"),
+            (recorder_keyframes, "pack"),
             (Packer, "pack"),
         ):
             job = getattr(owner, name)

@@ -1,6 +1,8 @@
 """When a recording gets a keyframe: as seldom as a quick seek allows, since they are most of its size."""
 
-from btstealth.storage.containers import compress
+from collections.abc import Iterator
+
+from btstealth.storage.containers import compress_gradually
 from btstealth.storage.recording.layout import BlockKind, Keyframe, pack
 from btstealth.storage.saves import encode_state
 from btstealth.world.simulation import Simulation
@@ -8,7 +10,7 @@ from btstealth.world.simulation import Simulation
 # Work is in about the microseconds that it takes to replay: counted, so that a run always gives one file.
 WORK_OF_A_TICK, WORK_OF_A_GUARD, MORE_IF_AWAKE, MORE_IF_ALERT = 60, 2, 6, 14
 # A seek simulates up to this much; or in a crowd, whose keyframes are dear, this much for each guard.
-WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD = 70_000, 500
+WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD = 60_000, 500
 TICKS_BETWEEN_COUNTS = 7
 # One keyframe in this many stands alone; the others are packed against the one before.
 LONGEST_CHAIN = 12
@@ -18,9 +20,7 @@ class Keyframes:
     def __init__(self, world: Simulation) -> None:
         self._world = world
         self._work = self._count = 0
-        self._tick = world.clock.tick
         self._state = b""
-        self._taken: Keyframe | None = None
 
     def count_tick(self) -> None:
         if self._world.clock.tick % TICKS_BETWEEN_COUNTS == 0:
@@ -32,20 +32,24 @@ class Keyframes:
 
     @property
     def is_due(self) -> bool:
-        return self._work >= max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(self._world.guards))
+        """It waits a little for a tick with no events, since those are the quick ones."""
+        most = max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(self._world.guards))
+        return self._work >= (most if self._world.events.last_tick else 0.9 * most)
 
-    def take(self, cut: bool) -> None:
-        """Take the world as it is. The other half of the work is `pack`, which can wait for another tick."""
-        world = self._world
-        self._work, self._tick = 0, world.clock.tick
-        versions, whole = (world.level.version, world.level.door_version), self._count % LONGEST_CHAIN == 0
-        self._taken = Keyframe(encode_state(world), whole, versions, cut)
+    def take(self, cut: bool) -> Iterator[bytes]:
+        """Take the world as it is. Each item is a short job, and they add up to the keyframe's block."""
+        world, whole = self._world, self._count % LONGEST_CHAIN == 0
+        self._work = 0
+        before, self._state = b"" if whole else self._state, encode_state(world)
+        self._count += 1
+        keyframe = Keyframe(self._state, whole, (world.level.version, world.level.door_version), cut)
+        return _packing(keyframe, before, world.clock.tick)
 
-    def pack(self) -> list[bytes]:
-        """The block for a keyframe that has been taken, if there is one."""
-        if (keyframe := self._taken) is None:
-            return []
-        before, self._state = b"" if keyframe.whole else self._state, keyframe.state
-        keyframe.state = compress(keyframe.state, before)
-        self._taken, self._count = None, self._count + 1
-        return [pack(BlockKind.KEYFRAME, self._tick, self._tick, keyframe)]
+
+def _packing(keyframe: Keyframe, before: bytes, tick: int) -> Iterator[bytes]:
+    pieces = []
+    for piece in compress_gradually(keyframe.state, before):
+        pieces.append(piece)
+        yield b""
+    keyframe.state = b"".join(pieces)
+    yield pack(BlockKind.KEYFRAME, tick, tick, keyframe)

@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -49,12 +50,14 @@ class Recorder:
         # The first that is yet to be packed.
         self._first_tick = world.clock.tick
         self._keyframes = Keyframes(world)
+        # What is left to do of the last keyframe.
+        self._packing: Iterator[bytes] = iter(())
         self._blocks = [
             RECORDING.header,
             pack(BlockKind.START, world.clock.tick, world.clock.tick, self._start()),
         ]
         self._keyframe()
-        self._blocks += self._keyframes.pack()
+        self._blocks += self._packing
         self._note_frame()
         self._pack_ticks()
         self._earlier = write_keeping_earlier(path, b"".join(self._blocks))
@@ -134,17 +137,17 @@ class Recorder:
         if world.dispatcher.breaks != self._breaks:
             # Replay cannot get past this tick without its keyframe.
             self._breaks = world.dispatcher.breaks
-            self._blocks += keyframes.pack()
+            self._blocks += self._packing
             self._try_keyframe(cut=True)
-            self._blocks += keyframes.pack()
+            self._blocks += self._packing
         # Otherwise a tick does one long job at most, unless every tick has to write.
         if tick % math.floor(world.settings.tick_rate) == 0 or self._packer.size > MOST_BYTES_UNPACKED:
             is_seldom = len(self._packer.ticks) > 1
             self.flush()
             if is_seldom:
                 return
-        if packed := keyframes.pack():
-            self._blocks += packed
+        if (packed := next(self._packing, None)) is not None:
+            self._blocks.append(packed)
         elif keyframes.is_due:
             self._try_keyframe(cut=False)
 
@@ -160,7 +163,7 @@ class Recorder:
         if world.library.trees is not self._trees:
             self._trees = world.library.trees
             self._blocks.append(pack(BlockKind.TREES, world.clock.tick, world.clock.tick, _trees_of(world)))
-        self._keyframes.take(cut)
+        self._packing = self._keyframes.take(cut)
 
     def _note_frame(self) -> None:
         taker, tick = self._taker, self._world.clock.tick
@@ -196,7 +199,7 @@ class Recorder:
             return
         with self._lock:
             self._pack_ticks()
-            self._blocks += self._keyframes.pack()
+            self._blocks += self._packing
             tick = self._first_tick
             if inputs := [(tick, change) for change in self._input_log.take_inputs()]:
                 self._blocks.append(pack(BlockKind.INPUTS, tick, tick, inputs))
