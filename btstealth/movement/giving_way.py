@@ -56,7 +56,9 @@ def resolve_jam(me: Locomotion, guards: Mapping[int, Locomotion]) -> None:
 def _get_past(me: Locomotion, other: Locomotion, guards: Mapping[int, Locomotion], waited: float) -> bool:
     """Queue, go round or clear a way, whichever disturbs least. False if there is no hope."""
     is_idle, is_patient = not (other.travelling or other.aside), waited < QUEUE_SECONDS
-    if other.is_walking and other.body.other != me.row and is_patient:
+    # One who is waiting its turn at a gap is not what stops the other, and hurries only if it is more urgent.
+    takes_turns = me.body.queues and waited < QUEUE_SECONDS * (1 if me.priority > other.priority else 3)
+    if other.is_walking and (takes_turns or (is_patient and other.body.other != me.row)):
         return True
     if _holds_goal_of(other, me) or me.count_setback() > MOST_SETBACKS:
         return False

@@ -10,8 +10,9 @@ from btstealth.actors.bodies import GUARD, LONGEST_STEP, NOBODY, Rows, Table, is
 from btstealth.geometry import length, turn_between
 from btstealth.level import FEET, Barriers, kernel, subkernel
 from btstealth.level.barriers import CELLS, FIXED, NEXT, NO_SIDE, TILES, blocks, crossing, first_side
-from btstealth.level.collision import from_side
-from btstealth.level.jit import part
+from btstealth.level.collision import body_clear, from_side
+from btstealth.level.jit import part, square
+from btstealth.level.tiles import Floats
 from btstealth.movement.queueing import NO_GAP, WAITS_AT, gap_ahead, goes_first
 
 # Body.signal
@@ -29,7 +30,8 @@ ROW_STRIDE = 181
 # Physics will not land a driven body exactly on its waypoint.
 DRIVEN_TOLERANCE = 0.15
 # Right-hand turns come first, so that two bodies meeting head on swerve apart.
-SWERVES = np.radians(np.array([0.0, 20, -20, 40, -40, 60, -60, 80, -80]))
+_TURNS = np.radians([0.0, 20, -20, 40, -40, 60, -60, 80, -80])
+SWERVES = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]).round(12)
 
 
 @subkernel
@@ -91,11 +93,9 @@ def _step(bodies: Table, near: Rows, barriers: Barriers, body: Any, x: float, y:
     distance = length(x - body.x, y - body.y)
     wanted_x, wanted_y = (x - body.x) / distance, (y - body.y) / distance
     for ahead in (min(LOOK_AHEAD, distance), 0.0):
-        for swerve in SWERVES:
-            ux, uy = wanted_x, wanted_y
-            if swerve != 0:
-                ux = wanted_x * math.cos(swerve) - wanted_y * math.sin(swerve)
-                uy = wanted_x * math.sin(swerve) + wanted_y * math.cos(swerve)
+        for swerve in range(len(SWERVES)):
+            cos, sin = SWERVES[swerve, 0], SWERVES[swerve, 1]
+            ux, uy = wanted_x * cos - wanted_y * sin, wanted_x * sin + wanted_y * cos
             met = _body_met(bodies, near, body, ux, uy, step, ahead)
             if met != NOBODY:
                 if swerve == 0 or body.other == NOBODY:
@@ -163,6 +163,14 @@ def _let_by(
 
 
 @subkernel
+def _can_cut_corner(barriers: Barriers, body: Any, points: Any) -> bool:
+    onward = body.cursor + 1
+    return onward < body.count and body_clear(
+        barriers, FEET, body.x, body.y, points[onward, 0], points[onward, 1], body.radius
+    )
+
+
+@subkernel
 def _advance(
     bodies: Table,
     near: Rows,
@@ -180,6 +188,10 @@ def _advance(
     if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
         body.cursor += 1
         body.closest = math.inf
+    elif body.other != NOBODY and length(dx, dy) < LOOK_AHEAD and _can_cut_corner(barriers, body, points):
+        body.cursor += 1  # routes share their bends, and two who both had to touch one would jam there
+        body.closest = math.inf
+        dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
     seconds, body.other = dt, NOBODY
     if not looking and length(dx, dy) > 1e-9:
         # It does not set off backwards: turning to within a right angle takes time.
@@ -204,17 +216,20 @@ def _advance(
 
 
 @subkernel
-def _gather(first: Rows, following: Rows, cell: float, x: float, y: float, but: int, near: Rows) -> int:
-    """List the solid bodies in the nine cells round a position, and return how many there are."""
-    count, column, line = 0, int(x / cell), int(y / cell)
-    for cell_y in range(line - 1, line + 2):
-        for cell_x in range(column - 1, column + 2):
-            other = first[(cell_x + cell_y * ROW_STRIDE) & (len(first) - 1)]
-            while other != NOBODY:
-                if other != but:
-                    near[count] = other
-                    count += 1
-                other = following[other]
+def _bucket(first: Rows, column: int, line: int) -> int:
+    return (column + line * ROW_STRIDE) & (len(first) - 1)
+
+
+@subkernel
+def _gather(crowd: tuple[Rows, Rows, Floats], reach: float, x: float, y: float, but: int, near: Rows) -> int:
+    """List the solid bodies who began the tick within `reach` of a position, and return how many there are."""
+    (first, following, places), count, scale = crowd, 0, 1 / reach
+    for line in range(int(y * scale) - 1, int(y * scale) + 2):
+        other = first[_bucket(first, int(x * scale), line)]
+        while other != NOBODY:
+            row = near[count] = other // 3
+            count += (row != but) & (square(places[row, 0] - x) + square(places[row, 1] - y) < reach * reach)
+            other = following[other]
     return count
 
 
@@ -228,17 +243,19 @@ def move_bodies(
     dt: float,
 ) -> Rows:
     """Move every body of one kind, one after another. Returns the rows that raised a signal."""
-    cell = WAITS_AT
-    for body in bodies:
-        cell = max(cell, LOOK_AHEAD + 2 * (body.radius + body.speed * dt))
-    # The table's length is a power of two.
-    buckets = 4 * len(bodies)
-    first, following = np.full(buckets, NOBODY), np.empty(len(bodies), np.int64)
+    reach, places = WAITS_AT, np.empty((len(bodies), 2))
     for row in range(len(bodies)):
         body = bodies[row]
-        if is_solid(body):
-            bucket = (int(body.x / cell) + int(body.y / cell) * ROW_STRIDE) & (buckets - 1)
-            following[row], first[bucket] = first[bucket], row
+        reach = max(reach, LOOK_AHEAD + 2 * (body.radius + body.speed * dt))
+        places[row, 0], places[row, 1] = body.x if is_solid(body) else math.inf, body.y
+    # A spatial hash, whose length is a power of two as the table's is. A body is also listed in the cells to
+    # its left and right, which leaves three lists to read.
+    first, following, scale = np.full(4 * len(bodies), NOBODY), np.empty(3 * len(bodies), np.int64), 1 / reach
+    for row in range(len(bodies)):
+        for side in range(3 if places[row, 0] < math.inf else 0):
+            bucket = _bucket(first, int(places[row, 0] * scale) + side - 1, int(places[row, 1] * scale))
+            following[3 * row + side], first[bucket] = first[bucket], 3 * row + side
+    crowd = first, following, places
     near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
     for row in range(len(bodies)):
         body = bodies[row]
@@ -254,10 +271,10 @@ def move_bodies(
         if not body.queues:
             body.gap_x, body.gap_y = gap_ahead(barriers[TILES], body, points)
         if body.gap_x != NO_GAP and kind == GUARD and not body.gives_way:
-            count = _gather(first, following, cell, float(body.gap_x), float(body.gap_y), row, near)
+            count = _gather(crowd, reach, float(body.gap_x), float(body.gap_y), row, near)
             after = goes_first(bodies, waypoints, near[:count], barriers[TILES], body, tick)
         body.queues = after != NOBODY
-        count = _gather(first, following, cell, body.x, body.y, row, near)
+        count = _gather(crowd, reach, body.x, body.y, row, near)
         theirs = part(waypoints, max(after, 0))
         _advance(bodies, near[:count], barriers, body, points, after, theirs, dt, looking)
         if body.signal:
