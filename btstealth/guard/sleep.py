@@ -9,28 +9,43 @@ A brain's condition that says nothing is still asked in every tick, while the or
 
 import math
 from collections.abc import Iterable
+from itertools import compress
+
+import numpy as np
 
 from btstealth.errors import HeldErrors
 from btstealth.guard.guard import Guard
-from btstealth.tree import Context
 
 
-def decide(contexts: Iterable[Context], tick: int, now: float, held: HeldErrors) -> None:
-    """Tick the brain and top order of every guard who is awake. Of the rest, only the context is read."""
-    for context in contexts:
-        try:
-            if context.rests_until <= now:
-                _tick(context.agent, tick, now)
-            elif (brain := context.polled) is not None:
-                brain.tick_unobserved(brain)
+class Roster:
+    """The guards in the order in which they decide. Sleepers are not read, which would flood the cache."""
+
+    def __init__(self, guards: Iterable[Guard]) -> None:
+        self._contexts = [guard.context for guard in guards]
+        self._bells = bytearray([1]) * len(self._contexts)
+        self._is_rung, self._due = np.frombuffer(self._bells, np.bool_), np.zeros(len(self._contexts))
+        for seat, context in enumerate(self._contexts):
+            context.bells, context.seat = self._bells, seat
+
+    def decide(self, tick: int, now: float, held: HeldErrors) -> None:
+        """Tick the brain and top order of every guard who is awake, or is woken before its turn."""
+        self._is_rung |= self._due <= now
+        for context in compress(self._contexts, self._bells):
+            try:
                 if context.rests_until <= now:
-                    context.agent.locomotion.let_go(tick - 1)
-                    context.agent.orders.run()
-        except BaseException as error:
-            context.agent.locomotion.let_go(tick - 1)
-            if not isinstance(error, Exception):
-                raise
-            held.errors.append(error)
+                    _tick(context.agent, tick, now)
+                elif (brain := context.polled) is not None:
+                    brain.tick_unobserved(brain)
+                    if context.rests_until <= now:
+                        context.agent.locomotion.let_go(tick - 1)
+                        context.agent.orders.run()
+                else:
+                    self._bells[context.seat], self._due[context.seat] = 0, context.rests_until
+            except BaseException as error:
+                context.agent.locomotion.let_go(tick - 1)
+                if not isinstance(error, Exception):
+                    raise
+                held.errors.append(error)
 
 
 def _tick(guard: Guard, tick: int, now: float) -> None:

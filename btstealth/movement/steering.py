@@ -21,6 +21,8 @@ ARRIVED, AT_DOOR, OFF_COURSE, JAMMED = range(1, 5)
 LOOK_AHEAD = 0.9
 # Seconds without progress: before asking for a new route round a wall, and before calling it a jam.
 LOST_SECONDS, JAM_SECONDS = 0.15, 0.4
+# Seconds between looks for a gap ahead.
+LOOK_FOR_GAP = 0.1
 # A second of waiting its turn at a gap counts as this much of one.
 QUEUEING = 0.25
 # Tiles that one who waits leaves between itself and one who passes.
@@ -222,7 +224,7 @@ def _bucket(first: Rows, column: int, line: int) -> int:
 
 @subkernel
 def _gather(crowd: tuple[Rows, Rows, Floats], reach: float, x: float, y: float, but: int, near: Rows) -> int:
-    """List the solid bodies who began the tick within `reach` of a position, and return how many there are."""
+    """List the solid bodies who began the tick within `reach` of a position, and return how many."""
     (first, following, places), count, scale = crowd, 0, 1 / reach
     for line in range(int(y * scale) - 1, int(y * scale) + 2):
         other = first[_bucket(first, int(x * scale), line)]
@@ -255,7 +257,7 @@ def move_bodies(
         for side in range(3 if places[row, 0] < math.inf else 0):
             bucket = _bucket(first, int(places[row, 0] * scale) + side - 1, int(places[row, 1] * scale))
             following[3 * row + side], first[bucket] = first[bucket], 3 * row + side
-    crowd = first, following, places
+    crowd, ticks_a_look = (first, following, places), max(int(LOOK_FOR_GAP / dt + 1e-9), 1)
     near, signalled, signals = np.empty(9 * len(bodies), np.int64), np.empty(len(bodies), np.int64), 0
     for row in range(len(bodies)):
         body = bodies[row]
@@ -268,7 +270,7 @@ def move_bodies(
         if body.move_until < tick or body.cursor >= body.count or not is_solid(body):
             continue
         after, points = NOBODY, part(waypoints, row)
-        if not body.queues:
+        if not body.queues and (body.gap_x != NO_GAP or (tick + row) % ticks_a_look == 0):
             body.gap_x, body.gap_y = gap_ahead(barriers[TILES], body, points)
         if body.gap_x != NO_GAP and kind == GUARD and not body.gives_way:
             count = _gather(crowd, reach, float(body.gap_x), float(body.gap_y), row, near)

@@ -13,12 +13,12 @@ from btstealth.commands import Dispatcher
 from btstealth.errors import InputError, nobody_called
 from btstealth.events import EventLog, Reloaded
 from btstealth.geometry import Point
-from btstealth.guard import sleep
 from btstealth.guard.contact import Contact
 from btstealth.guard.guard import Guard, Revive
 from btstealth.guard.library import SavedTrees
 from btstealth.guard.orders import UNCONSCIOUS
 from btstealth.guard.posts import Posts
+from btstealth.guard.sleep import Roster
 from btstealth.guard.spec import GuardSpec
 from btstealth.level import Level
 from btstealth.movement.crowd import Crowd
@@ -30,7 +30,7 @@ from btstealth.perception.smoke import SmokeScreen
 from btstealth.perception.stimuli import SenseFunction
 from btstealth.state import Document, Saved, Shown, Stateful
 from btstealth.storage.settings import Settings
-from btstealth.tree import Clock, Context, Library
+from btstealth.tree import Clock, Library
 from btstealth.world.intruder import Intruder
 from btstealth.world.schedule import ScheduledEvent
 
@@ -63,7 +63,7 @@ class Simulation(Stateful):
         self.contact = Contact(level, self.bodies, self.crowd, self._put_out, self._bring_round)
         self.posts = Posts(self.perception.scene)
         self.guards: dict[str, Guard] = {}
-        self._contexts: dict[str, Context] = {}
+        self._roster: Roster | None = None
         self.intruders: dict[str, Intruder] = {}
         self.sounds, self.schedule = [], []
         self.level_version = level.version
@@ -86,7 +86,8 @@ class Simulation(Stateful):
         if clock.tick % round(self.settings.tick_rate) == 0:
             self.posts.review(self.guards.values())
         self.perception.update()
-        sleep.decide(tuple(self._contexts.values()), clock.tick, clock.now, self.dispatcher.held)
+        self._roster = self._roster or Roster(self.guards.values())
+        self._roster.decide(clock.tick, clock.now, self.dispatcher.held)
         self.crowd.move_guards()
         self.contact.complete()
         # Again, for those whom a locked door has just turned back.
@@ -126,7 +127,7 @@ class Simulation(Stateful):
             events=self.events,
             dispatcher=self.dispatcher,
         )
-        self._contexts[name] = guard.context
+        self._roster = None
         self.library.compile_ahead(spec.brain, UNCONSCIOUS, "return", "stand")
         self.factions.enlist(guard.locomotion, spec.faction, spec.faction)
         return guard
@@ -143,7 +144,7 @@ class Simulation(Stateful):
         row = self.bodies.named[name].row
         self.intruders.pop(name, None)
         if guard := self.guards.pop(name, None):
-            del self._contexts[name]
+            self._roster = None
             guard.root.dispose(self.dispatcher.held)
             self.perception.remove(row)
         self.crowd.remove(row)

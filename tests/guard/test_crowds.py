@@ -322,6 +322,25 @@ def test_an_escort_goes_ahead_of_its_charge_down_a_corridor_with_no_room_to_pass
     assert envoy.distance_to(world.guards["hall"].position) < 3
 
 
+def test_a_guard_cuts_a_bend_on_which_someone_stands():
+    world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
+    walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))
+    world.step()
+    x, y = walker.route[1]
+    world.add_guard("idler", (x + 0.3, y - 0.2))
+    events = [it.kind for it in world.step(120)]
+    assert walker.position == (4, 6) and "gave_way" not in events
+
+
+def test_a_guard_waits_at_a_doorway_for_a_short_file_to_come_through():
+    world = world_of("\n".join(f"#......{it}......#" for it in "###.###"))
+    world.add_guard("waiter", (3, 3), order=walk((9, 6)))
+    for number in range(5):
+        world.add_guard(str(number), (8 + number, 3), order=walk((1 + number, 0)))
+    events = [it.kind for it in world.step(360)]
+    assert (events.count("order_ended"), events.count("gave_way")) == (6, 0)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_guards_who_reach_a_doorway_together_take_turns_and_nobody_has_to_go_back(seed):
     rng, world = random.Random(seed), world_of("\n".join(f"#......{it}......#" for it in "###+###"))

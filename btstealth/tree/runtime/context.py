@@ -121,9 +121,12 @@ class Context:
     """
     polled: Any = None
     """The last tree to call a condition that does not say so. It must be ticked again; others may rest."""
+    bells: bytearray = field(default_factory=lambda: bytearray(1))
+    seat: int = 0
+    """`wake` sets this byte of `bells`, so that an owner of many contexts need not read each one."""
 
     def wake(self) -> None:
-        self.rests_until = 0.0
+        self.rests_until, self.bells[self.seat] = 0.0, 1
 
     def rest_for(self, seconds: float) -> None:
         """Sleep for no longer than this."""

@@ -123,7 +123,7 @@ class Scope:
         if changes(board, name, value):
             for slot in self.readers.get(key, ()):
                 tree.slots[slot] = True
-            tree.context.rests_until = 0.0
+            tree.context.wake()
         elif board is not tree.slots[self.slot]:
             tree.context.depend_on(board)
         board[name] = value
