@@ -10,5 +10,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __all__ = [name for name in __all__ if name != "Overlay"]
 
 # In a checkout, `trees`, `maps` and `debugger` lie beside this package and not inside it.
-if not os.path.isdir(os.path.join(__path__[0], "trees")):  # noqa: PTH118 (pathlib is slow to import)
-    __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120
+# The name is checked so that a tool that walks the package does not find it inside itself without end.
+if __name__ == "btstealth" and not os.path.isdir(f"{__path__[0]}/trees"):
+    __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120 (pathlib is slow to import)
