@@ -19,7 +19,7 @@ from btstealth.storage.settings import Settings
 _BLOCK_HEADER = struct.Struct("<BqqI")
 _CHECKSUM_SIZE = 4
 # Raise it with each release in which guards decide differently.
-RULES = 2
+RULES = 3
 
 Content = TypeVar("Content")
 
