@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -152,7 +152,9 @@ def _field_faults(fields: Mapping[str, Any], kind: type[msgspec.Struct]) -> Iter
             try:
                 msgspec.convert(value, known[key].type)
             except (msgspec.ValidationError, *_UNCONVERTIBLE) as error:
-                yield _as_fault(error, key)
+                words = get_args(known[key].type) if get_origin(known[key].type) is Literal else ()
+                cause = f"{reprlib.repr(value)} is not one of {', '.join(map(str, words))}"
+                yield Fault(cause, place=key) if words else _as_fault(error, key)
     yield from (
         Fault(f"{key!r} is missing") for key, field in known.items() if field.required and key not in fields
     )

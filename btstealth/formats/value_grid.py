@@ -19,7 +19,8 @@ _MOST_LISTED = 200
 _HOW_TO_CHOOSE = (
     'Choose with walls=["VALUE", ...] in Python or a scenario, or --walls VALUE on the command line'
 )
-_NOT_A_VALUE = re.compile(r"nan|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)  # as numpy and spreadsheets write errors
+# As numpy and spreadsheets write errors.
+_NOT_A_VALUE = re.compile(r"nan|-?inf(inity)?|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 NumberedRows = list[tuple[int, list[str]]]  # each with its line
 
 

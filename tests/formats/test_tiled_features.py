@@ -172,8 +172,10 @@ def test_classes_have_the_defaults_of_the_project_above_the_map(tmp_path):
     assert spec.keys == [(3, 2)]
 
 
-def test_a_tile_has_its_class_s_defaults_under_its_own_properties(tmx, tmp_path):
+@pytest.mark.parametrize("name", ["game.tiled-project", "GAME.TILED-PROJECT"])
+def test_a_tile_has_its_class_s_defaults_under_its_own_properties(tmx, tmp_path, name):
     write_project(tmp_path)
+    (tmp_path / "game.tiled-project").rename(tmp_path / name)
     soft = properties(collides=("bool", "false"))
     crates = tileset('<tile id="0" type="Crate"/>', f'<tile id="1" type="Crate">{soft}</tile>')
     assert load_level(tmx(crates + layer("ground"))).to_text() == "#...\n....\n...."

@@ -80,3 +80,10 @@ def test_a_scenario_on_a_grid_of_values(tmp_path):
     (tmp_path / "s.toml").write_text('map = "m.csv"\nwalls = ["1", "7"]\n[[guards]]\nat = [2, 1]')
     level = btstealth.load(tmp_path / "s.toml").level
     assert level.source.notes[1] == "Left: '0' (4 tiles), '2' (1 tile): not chosen"
+
+
+@pytest.mark.parametrize("cell", ["NaN", "n/a", "#N/A", "-inf", "Infinity", "#DIV/0!"])
+def test_a_cell_that_holds_an_error_is_not_taken_for_floor(tmp_path, cell):
+    (path := tmp_path / "level.csv").write_text(f"1,1,1\n1,0,1\n1,{cell},1\n")
+    with pytest.raises(InputError, match=r"the tile at \(1, 2\) holds"):
+        load_level(path, walls=["1"])

@@ -109,6 +109,13 @@ def test_setting_an_attribute_that_would_do_nothing_is_refused(owner, name, mess
         setattr(parts_of(hall())[owner], name, 1)
 
 
+def test_a_word_that_is_not_among_the_choices_is_refused_with_the_choices():
+    with pytest.raises(
+        btstealth.InputError, match="difficulty: 'HARD' is not one of forgiving, easy, normal"
+    ):
+        btstealth.load("post", difficulty="HARD")
+
+
 def test_load_takes_a_level_and_an_added_guard_has_the_world_s_difficulty():
     world = btstealth.load(hall().level.copy(), difficulty="easy").fork()
     assert world.add_guard("a", (1, 1)).profile.difficulty == "easy"

@@ -83,7 +83,8 @@ class CustomTypes:
 
 def _projects_in(folder: Path) -> list[Path]:
     try:
-        return sorted(file for file in folder.glob("[!.]*.tiled-project") if file.is_file())
+        files = folder.glob("[!.]*.*-*")
+        return sorted(file for file in files if file.suffix.lower() == ".tiled-project" and file.is_file())
     except OSError:  # a folder that we may not list holds no project of this user's
         return []
 
