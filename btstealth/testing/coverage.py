@@ -5,7 +5,7 @@ import dis
 import inspect
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
@@ -51,20 +51,11 @@ class TreeCoverage:
     @contextlib.contextmanager
     def measuring(self) -> Iterator["TreeCoverage"]:
         """Count the nodes of every tree that runs inside this `with` block."""
-        make_instance, make_library = TreeInstance.__init__, Library.__init__
-
-        def instance_made(instance: TreeInstance, *arguments: Any) -> None:
-            make_instance(instance, *arguments)
-            self._follow(instance)
-
-        def library_made(library: Library, *arguments: Any, **keywords: Any) -> None:
-            make_library(library, *arguments, **keywords)
-            for tree in library.trees.values():
-                self._results_by_node(tree)
-
         with (
-            mock.patch.object(TreeInstance, "__init__", instance_made),
-            mock.patch.object(Library, "__init__", library_made),
+            _after(TreeInstance, "__init__", self._follow),
+            _after(Library, "__init__", self._list_nodes),
+            # The bundled library is made once, and is reloaded each time that it is used.
+            _after(Library, "reload", self._list_nodes),
         ):
             yield self
 
@@ -118,6 +109,10 @@ class TreeCoverage:
             lines += [f"{title}:", *(f"  {entry}" for entry in entries)] if entries else []
         return "\n".join(lines)
 
+    def _list_nodes(self, library: Library) -> None:
+        for tree in library.trees.values():
+            self._results_by_node(tree)
+
     def _follow(self, instance: TreeInstance) -> None:
         self._results.update(self._results_by_node(instance.tree))
         if not any(it.results is self._results for it in instance.context.observers):
@@ -132,6 +127,17 @@ class TreeCoverage:
                     results |= self._results_by_node(blueprint.subtree)
             self._sites[tree] = results
         return self._sites[tree]
+
+
+def _after(owner: type, name: str, tell: Callable[[Any], None]) -> contextlib.AbstractContextManager[Any]:
+    method = getattr(owner, name)
+
+    def patched(self: object, *arguments: Any, **keywords: Any) -> Any:
+        result = method(self, *arguments, **keywords)
+        tell(self)
+        return result
+
+    return mock.patch.object(owner, name, patched)
 
 
 def sites_of(tree: Tree) -> Iterator[tuple[Blueprint, Site]]:

@@ -82,6 +82,13 @@ def test_mistakes_are_named():
         sentry(0)
 
 
+def test_coverage_counts_bundled_trees_that_never_ran_although_they_were_loaded_before():
+    trees = hall().library.trees
+    with TreeCoverage().measuring() as coverage:
+        hall().step()
+    assert {site.tree for site in coverage.sites()} == trees.keys()
+
+
 def test_coverage_lists_nodes_never_reached_and_results_never_returned(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sentry.json").write_text(json.dumps(SENTRY, indent=1))
