@@ -147,7 +147,7 @@ class Findings(Registry):
     def _add_file(self, file: Path, named: bool) -> None:
         try:
             if file.suffix.lower() == ".py":
-                if named or _DEFINES_NODES.search(read_text(file)):
+                if named or defines_nodes(file):
                     self._add_module(run_python(file))
             else:
                 definition = Definition.read(file)
@@ -215,6 +215,10 @@ def files_in(path: Path, allow_python: bool) -> list[Path]:
         return [path]
     suffixes = (".json", ".py") if allow_python else (".json",)
     return [file for file in files_under(path, suffixes) if not _is_foreign_file(file.name)]
+
+
+def defines_nodes(file: Path) -> bool:
+    return _DEFINES_NODES.search(read_text(file)) is not None
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:

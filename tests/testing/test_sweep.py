@@ -197,6 +197,12 @@ def test_the_quiet_watch_leaves_out_knock_outs_even_of_a_guard_who_comes_later(s
     assert not world.guards["hall"].knocked_out
 
 
+def test_a_game_that_shares_a_folder_with_its_nodes_is_not_run(scenario):
+    name = scenario(GOOD)
+    Path("trees/game.py").write_text("raise SystemExit")
+    assert sweep(name, 1, jobs=1, seconds=1, trees=["trees"]).runs == 1
+
+
 def files_of(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
 

@@ -17,7 +17,7 @@ from btstealth.formats.scenario_documents import (
     read_document,
     to_toml,
 )
-from btstealth.tree.sources import files_in
+from btstealth.tree.sources import defines_nodes, files_in
 from btstealth.world.world import World
 
 
@@ -62,8 +62,12 @@ def make_plan(
         extras = [{"name": it} for it in names if it not in world.guards and it not in world.intruders]
         cast = [*cast, *extras][:count]
         scenario["events"] = [it for it in scenario.get("events", ()) if not _moves_an_intruder(it, world)]
-    files = (file for path in trees for file in files_in(path, True) if file.suffix.lower() == ".py")
-    python = {str(file.resolve()): read_text(file) for file in files}
+    python = {
+        str(file.resolve()): read_text(file)
+        for path in trees
+        for file in files_in(path, True)
+        if file.suffix.lower() == ".py" and (file == path or defines_nodes(file))
+    }
     return Plan(scenario, cast, own_scripts, world.library.documents(), python)
 
 
