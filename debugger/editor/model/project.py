@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +47,7 @@ class OpenTree(NamedTuple):
 class EditorProject:
     def __init__(self, source: str, trees: Sequence[Path] = (), **options: Any) -> None:
         self.library = Library()
-        self.path, first_text = _file_for(source)
+        self.path, first_text = _file_for(source, options)
         self.is_tree = self.path.suffix.lower() != ".toml"
         self.workspace = EditorWorkspace(self._parse)
         if first_text is not None:
@@ -216,7 +217,7 @@ class EditorProject:
         return changes
 
 
-def _file_for(source: str) -> tuple[Path, str | None]:
+def _file_for(source: str, options: dict[str, Any]) -> tuple[Path, str | None]:
     """The file to edit, and its first text if it is new. What we must not write gets a new file."""
     path = Path(source)
     if not os.path.lexists(path) and source not in bundled_scenarios():
@@ -236,9 +237,11 @@ def _file_for(source: str) -> tuple[Path, str | None]:
         return path, None
     for beside in sorted(path.parent.glob("*.toml")):
         with contextlib.suppress(InputError):
-            if (
-                beside.stem.startswith(path.stem)
-                and ScenarioDocument(read_text(beside)).data.get("map") == path.name
-            ):
+            data = ScenarioDocument(read_text(beside)).data if beside.stem.startswith(path.stem) else {}
+            if (data.get("map"), data.get("level")) == (path.name, options.get("level")):
                 return beside, None
-    return free_path(path.parent, path.stem, ".toml"), f"map = {inline(path.name)}\n"
+    keys = {"map": path.name} | {key: it for key, it in options.items() if it is not None}
+    stem = path.stem + (re.sub(r"\W+", "_", f"_{keys['level']}") if "level" in keys else "")
+    return free_path(path.parent, stem, ".toml"), "".join(
+        f"{key} = {inline(it)}\n" for key, it in keys.items()
+    )

@@ -11,7 +11,9 @@ from btstealth.debugger.editor import file_actions, level_actions, tree_actions
 from btstealth.debugger.editor.commands import commands_for
 from btstealth.debugger.editor.keyboard import choose
 from btstealth.debugger.editor.model.entries import PLACED_TABLES
+from btstealth.debugger.editor.model.project import EditorProject
 from btstealth.debugger.panels.dialogs import submit_form
+from fuzzing import SAMPLES
 
 import btstealth
 from btstealth import InputError
@@ -191,3 +193,19 @@ def test_looking_writes_nothing(edit, vault):
     user.send(pygame.QUIT)
     assert not user.debugger.is_open
     assert vault() == before
+
+
+def test_a_map_s_scenario_keeps_the_walls_and_the_level_that_were_chosen(vault):
+    project = json.loads((SAMPLES / "vault.ldtk").read_text())
+    project["levels"].append(project["levels"][0] | {"identifier": "Attic", "iid": "attic"})
+    Path("two.ldtk").write_text(json.dumps(project))
+    Path("cells.csv").write_text("1,1,1\n1,0,1\n")
+    for source, options in (
+        ("two.ldtk", {"level": "Attic"}),
+        ("two.ldtk", {}),
+        ("cells.csv", {"walls": ["1"]}),
+    ):
+        EditorProject(source, **options).workspace.save()
+    assert [btstealth.load(it).level.source.level for it in ("two_Attic.toml", "two.toml")] == ["Attic", None]
+    assert btstealth.load("cells.toml").level.to_text() == "###\n#.#"
+    assert EditorProject("two.ldtk", level="Attic").path.name == "two_Attic.toml"
