@@ -67,7 +67,7 @@ class Crash:
             node = NodeError(*node.args)  # without its traceback, which holds the whole world
         # Lines of carets are left out, since they line up only in a terminal.
         lines = [line for line in "".join(report.format()).splitlines() if line.strip(" ~^")]
-        return cls(tick, node.cause if node else str(error), "\n".join(lines), node)
+        return cls(tick, node.cause if node else f"{type(error).__name__}: {error}", "\n".join(lines), node)
 
 
 def _is_in_an_engine(file: str) -> bool:

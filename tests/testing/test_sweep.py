@@ -203,6 +203,16 @@ def test_a_game_that_shares_a_folder_with_its_nodes_is_not_run(scenario):
     assert sweep(name, 1, jobs=1, seconds=1, trees=["trees"]).runs == 1
 
 
+def test_an_exception_in_a_sense_is_a_finding_with_its_seed(scenario):
+    Path("senses.py").write_text(
+        "import btstealth\n@btstealth.sense\ndef tremor(guard): 1 / (guard.now < 0.5)"
+    )
+    report = sweep(scenario('senses = ["tremor"]'), 2, jobs=1, seconds=1, trees=["senses.py"])
+    (finding,) = report.findings
+    assert (finding.kind, finding.seeds, finding.time) == ("error", [0, 1], pytest.approx(0.5, abs=0.05))
+    assert "ZeroDivisionError: division by zero. In the sense 'tremor' of guard 'hall'" in report.text()
+
+
 def files_of(folder):
     return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
 

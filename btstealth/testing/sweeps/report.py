@@ -34,7 +34,7 @@ class Finding(Struct):
     guard: str
     order: str
     seeds: list[int]
-    at: Cell
+    at: Cell | None
     time: float
     what: str
     replay: str
@@ -96,8 +96,9 @@ class SweepReport(Struct):
             runs = len({seed for it in found for seed in it.seeds})
             yield f"{title}: {f'in {runs} of {self.runs} runs' if found else 'none'}"
             for it in found[:MOST_LINES]:
-                yield f"  {it.guard} in {it.order}, {len(it.seeds)} runs; first with seed {it.seeds[0]}"
-                yield f"    at {it.at} from {it.time:.2f} s: {it.what}"
+                who = f"{it.guard} in {it.order}" if it.guard else "outside any node"
+                yield f"  {who}, {len(it.seeds)} runs; first with seed {it.seeds[0]}"
+                yield f"    {f'at {it.at} ' if it.at else ''}from {it.time:.2f} s: {it.what}"
                 yield f"    {it.debug}"
             yield from _more(len(found))
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.actors.bodies import GUARD, Table, is_up
-from btstealth.errors import InputError
 from btstealth.events import Caught, Spotted
 from btstealth.formats.scenario_documents import Document
 from btstealth.level import Cell, kernel, tile_at
@@ -102,7 +101,7 @@ def quiet_watch(plan: Plan) -> NDArray[np.float64]:
     for tick in range(1, ticks + 1):
         try:
             world.step()
-        except (NodeError, InputError):  # the runs report it, with a way to replay it
+        except Exception:  # the runs report it, with a way to replay it
             ticks = tick
             break
         count_views(simulation.bodies.table, simulation.perception.visibility.optics(), tick, counts, last)
@@ -152,6 +151,9 @@ def _play(world: World, styles: list[str], batch: Batch) -> Outcome:
         errors.append(
             Trouble("error", error.guard, error.tree, at, world.time, f"{error.path}: {error.cause}")
         )
+    except Exception as error:  # as from a sense or a scheduled command
+        what = " ".join([f"{type(error).__name__}: {error}.", *getattr(error, "__notes__", ())])
+        errors.append(Trouble("error", "", "", None, world.time, what))
     batch.reached.update(reach.reached())
     results = [
         IntruderResult(style, name in spotted, catches.get(name))

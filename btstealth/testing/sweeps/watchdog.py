@@ -31,7 +31,7 @@ class Trouble(NamedTuple):
     kind: Literal["stuck", "thrashing", "error"]
     guard: str
     order: str
-    at: Cell
+    at: Cell | None
     # When it began.
     time: float
     what: str
