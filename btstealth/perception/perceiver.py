@@ -156,6 +156,7 @@ class Perceiver(Stateful):
         if sighting is not None and not sighting.caught:
             sighting.caught = sighting.lost = True
             sighting.hops, self.memory.alarm_until = 0, 0.0
+            self.wake()
 
     def _keep(self, stimulus: Stimulus) -> None:
         """Keep a stimulus for the brain to act on, unless it is no news or one of its kind outdoes it."""
@@ -199,7 +200,9 @@ class Perceiver(Stateful):
     def _is_news(self, call: SquadCall, just_heard: SquadCall | None) -> bool:
         told = call.sighting
         mine = just_heard.sighting if just_heard else self.memory.targets.get(call.target)
-        is_newer = mine is None or (mine.lost and (told.time, told.caught) > (mine.time, mine.caught))
+        is_newer = mine is None or (
+            (mine.lost or told.caught) and (told.time, told.caught) > (mine.time, mine.caught)
+        )
         return is_newer and call.squad in (self.squad, None)
 
     def _see(self, view: View) -> None:
