@@ -16,6 +16,8 @@ STILL_OVERLOOKED, LESSON_SECONDS = 0.6, 900.0
 MOST_LESSONS = 6
 # Seconds that a hunter who would overlook every place spends on open ground first.
 OPEN_GROUND_FIRST = 9.0
+# Seconds for which a place that was opened is taken to be empty.
+EMPTY_FOR = 45.0
 # How many a route avoids, out to this many tiles past its goal.
 MOST_AVOIDED, ROUND_ABOUT = 64, 8.0
 
@@ -36,16 +38,24 @@ def think_of(guard: Guard, belief: Belief, nodes: list[int]) -> None:
             belief.overlooked.append(node)
 
 
-def put_off(guard: Guard, belief: Belief) -> list[int]:
-    """The nodes of the hiding places that the guard means to open, but not yet."""
-    return [node for node, _ in belief.hiding_places] if guard.now < belief.opens_from else []
+def left_out(guard: Guard, belief: Belief) -> list[int]:
+    """The nodes of the hiding places that the guard takes to be empty: overlooked, or lately opened."""
+    if not belief.opened:
+        return belief.overlooked
+    belief.opened = {node: time for node, time in belief.opened.items() if guard.now - time < EMPTY_FOR}
+    return [*belief.overlooked, *belief.opened]
+
+
+def passed_over(guard: Guard, belief: Belief) -> list[int]:
+    """Those, and the ones that it means to open, but not yet."""
+    put_off = belief.hiding_places if guard.now < belief.opens_from else ()
+    return [*belief.overlooked, *belief.opened, *(node for node, _ in put_off)]
 
 
 def in_the_way(guard: Guard, belief: Belief, goal: Point) -> list[Cell]:
     """The hiding places to walk round on the way to a goal, since to walk through one is to search it."""
     here, reach = guard.position, guard.distance_to(goal) + ROUND_ABOUT
-    nodes = [*belief.overlooked, *put_off(guard, belief)]
-    tiles = belief.ground.tiles[nodes].tolist()
+    tiles = belief.ground.tiles[passed_over(guard, belief)].tolist()
     return [(x, y) for x, y in tiles if 1 < math.dist(here, (x, y)) <= reach][:MOST_AVOIDED]
 
 
@@ -54,7 +64,9 @@ def at_hand(guard: Guard, belief: Belief, reach: float) -> Point | None:
     here = guard.position
     for node, tile in belief.hiding_places if guard.now >= belief.opens_from else ():
         in_reach = math.dist(here, tile) <= reach and guard.level.line_of_sight(here, tile)
-        if in_reach and (node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3):
+        if not in_reach or node in belief.opened:
+            continue
+        if node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3:
             return belief.spot(node)
     return None
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from btstealth.actors.bodies import Actor
 from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
 from btstealth.geometry import Point, ahead
 from btstealth.guard import hiding_places
@@ -14,7 +15,7 @@ from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.belief.ground import NOWHERE
 from btstealth.perception.belief.spreading import STEP_SECONDS
 from btstealth.perception.belief.state import Belief
-from btstealth.perception.perceiver import GLIMPSE
+from btstealth.perception.perceiver import GLIMPSE, STANDING
 from btstealth.perception.sighting import Sighting
 
 # Planner work for charting the ground, and for each late step of an old report.
@@ -25,12 +26,21 @@ FRESH_SECONDS = 1.0
 # News this fresh and this far off is simply run to, since more will come before the guard gets there.
 HOT_SECONDS, HOT_DISTANCE, HOT_REVIEW = 2.0, 12.0, 0.4
 # Steps between choosing goals, and between comparing notes with squad-mates.
-CHOOSE_EVERY = 3
+CHOOSE_EVERY = 5
 SHARE_EVERY = 5
+# A look that rules out this share of the belief makes a hunter choose again at once.
+NEWS = 0.02
+# With less than this left, a hunter has been wrong somewhere. It casts about, and every so many steps it
+# starts over on all the ground in reach.
+EXHAUSTED, START_OVER_EVERY = 1e-4, 50
+# Tiles past the target's reach for which a hunter foresees its flight.
+FORESIGHT = 12.0
+# A hunter leaves a mate's goal to it, unless the mate is this many tiles farther from there.
+HEAD_START = 6.0
 # How the odds of having gone through a door change when it is seen shut, or open when it should not be.
-BEHIND_SHUT_DOOR, BEHIND_OPENED_DOOR = 0.3, 3.0
+BEHIND_SHUT_DOOR, BEHIND_OPENED_DOOR = 0.3, 10.0
 # The least share of fleeing targets that makes a way worth cutting off.
-WORTH_COVERING = 0.15
+WORTH_COVERING = 0.08
 
 
 def keep_up(guard: Guard, target: str) -> Belief | None:
@@ -76,15 +86,19 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     if belief.lead is not None:
         return belief.lead
     if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
-        tiles, _, ways, *_ = belief.ground
-        claims, reached = _claims(guard, belief), _walk_out(guard, belief)
-        taken = np.array(list(claims.values()), np.float64).reshape(-1, 2)
-        chances = belief.mass.sum(0, np.float64)
-        chances[hiding_places.put_off(guard, belief)] = 0
-        rates = choosing.rates_of_return(chances, tiles, ways, *reached, taken, belief.goal)
-        best = choosing.best_apart(rates, tiles, reached[0], MOST_CANDIDATES)
+        tiles, costs, ways, _, passes, per_parent, *_ = belief.ground
+        count = belief.nodes_within(belief.reach(belief.steps) + FORESIGHT)
+        claims, reached = _claims(guard, belief), _walk_out(guard, belief, count)
+        chances = choosing.forecast(belief.mass, costs, ways, passes, per_parent, count)
+        if passed_over := hiding_places.passed_over(guard, belief):
+            chances[passed_over] = 0
+        if (left := float(chances[:count].sum())) < EXHAUSTED:
+            chances[:] = 0
         # A score is in hundredths of what is left of the belief, for each tile walked.
-        scale = 100 / (float(belief.mass.sum()) or 1)
+        scale = 100 / (left or 1)
+        taken = np.array(list(claims.values()), np.float64).reshape(-1, 2)
+        rates = choosing.rates_of_return(chances, tiles, ways, *reached, taken, belief.goal)
+        best = choosing.best_apart(rates, tiles, MOST_CANDIDATES)
         candidates = [_candidate(belief, node, rate * scale, reached[2], claims) for node, rate in best]
         guard.choice = Choice("where to look next", guard.now, tuple(candidates))
         belief.goal, belief.chosen_at = best[0][0] if best else NOWHERE, belief.steps
@@ -97,17 +111,17 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     A choke point, a narrow tile through which much of the graph is reached, beats open floor.
     """
     tiles, costs, ways, _, passes, *_ = belief.ground
-    distance = _walk_out(guard, belief)[2]
+    count = int(np.flatnonzero(passes >= WORTH_COVERING)[-1]) + 1
+    tiles, costs, ways, passes = tiles[:count], costs[:count], ways[:count], passes[:count]
+    distance = _walk_out(guard, belief, belief.nodes_within(costs[-1] + FORESIGHT))[2][:count]
     passes_at = belief.time + costs / belief.speed
     worth = passes * (guard.now + distance / guard.profile.run_speed <= passes_at)
     claims = _claims(guard, belief)
     for x, y in claims.values():
         worth[np.hypot(tiles[:, 0] - x, tiles[:, 1] - y) < choosing.MATES_GROUND / 2] = 0
     is_narrow = (ways != NOWHERE).sum(1) <= 3
-    scores = (worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)).astype(np.float64)
-    if not (
-        best := choosing.best_apart(scores, tiles, np.arange(len(tiles), dtype=np.int32), MOST_CANDIDATES)
-    ):
+    scores = worth * (worth >= WORTH_COVERING) * (1 + 2 * is_narrow)
+    if not (best := choosing.best_apart(scores, tiles, MOST_CANDIDATES)):
         return None
     candidates = [
         Candidate(
@@ -136,6 +150,13 @@ def write_off(belief: Belief, tile: Cell, within: float = 0) -> None:
     belief.goal, belief.chosen_at = NOWHERE, -1
 
 
+def note_opened(guard: Guard, tile: Cell) -> None:
+    """The guard is opening a hiding place, which its mates in contact then leave alone too."""
+    if (mine := guard.memory.belief) is not None:
+        for belief in (mine, *(it for _, it in _mates(guard, mine))):
+            belief.opened = belief.opened | {it: guard.now for it, at in belief.hiding_places if at == tile}
+
+
 def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
     """The time allowed for a hunt does not run while the guard is making its way to the ground."""
     belief.is_reached = covers(belief, guard.tile)
@@ -145,13 +166,13 @@ def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
         sighting.hold_age(guard.now, 0)
 
 
-def _walk_out(guard: Guard, belief: Belief) -> tuple[Ints, Ints, Floats]:
+def _walk_out(guard: Guard, belief: Belief, count: int) -> tuple[Ints, Ints, Floats]:
     """The guard's way to each node, stopping where it has since been blocked."""
     tiles, costs, ways, *_ = belief.ground
     for x, y in (*guard.memory.locked_doors, *belief.barred):
-        for node in np.flatnonzero((tiles[:, 0] == x) & (tiles[:, 1] == y)).tolist():
+        if (node := ground.node_at(tiles, x, y)) != NOWHERE:
             ways = np.where(ways == node, np.int32(NOWHERE), ways)
-    return choosing.walk_out(tiles, costs, ways, *guard.position)
+    return choosing.walk_out(tiles, costs, ways, count, *guard.position)
 
 
 def _begin(
@@ -171,23 +192,36 @@ def _begin(
 
 def _step(guard: Guard, belief: Belief, is_current: bool) -> None:
     tiles, costs, ways, stops, passes, per_parent, *_ = belief.ground
-    belief.steps += 1
-    stride = belief.speed * STEP_SECONDS
+    stride, count = belief.speed * STEP_SECONDS, belief.nodes_within(belief.reach(belief.steps))
     hops = math.ceil(min(stride, 8) - 1e-9)
-    for hop in range(hops):
-        reach = stride * (belief.steps - 1 + (hop + 1) / hops) + 1.5
-        spreading.spread(belief.mass, costs, ways, stops, passes, per_parent, stride / hops, reach)
-    if belief.overlooked:
-        belief.mass[:, belief.overlooked] = 0
+    for hop in range(1, hops + 1):
+        before, count = count, belief.nodes_within(belief.reach(belief.steps + hop / hops))
+        spreading.spread(belief.mass, costs, ways, stops, passes, per_parent, stride / hops, before, count)
+    belief.steps += 1
+    if belief.steps % START_OVER_EVERY == 0 and belief.mass.sum() < EXHAUSTED:
+        belief.mass[spreading.HIDING, :count] = 100 * EXHAUSTED * stops[:count]
+    if left_out := hiding_places.left_out(guard, belief):
+        belief.mass[:, left_out] = 0
+        if belief.goal in left_out:
+            belief.chosen_at = -1
     if not is_current:
         return
-    legs, optics = guard.locomotion, guard.perception.visibility.optics()
-    keenness = STEP_SECONDS * guard.perceiver.alertness() / max(guard.profile.notice_time * GLIMPSE, 1e-9)
-    look = spreading.rule_out(belief.mass, tiles, legs.bodies.table, legs.row, optics, keenness)
-    belief.look = None if math.isnan(look) else look
-    _read_doors(guard, belief, stride * belief.steps)
+    profile, reach, belief.look = guard.profile, belief.reach(belief.steps), None
+    sight = max(profile.view_range, profile.near_range)
+    if belief.links or guard.distance_to(belief.origin) <= reach + sight + 2:
+        legs, optics = guard.locomotion, guard.perception.visibility.optics()
+        keenness = STEP_SECONDS / max(
+            profile.notice_time * GLIMPSE / STANDING / guard.perceiver.alertness(), 1e-9
+        )
+        gone, look = spreading.rule_out(
+            belief.mass, tiles[:count], legs.bodies.table, legs.row, optics, keenness
+        )
+        belief.look = None if math.isnan(look) else look
+        if gone > NEWS:
+            belief.chosen_at = -1
+        _read_doors(guard, belief, stride * belief.steps)
     if (belief.steps + guard.locomotion.row // 6) % SHARE_EVERY == 0:
-        for other in _mates_beliefs(guard, belief).values():
+        for _, other in _mates(guard, belief):
             _share(belief, other)
 
 
@@ -196,11 +230,14 @@ def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
     level, here, view_range = guard.level, guard.position, guard.profile.view_range
     for unread in belief.unread_doors:
         node, door, cost = unread
-        if math.dist(here, door) > view_range or cost + 2 > reach:
+        if cost + 2 > reach:
+            break
+        if math.dist(here, door) > view_range:
             continue
         # The floor at the foot of the door, since a shut one hides its own middle.
         if any(guard.clarity(ahead(door, side, 0.7)) for side in (0, 90, 180, 270)):
             belief.unread_doors = [other for other in belief.unread_doors if other is not unread]
+            belief.chosen_at = -1
             _, costs, ways, *_ = belief.ground
             if level.doors.get(door, Door.OPEN) != Door.OPEN:
                 spreading.weigh_beyond(belief.mass, costs, ways, node % len(costs), BEHIND_SHUT_DOOR)
@@ -217,16 +254,20 @@ def _share(belief: Belief, other: Belief) -> None:
             kept = mine.mass[:, theirs.overlooked]
             mine.mass[:] = shared
             mine.mass[:, theirs.overlooked] = kept
+            mine.opened = theirs.opened | mine.opened
 
 
-def _mates_beliefs(guard: Guard, belief: Belief) -> dict[str, Belief]:
+def _mates(guard: Guard, belief: Belief) -> list[tuple[Actor, Belief]]:
     mates = guard.perception.squads.mates_in_contact(guard.perceiver, belief.target)
-    return {mate.actor.name: mate.memory.belief for mate in mates if mate.memory.belief is not None}
+    return [(mate.actor, mate.memory.belief) for mate in mates if mate.memory.belief is not None]
 
 
 def _claims(guard: Guard, belief: Belief) -> dict[str, Point]:
+    """The goals that the guard leaves to its mates. A mate's word does not turn it from ground at hand."""
+    goals = [(mate, it.spot(it.goal)) for mate, it in _mates(guard, belief) if it.goal != NOWHERE]
+    here = guard.position
     return {
-        name: it.spot(it.goal) for name, it in _mates_beliefs(guard, belief).items() if it.goal != NOWHERE
+        mate.name: at for mate, at in goals if math.dist(mate.where, at) < math.dist(here, at) + HEAD_START
     }
 
 

@@ -85,9 +85,10 @@ def _warm_up_guards() -> None:
     tiles, costs, ways, *flow = ground.chart(level, (0, 0), None, ())[:6]
     ground.node_at(tiles, 0, 0)
     mass = np.zeros((3, 1), np.float32)
-    spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0.0)
+    spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0, 1)
     spreading.weigh_beyond(mass, costs, ways, 0, 1.0)
     spreading.rule_out(mass, tiles, table, 0, optics, 1.0)
-    reached = choosing.walk_out(tiles, costs, ways, 0.0, 0.0)
+    choosing.forecast(mass, costs, ways, flow[1], flow[2], 1)
+    reached = choosing.walk_out(tiles, costs, ways, 1, 0.0, 0.0)
     rates = choosing.rates_of_return(costs, tiles, ways, *reached, np.empty((0, 2)), 0)
-    choosing.best_apart(rates, tiles, reached[0], 1)
+    choosing.best_apart(rates, tiles, 1)

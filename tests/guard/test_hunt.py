@@ -1,8 +1,12 @@
 """The belief of where a lost target is, and the hunt that follows it."""
 
+import math
+
 import pytest
 from hunters import ROOMS, hunter_world, lose_in
 from playing import Run, room
+
+import btstealth
 
 
 def test_a_belief_spreads_at_the_targets_speed_favouring_its_heading():
@@ -24,13 +28,10 @@ def test_a_belief_favours_cover_and_is_cleared_only_where_the_target_would_be_no
     grid = room(9, 5).split("\n")
     grid[2] = "#....,..H.#"
     grid[4] = "#.....%...#"
-    world = hunter_world(
-        "\n".join(grid), (1, 3), (4, 3), run_speed=4, flashlight=0, view_range=12, view_angle=200
-    )
-    world.guards["hall"].driven = True
+    world = hunter_world("\n".join(grid), (1, 3), (4, 3), flashlight=0, view_range=12, view_angle=200)
     world.level.set_tile((9, 5), ",")
     lose_in(world, (4, 3), (4.1, 3))
-    world.tune_guard("hall", notice_time=0.6, view_range=12)
+    world.tune_guard("hall", notice_time=0.6, walk_speed=0.01, run_speed=0.01)
     world.step(150)
     tiles, chances = world.guards["hall"].memory.belief.chances()
     chance = dict(zip(map(tuple, tiles.tolist()), chances, strict=True))
@@ -130,3 +131,52 @@ def test_a_hunter_too_wide_for_the_door_neither_keeps_trying_nor_freezes():
     run = Run(world, 25)
     assert 0 < len(run.events("blocked")) <= 15
     assert len({*map(tuple, run.each("pos")[-100:])}) > 10
+
+
+def test_the_hunter_at_hand_finds_a_thief_near_the_sighting_though_far_mates_make_for_it_too():
+    (caught,) = Run(btstealth.load("alarm"), 12).events("caught")
+    assert caught["guard"] == "sentry"
+
+
+def test_a_brief_look_does_not_rule_out_someone_who_takes_longer_to_glimpse():
+    def chance_left_in_view(notice_time):
+        world = hunter_world(room(21, 1), (6, 1), (11, 1), view_range=30, view_angle=0, near_range=0)
+        guard = world.guards["hall"]
+        guard.driven = True
+        lose_in(world, (11, 1))
+        world.tune_guard("hall", view_range=0, notice_time=notice_time)
+        world.step(120)
+        world.tune_guard("hall", view_range=30, view_angle=360)
+        world.step(6)
+        return guard.memory.belief.mass.sum()
+
+    assert chance_left_in_view(0) < 1e-3 and chance_left_in_view(0.6) > 0.05
+
+
+@pytest.mark.parametrize("mates", [0, 1])
+def test_a_hunt_opens_each_locker_of_a_small_room_once(mates):
+    profile = {"difficulty": "relentless", "radio": True}
+    world = hunter_world("#H...H#\n#.....#\n#.....#\n#H...H#", (1, 1), (4, 2), **profile)
+    for _ in range(mates):
+        world.add_guard("mate", (1, 2), **profile)
+    lose_in(world, (4, 2))
+    opened = [(it["guard"], *it["at"]) for it in Run(world, 40).events("hiding_place_opened")]
+    assert len({it[1:] for it in opened}) == 4
+    assert len(set(opened)) == len(opened) <= 4 + mates
+
+
+def test_a_hunter_who_has_cleared_a_small_room_does_not_run_to_and_fro_in_it():
+    world = hunter_world(room(8, 6), (1, 1), (4, 2), difficulty="relentless")
+    lose_in(world, (4, 2))
+    world.step(150)
+    spots = Run(world, 30).each("pos")
+    assert world.guards["hall"].orders.top.name == "hunt"
+    assert 5 < sum(map(math.dist, spots, spots[1:])) < 50
+
+
+def test_a_hunter_clears_a_short_dead_end_before_it_runs_on_down_a_long_corridor():
+    rows = ["." * 70] + ["#" * 12 + "." + "#" * 57] * 2 + ["#" * 6 + "." * 7 + "#" * 57]
+    world = hunter_world("\n".join(rows), (4, 0), (10, 0), difficulty="relentless")
+    lose_in(world, (10, 0), (10.15, 0))
+    world.intruders["thief"].position = 6, 3
+    assert Run(world, 5).events("spotted")

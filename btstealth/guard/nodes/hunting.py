@@ -167,6 +167,7 @@ class OpenHidingPlace(Leaf):
         if guard.distance_to(self.at) <= ARMS_LENGTH:
             tile = tile_at(self.at)
             guard.emit(HidingPlaceOpened, f"opened the hiding place at {tile}", at=tile)
+            hunting.note_opened(guard, tile)
 
     def step(self, guard: Guard) -> Status:
         if guard.distance_to(self.at) > ARMS_LENGTH:

@@ -19,9 +19,9 @@ from btstealth.level.tiles import COVER, Bytes, Floats, Ints, Mask
 
 # The patch is bounded, so its cost does not grow with the map.
 FARTHEST = 60.0
-MOST_NODES = 2500
+MOST_NODES = 1600
 # Tiles over which a destination's appeal falls to about a third.
-APPEAL_FALLS = 30.0
+APPEAL_FALLS = 11.0
 # How much less likely a way straight back is than one straight on.
 AGAINST_HEADING = 0.1
 CHARTS_KEPT = 4
@@ -110,7 +110,7 @@ def _appeal(
                 on_course[node] = on_course[other]
             if way < LINK and _is_wall(walkable, x + STEP_X[way], y + STEP_Y[way]):
                 walls += 1
-        cover = COVER[kinds[y, x]] * (1 + walls / 4)
+        cover = COVER[kinds[y, x]] * (1 + walls / 2)
         appeal[node] = cover * on_course[node] * math.exp(-costs[node] / APPEAL_FALLS)
     return appeal
 

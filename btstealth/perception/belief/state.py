@@ -1,5 +1,6 @@
 """A belief as a guard's memory holds it."""
 
+from bisect import bisect_right
 from functools import cached_property
 from typing import Self
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from btstealth.geometry import Point
 from btstealth.level.tiles import Cell, Floats, Ints
 from btstealth.perception.belief.ground import NOWHERE, Ground, lay_out
-from btstealth.perception.belief.spreading import FLEEING, Mass
+from btstealth.perception.belief.spreading import FLEEING, STEP_SECONDS, Mass
 
 
 class Belief(Struct, dict=True):
@@ -34,6 +35,8 @@ class Belief(Struct, dict=True):
     # The nodes of hiding places that the guard has thought of, and of those that it has not.
     hiding_places: list[tuple[int, Cell]] = []
     overlooked: list[int] = []
+    # When it, or a mate, opened each that it has no reason to open again yet.
+    opened: dict[int, float] = {}
     # The time before which it keeps to open ground.
     opens_from: float = 0.0
     # Tiles where someone would not let the guard by.
@@ -68,6 +71,14 @@ class Belief(Struct, dict=True):
     @cached_property
     def mass(self) -> Mass:
         return np.frombuffer(self.mass_bytes, np.float32).reshape(3, len(self.ground.tiles))
+
+    def reach(self, steps: float) -> float:
+        """How far the target can have gone after so many steps."""
+        return self.speed * STEP_SECONDS * steps + 1.5
+
+    def nodes_within(self, cost: float) -> int:
+        """How many nodes are this near the origin. They come first, so work on them can stop there."""
+        return bisect_right(self.ground.costs.data, cost)
 
     def spot(self, node: int) -> Point:
         x, y = self.ground.tiles[node].tolist()
