@@ -327,21 +327,33 @@ def broken_invariants(world: World) -> Iterator[str]:
             yield f"{first} and {second} overlap"
 
 
-def is_cut_off(guard: Guard) -> bool:
-    level, goals = guard.level, destinations(guard)
-    if guard.profile.radius > 0.5:  # it is sent to places that others can get to
-        goals = [*goals, *filter(None, (order.args.get("at") for order in guard.orders))]
+def is_cut_off(guard: Guard, world: World) -> bool:
+    level, radius = guard.level, guard.profile.radius
+    goals = [*destinations(guard), *filter(None, (order.args.get("at") for order in guard.orders))]
+    directions = {"grid4": 4, "grid8": 8}.get(world.settings.movement, 0)
     return not all(
-        level.is_walkable(it) and level.route(guard.position, it, guard.profile.radius, level.locked_doors)
+        level.is_walkable(it)
+        and level.route(guard.position, it, radius, level.locked_doors, directions=directions)
         for it in goals
     )
 
 
+def shares_a_spot(guard: Guard, world: World) -> bool:
+    """Whether the game has sent it to a spot where another guard has a post, or is shut in."""
+    return any(
+        other.distance_to(goal) < guard.profile.radius + other.profile.radius
+        and (other.orders.top.name == "stand" or is_cut_off(other, world))
+        for goal in destinations(guard)
+        for other in world.guards.values()
+        if other is not guard and not is_exempt(other)
+    )
+
+
 def stuck_guards(watchdog: Watchdog, excused_until: dict[str, float]) -> Iterator[str]:
-    """Only the level excuses a guard, by leaving it no way."""
+    """Only the game excuses a guard, by leaving it no way or no room."""
     world = watchdog.world
     for name, guard in world.guards.items():
-        if world.tick % (TICKS_A_LOOK * 8) == 0 and is_cut_off(guard):
+        if world.tick % (TICKS_A_LOOK * 8) == 0 and (is_cut_off(guard, world) or shares_a_spot(guard, world)):
             excused_until[name] = world.time + SECONDS_TO_FORGET_A_LOCK
         if world.time < excused_until.get(name, 0):
             watchdog.forgive(name)

@@ -125,7 +125,8 @@ def flee(threat: Position, distance: float = 12, *, name: str | None = None, com
 def follow(who: str, distance: float = 1.5, run: bool = False, until_near: bool = False, *, name: str | None = None, comment: str = ...) -> Spec:
     """Keep within `distance` of a colleague, running to catch up. With `until_near`, succeed when near.
 
-    Out of view, it goes to where the colleague was last seen, and fails if nobody is there."""
+    Out of view, it goes to where the colleague was last seen, and fails if nobody is there. If it cannot get
+    there, it forgets the spot."""
 
 def follow_heading(*, name: str | None = None, comment: str = ...) -> Spec:
     """Run on the way the target was going, round bends, as far as the next junction. Fails at a dead end."""

@@ -85,6 +85,9 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     """Where the guard expects to find the most per second, leaving its mates' goals to them."""
     if belief.lead is not None:
         return belief.lead
+    if belief.goal != NOWHERE and guard.level.uses_waypoints and not covers(belief, guard.tile):
+        # Between two edges, distances depend on which is nearer, so choosing again would make it dither.
+        return belief.spot(belief.goal)
     if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
         tiles, costs, ways, _, passes, per_parent, *_ = belief.ground
         count = belief.nodes_within(belief.reach(belief.steps) + FORESIGHT)

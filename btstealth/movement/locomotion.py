@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import chain, product
 
 from msgspec import Struct
 
@@ -25,6 +26,7 @@ REPLAN_DISTANCE = 1.0
 FAILURE_STANDS = 1.0
 # The tick until which a held intent stands.
 HELD = 2**62
+_AROUND = sorted(product(range(-8, 9), repeat=2), key=lambda it: math.hypot(*it))
 _PROFILE_IN_BODY = [name for name in Profile.__struct_fields__ if name in BODY_FIELDS]
 
 
@@ -239,11 +241,14 @@ class Locomotion(PathFollower):
 
     def _free_floor_near(self, spot: Point) -> Point:
         level = self.level
-        nearest = level.nearest_walkable(spot)
-        tiles = level.reachable(nearest, 8)[0].tolist()
+        x, y = nearest = level.nearest_walkable(spot)
         # On plain tiles, and for a body that fits one, these are the tiles' centres.
         near = [spot] if level.obstacles or self.body.radius > 0.5 else []
-        spots = filter(None, (level.nearest_fit(it, self.body.radius) for it in near + tiles))
+        # Last come those beyond a wall, in case it is shut into a nook that it does not fit.
+        places = chain(
+            near, level.reachable(nearest, 8)[0].tolist(), ((x + dx, y + dy) for dx, dy in _AROUND)
+        )
+        spots = filter(None, (level.nearest_fit(it, self.body.radius) for it in places))
         spots = filter(lambda it: not self.grid or it == centre_of(it), spots)
         return next((it for it in spots if self.fits_at(it, GUARD)), as_point(nearest))
 

@@ -165,11 +165,18 @@ def _let_by(
 
 
 @subkernel
-def _can_cut_corner(barriers: Barriers, body: Any, points: Any) -> bool:
-    onward = body.cursor + 1
-    return onward < body.count and body_clear(
-        barriers, FEET, body.x, body.y, points[onward, 0], points[onward, 1], body.radius
-    )
+def _may_skip_waypoint(barriers: Barriers, body: Any, points: Any, dt: float) -> bool:
+    """Whether a body is near enough to a waypoint that it need not, or cannot, land on."""
+    left = length(points[body.cursor, 0] - body.x, points[body.cursor, 1] - body.y)
+    is_there = body.driven and left < DRIVEN_TOLERANCE
+    if body.cursor + 1 == body.count or not (is_there or (body.other != NOBODY and left < LOOK_AHEAD)):
+        return bool(is_there)
+    x, y = points[body.cursor + 1, 0], points[body.cursor + 1, 1]
+    if is_there:  # its next step must be free, or each new route would start with the same bend
+        share = min(body.speed * dt, LONGEST_STEP) / max(length(x - body.x, y - body.y), LONGEST_STEP)
+        return not _wall_met(barriers, body, body.x + (x - body.x) * share, body.y + (y - body.y) * share)
+    # Routes share their bends, and two guards who both had to touch one would jam there.
+    return body_clear(barriers, FEET, body.x, body.y, x, y, body.radius)
 
 
 @subkernel
@@ -185,15 +192,11 @@ def _advance(
     looking: bool,
 ) -> None:
     """One tick of one moving body, which may have to go `after` someone, whose waypoints are `theirs`."""
-    x, y = body.x, body.y
-    dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
-    if body.driven and length(dx, dy) < DRIVEN_TOLERANCE:
+    if _may_skip_waypoint(barriers, body, points, dt):
         body.cursor += 1
         body.closest = math.inf
-    elif body.other != NOBODY and length(dx, dy) < LOOK_AHEAD and _can_cut_corner(barriers, body, points):
-        body.cursor += 1  # routes share their bends, and two who both had to touch one would jam there
-        body.closest = math.inf
-        dx, dy = points[body.cursor, 0] - x, points[body.cursor, 1] - y
+    x, y, aim = body.x, body.y, min(body.cursor, body.count - 1)
+    dx, dy = points[aim, 0] - x, points[aim, 1] - y
     seconds, body.other = dt, NOBODY
     if not looking and length(dx, dy) > 1e-9:
         # It does not set off backwards: turning to within a right angle takes time.

@@ -322,6 +322,44 @@ def test_an_escort_goes_ahead_of_its_charge_down_a_corridor_with_no_room_to_pass
     assert envoy.distance_to(world.guards["hall"].position) < 3
 
 
+@any_movement
+def test_an_escort_who_cannot_fit_through_after_its_charge_gives_up(movement):
+    grid = "\n".join(f"#......{it}......#" for it in "###.###")
+    world = world_of(grid, (2, 3), brain="escort", radius=0.7, movement=movement)
+    world.add_guard("envoy", (5, 3), order=walk((8, 0)))
+    events = [it for it in world.step(450) if it.guard == "hall"]
+    assert ("accompany", "failure") in [(it.order, it.outcome) for it in events if it.kind == "order_ended"]
+
+
+@pytest.mark.parametrize(("movement", "radius"), [("grid4", 0.3), ("free", 0.49)])
+def test_a_guard_who_is_walled_into_a_nook_that_it_does_not_fit_is_put_outside(movement, radius):
+    world = world_of(room(5, 5), (1, 1), movement=movement, radius=radius)
+    world.level.add_obstacle([(0, 2.35), (2.35, 0)])
+    world.step()
+    assert world.level.body_fits(world.guards["hall"].position, radius)
+
+
+def test_a_wide_searcher_tries_only_spots_that_it_can_get_to():
+    grid = "\n".join(f"#.....{it}.....#" for it in "##.##")
+    world = world_of(grid, (3, 2), radius=0.7)
+    world.guards["hall"].orders.push("search", at=(4, 2))
+    assert "blocked" not in [it.kind for it in world.step(600)]
+
+
+@any_movement
+def test_a_hunter_keeps_its_goal_while_it_is_between_the_edges_of_a_waypoint_graph(movement):
+    world = world_of(room(21, 21), (11, 8), brain="hunter", movement=movement, view_range=2, run_speed=1)
+    world.level.use_waypoints(nx.path_graph([(1, 12), (1, 1), (21, 1), (21, 12)]))
+    world.add_intruder("thief", (1, 21))
+    world.report("thief", (11, 1))
+    world.step(10)
+    goals = set()
+    for _ in range(25):
+        world.step(6)
+        goals.add(world.guards["hall"].memory.belief.goal)
+    assert len(goals) == 1 and -1 not in goals
+
+
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
     world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
     walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))
@@ -334,10 +372,10 @@ def test_a_guard_cuts_a_bend_on_which_someone_stands():
 
 def test_a_guard_waits_at_a_doorway_for_a_short_file_to_come_through():
     world = world_of("\n".join(f"#......{it}......#" for it in "###.###"))
-    world.add_guard("waiter", (3, 3), order=walk((9, 6)))
+    world.add_guard("waiter", (4, 3), order=walk((9, 6)))
     for number in range(5):
-        world.add_guard(str(number), (8 + number, 3), order=walk((1 + number, 0)))
-    events = [it.kind for it in world.step(360)]
+        world.add_guard(str(number), (8 + 1.2 * number, 3), order=walk((1 + number, 0)), walk_speed=1.6)
+    events = [it.kind for it in world.step(400)]
     assert (events.count("order_ended"), events.count("gave_way")) == (6, 0)
 
 

@@ -164,6 +164,20 @@ def test_nobody_enters_a_wall_or_another_body_on_random_levels(seed):
         assert_bodies_are_sound(world)
 
 
+@pytest.mark.parametrize("grip", [1, 0.7])
+def test_a_driven_guard_gets_round_the_end_of_a_thin_wall_in_a_tight_gap(grip):
+    level = btstealth.Level.from_array([".....", ".....", "##.##", ".....", "....."], wall="#")
+    level.add_obstacle([(3.958, 2.844), (2.117, 1.706)])
+    world = btstealth.World(level)
+    guard = world.add_guard("hall", (1.803, 1.661), order=walk((1, 3)))
+    guard.driven = True
+    for _ in range(90):
+        world.step()
+        (x, y), (vx, vy) = guard.position, guard.intent
+        guard.position = (x + grip * vx / 30, y + grip * vy / 30)
+    assert guard.distance_to((1, 3)) < 0.2
+
+
 def test_a_driven_guard_goes_where_the_games_physics_takes_it():
     world = world_of(TWO_DOORS, (1, 1), order=walk((7, 3)), facing=90)
     guard = world.guards["hall"]

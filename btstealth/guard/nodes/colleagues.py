@@ -51,7 +51,8 @@ class FindColleague(Leaf):
 class Follow(Leaf):
     """Keep within `distance` of a colleague, running to catch up. With `until_near`, succeed when near.
 
-    Out of view, it goes to where the colleague was last seen, and fails if nobody is there.
+    Out of view, it goes to where the colleague was last seen, and fails if nobody is there. If it cannot get
+    there, it forgets the spot.
     """
 
     who: str
@@ -75,6 +76,8 @@ class Follow(Leaf):
         if self.is_near:
             return SUCCESS if self.until_near else RUNNING
         status = guard.locomotion.move_to(spot, self.run or self.is_behind or not in_view)
+        if status is FAILURE and not in_view:
+            del guard.memory.colleagues[self.who]  # or it would try that spot for ever, and never give up
         return RUNNING if status is RUNNING else FAILURE
 
 

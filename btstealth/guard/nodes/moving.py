@@ -147,7 +147,9 @@ class PickSpot(Leaf):
     def step(self, guard: Guard) -> Status:
         radius = guard.profile.search_radius if self.radius is None else self.radius
         level, closed = guard.level, list(guard.memory.locked_doors)
-        tiles = level.reachable(level.nearest_walkable(self.around), radius, closed)[0]
+        start, width = level.nearest_walkable(self.around), guard.profile.radius
+        is_wide = width > 0.5 and level.nearest_fit(start, width) is not None
+        tiles = level.reachable(start, radius, closed, radius=width if is_wide else None)[0]
         if not len(tiles):
             return FAILURE
         # A spot underfoot or in a doorway would be a poor place to stop, but is better than none.
