@@ -59,14 +59,19 @@ def in_the_way(guard: Guard, belief: Belief, goal: Point) -> list[Cell]:
     return [(x, y) for x, y in tiles if 1 < math.dist(here, (x, y)) <= reach][:MOST_AVOIDED]
 
 
+def to_open(guard: Guard, belief: Belief) -> list[tuple[int, Cell]]:
+    """The hiding places that the guard would open now. None while it runs to newer news."""
+    if guard.now < belief.opens_from or belief.lead is not None:
+        return []
+    return [it for it in belief.hiding_places if it[0] not in belief.opened]
+
+
 def at_hand(guard: Guard, belief: Belief, reach: float) -> Point | None:
     """A hiding place within reach that is likelier than the average tile to hold the target."""
     here = guard.position
-    for node, tile in belief.hiding_places if guard.now >= belief.opens_from else ():
+    for node, tile in to_open(guard, belief):
         in_reach = math.dist(here, tile) <= reach and guard.level.line_of_sight(here, tile)
-        if not in_reach or node in belief.opened:
-            continue
-        if node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3:
+        if in_reach and (node == belief.goal or belief.mass[:, node].sum() > belief.mass.mean() * 3):
             return belief.spot(node)
     return None
 

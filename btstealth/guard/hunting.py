@@ -6,7 +6,7 @@ import numpy as np
 
 from btstealth.actors.bodies import Actor
 from btstealth.choices import MOST_CANDIDATES, Candidate, Choice
-from btstealth.geometry import Point, ahead
+from btstealth.geometry import Point
 from btstealth.guard import hiding_places
 from btstealth.guard.guard import Guard
 from btstealth.level import Cell, Door, Tile, tile_at
@@ -25,6 +25,8 @@ CATCH_UP_STEPS = 3
 FRESH_SECONDS = 1.0
 # News this fresh and this far off is simply run to, since more will come before the guard gets there.
 HOT_SECONDS, HOT_DISTANCE, HOT_REVIEW = 2.0, 12.0, 0.4
+# It keeps its route while the news moves by less than this share of the distance left.
+SAME_LEAD = 0.3
 # Steps between choosing goals, and between comparing notes with squad-mates.
 CHOOSE_EVERY = 5
 SHARE_EVERY = 5
@@ -56,8 +58,7 @@ def keep_up(guard: Guard, target: str) -> Belief | None:
     if belief is None or (latest.time > belief.time and now - belief.time >= FRESH_SECONDS):
         is_hot = latest is sighting and now - sighting.time < HOT_SECONDS and not sighting.is_barred(now)
         if belief and is_hot and guard.distance_to(sighting.pos) >= HOT_DISTANCE:
-            belief.lead, belief.goal, belief.thinks_at = sighting.pos, NOWHERE, now + HOT_REVIEW - 1e-6
-            guard.choice = Choice("where to look next", now, (Candidate(sighting.pos, 1, "just reported"),))
+            _follow_lead(guard, belief, sighting.pos)
             return belief
         # Anyone who has been spotted may run, however slowly they were going.
         speed = max(sighting.speed, guard.profile.run_speed)
@@ -160,6 +161,13 @@ def note_opened(guard: Guard, tile: Cell) -> None:
             belief.opened = belief.opened | {it: guard.now for it, at in belief.hiding_places if at == tile}
 
 
+def _follow_lead(guard: Guard, belief: Belief, spot: Point) -> None:
+    if belief.lead is None or math.dist(belief.lead, spot) > SAME_LEAD * guard.distance_to(belief.lead):
+        belief.lead, belief.goal = spot, NOWHERE
+        guard.choice = Choice("where to look next", guard.now, (Candidate(spot, 1, "just reported"),))
+    belief.thinks_at = guard.now + HOT_REVIEW - 1e-6
+
+
 def _note_approach(guard: Guard, belief: Belief, sighting: Sighting) -> None:
     """The time allowed for a hunt does not run while the guard is making its way to the ground."""
     belief.is_reached = covers(belief, guard.tile)
@@ -237,8 +245,10 @@ def _read_doors(guard: Guard, belief: Belief, reach: float) -> None:
             break
         if math.dist(here, door) > view_range:
             continue
-        # The floor at the foot of the door, since a shut one hides its own middle.
-        if any(guard.clarity(ahead(door, side, 0.7)) for side in (0, 90, 180, 270)):
+        # The floor at the near foot of the door, since a shut one hides its own middle.
+        x, y = door
+        feet = (x + math.copysign(0.7, here[0] - x), y), (x, y + math.copysign(0.7, here[1] - y))
+        if any(map(guard.clarity, feet)):
             belief.unread_doors = [other for other in belief.unread_doors if other is not unread]
             belief.chosen_at = -1
             _, costs, ways, *_ = belief.ground

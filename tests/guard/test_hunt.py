@@ -180,3 +180,17 @@ def test_a_hunter_clears_a_short_dead_end_before_it_runs_on_down_a_long_corridor
     lose_in(world, (10, 0), (10.15, 0))
     world.intruders["thief"].position = 6, 3
     assert Run(world, 5).events("spotted")
+
+
+def test_a_hunter_runs_to_far_news_past_lockers_and_changes_course_only_when_it_moves_far():
+    rows = room(70, 9).split("\n")
+    rows[4] = "#" + "." * 9 + "H." * 4 + "." * 53 + "#"
+    world = hunter_world("\n".join(rows), (1, 5), (5, 5), difficulty="relentless")
+    lose_in(world, (5, 5), (5.15, 5))
+    world.step(33)
+    leads = []
+    for spot in [(40, 5), (40, 7), (42, 3), (44, 5), (68, 5), (68, 7)]:
+        world.report("thief", spot)
+        assert not Run(world, 0.6).events("hiding_place_opened")
+        leads.append(world.guards["hall"].memory.belief.lead)
+    assert leads[1:] == [(40, 5)] * 3 + [(68, 5)] * 2

@@ -121,8 +121,8 @@ def test_a_distant_hunter_runs_to_each_fresh_report_and_searches_once_they_stop(
     for tick in range(150):
         world.intruders["thief"].position = (9, 3 + tick / 10)
         world.step()
-    assert far.route[-1] == far.memory["thief"].pos
-    assert far.route[-1][1] > 13
+    assert far.route[-1] == far.memory.belief.lead
+    assert math.dist(far.route[-1], far.memory["thief"].pos) < 0.3 * far.distance_to(far.route[-1])
     world.remove("thief")
     world.step(120)
     assert far.memory.belief.origin == far.memory["thief"].pos

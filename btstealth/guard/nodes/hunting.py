@@ -100,7 +100,7 @@ def scan_likeliest(guard: Guard) -> Status:
 
 def _while_on_the_way(guard: Guard) -> float:
     belief, trip = guard.memory.belief, guard.locomotion.trip
-    if belief is None or trip is None or trip.asked != guard.clock.tick or trip.planned_for is None:
+    if belief is None or trip is None or trip.asked != guard.clock.tick:
         return 0.0
     return 0.0 if guard.memory[belief.target].is_barred(guard.now) else hunting.until_next_thought(guard)
 
@@ -117,8 +117,9 @@ def go_to_likeliest(guard: Guard) -> Status:
     if len(belief.rebuffs) == MOST_REBUFFS and guard.now - belief.rebuffs[0] < REBUFF_SECONDS:
         return FAILURE
     seconds_on_it = 0 if belief.lead else min(belief.thinks_at - belief.time, sighting.age(belief.thinks_at))
+    before = legs.trip
     status = legs.move_to(goal, max(seconds_on_it, 0) < guard.profile.preset.running_seconds)
-    if legs.trip is not None and legs.trip.planned_for is None:
+    if legs.trip is not None and legs.trip is not before:
         legs.trip.avoid = hiding_places.in_the_way(guard, belief, goal)
     if status is FAILURE and legs.result is not None:
         if legs.result.person is not None:
@@ -148,7 +149,11 @@ class AtHidingPlace(Leaf):
 
     def stands_for(self, guard: Guard, status: Status) -> float:
         belief, here = guard.memory.belief, guard.position
-        gaps = [math.dist(here, tile) for _, tile in belief.hiding_places] if belief else []
+        if belief is None:
+            return 0.0
+        if guard.now < belief.opens_from:
+            return min(belief.opens_from - guard.now, hunting.until_next_thought(guard))
+        gaps = [math.dist(here, tile) for _, tile in hiding_places.to_open(guard, belief)]
         fastest = max(guard.profile.run_speed, guard.profile.walk_speed)
         # On a grid it covers a whole tile at once.
         return min(
