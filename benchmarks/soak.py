@@ -331,7 +331,11 @@ def is_cut_off(guard: Guard, world: World) -> bool:
     level, radius = guard.level, guard.profile.radius
     goals = [*destinations(guard), *filter(None, (order.args.get("at") for order in guard.orders))]
     directions = {"grid4": 4, "grid8": 8}.get(world.settings.movement, 0)
-    return not all(
+    walks = level.reachable(guard.position, 12, level.locked_doors, radius=radius if radius > 0.5 else None)[
+        1
+    ]
+    is_shut_in = walks.max(initial=0) < 8
+    return is_shut_in or not all(
         level.is_walkable(it)
         and level.route(guard.position, it, radius, level.locked_doors, directions=directions)
         for it in goals

@@ -27,6 +27,8 @@ FRESH_SECONDS = 1.0
 HOT_SECONDS, HOT_DISTANCE, HOT_REVIEW = 2.0, 12.0, 0.4
 # It keeps its route while the news moves by less than this share of the distance left.
 SAME_LEAD = 0.3
+# On a waypoint graph, a goal is kept while it holds this share of the chance that the best one does.
+KEPT_ABOVE = 0.1
 # Steps between choosing goals, and between comparing notes with squad-mates.
 CHOOSE_EVERY = 5
 SHARE_EVERY = 5
@@ -86,9 +88,6 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
     """Where the guard expects to find the most per second, leaving its mates' goals to them."""
     if belief.lead is not None:
         return belief.lead
-    if belief.goal != NOWHERE and guard.level.uses_waypoints and not covers(belief, guard.tile):
-        # Between two edges, distances depend on which is nearer, so choosing again would make it dither.
-        return belief.spot(belief.goal)
     if belief.steps - belief.chosen_at >= CHOOSE_EVERY or belief.chosen_at < 0:
         tiles, costs, ways, _, passes, per_parent, *_ = belief.ground
         count = belief.nodes_within(belief.reach(belief.steps) + FORESIGHT)
@@ -105,7 +104,11 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
         best = choosing.best_apart(rates, tiles, MOST_CANDIDATES)
         candidates = [_candidate(belief, node, rate * scale, reached[2], claims) for node, rate in best]
         guard.choice = Choice("where to look next", guard.now, tuple(candidates))
-        belief.goal, belief.chosen_at = best[0][0] if best else NOWHERE, belief.steps
+        # On a waypoint graph the ground's ways are not all the guard's, so going by rates would make it dither.
+        is_kept = guard.level.uses_waypoints and belief.goal != NOWHERE
+        if not (is_kept and chances[belief.goal] > (KEPT_ABOVE * chances[best[0][0]] if best else 0)):
+            belief.goal = best[0][0] if best else NOWHERE
+        belief.chosen_at = belief.steps
     return None if belief.goal == NOWHERE else belief.spot(belief.goal)
 
 
@@ -115,7 +118,7 @@ def find_exit(guard: Guard, belief: Belief) -> tuple[Point, float] | None:
     A choke point, a narrow tile through which much of the graph is reached, beats open floor.
     """
     tiles, costs, ways, _, passes, *_ = belief.ground
-    count = int(np.flatnonzero(passes >= WORTH_COVERING)[-1]) + 1
+    count = int(np.flatnonzero(passes >= WORTH_COVERING).max(initial=0)) + 1
     tiles, costs, ways, passes = tiles[:count], costs[:count], ways[:count], passes[:count]
     distance = _walk_out(guard, belief, belief.nodes_within(costs[-1] + FORESIGHT))[2][:count]
     passes_at = belief.time + costs / belief.speed

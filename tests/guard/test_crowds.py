@@ -360,6 +360,16 @@ def test_a_hunter_keeps_its_goal_while_it_is_between_the_edges_of_a_waypoint_gra
     assert len(goals) == 1 and -1 not in goals
 
 
+def test_hunters_find_no_exit_to_cover_on_a_slanting_waypoint_edge():
+    world = world_of(room(40, 40), (30, 31), brain="hunter", radio=True)
+    world.level.use_waypoints(nx.path_graph([(1, 1), (40, 40)]))
+    world.add_guard("mate", (33, 33), brain="hunter", radio=True)
+    world.add_intruder("thief", (40, 1))
+    world.report("thief", (20, 20))
+    world.step(90)
+    assert [it.orders.top.name for it in world.guards.values()] == ["hunt", "hunt"]
+
+
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
     world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
     walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from btstealth.level.heap import drop_least, push
-from btstealth.level.jit import kernel, subkernel
+from btstealth.level.jit import light_kernel, subkernel
 from btstealth.level.tiles import Bits, Bytes, Floats, Ints
 
 # Bits of a cell.
@@ -277,7 +277,7 @@ def _trace(graph: _Graph, notes: Ints, node: int, body: bool, trail: Ints, links
     return row
 
 
-@kernel
+@light_kernel
 def search(
     cells: Bits,
     flips: Bytes,
