@@ -5,11 +5,9 @@ should see it too. Saves, forks, keyframes, frames and the debugger's panels all
 attribute that a save lacks keeps the value that the constructor gave it.
 """
 
-import contextlib
-import gc
 import inspect
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
@@ -107,15 +105,3 @@ def capture_board(board: dict[str, Any], owner: str) -> Document:
 
 def restore_board(plain: Document) -> dict[str, Any]:
     return {key: from_plain(value) for key, value in plain.items()}
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """For work that makes thousands of containers and few cycles, which would set off full collections."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

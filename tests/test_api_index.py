@@ -24,7 +24,7 @@ INTERNAL = {
     "Guard": "capture restore show shown clock contact context doors fit"
     " locomotion perceiver perception seed",
     "Intruder": "capture restore show shown actor spec tread tune",
-    "Level": "barriers flipped_steps set_smoke when_idle",
+    "Level": "barriers flipped_steps set_smoke shortcuts when_idle",
     "Obstacle": "checked",
     "Evidence": "claimed_by",
     "Command": "subject",

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from btstealth.errors import InputError
 from btstealth.geometry import Point
-from btstealth.level import kernel, subkernel
-from btstealth.level.jit import square
+from btstealth.level import subkernel
+from btstealth.level.jit import light_kernel, square
 from btstealth.state import Document, Stateful
 
 # Body.kind
@@ -123,7 +123,7 @@ def is_solid(body: Any) -> bool:
     return body.kind != FREE and is_up(body) and not body.fixed
 
 
-@kernel
+@light_kernel
 def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, but: int, lying: bool) -> int:
     for row in range(len(bodies)):
         body = bodies[row]
@@ -134,7 +134,7 @@ def _first_overlap(bodies: Table, x: float, y: float, radius: float, kind: int, 
     return NOBODY
 
 
-@kernel
+@light_kernel
 def measure_velocities(bodies: Table, dt: float) -> None:
     for body in bodies:
         body.vx, body.vy = (body.x - body.from_x) / dt, (body.y - body.from_y) / dt

@@ -104,7 +104,7 @@ def choose_goal(guard: Guard, belief: Belief) -> Point | None:
         best = choosing.best_apart(rates, tiles, MOST_CANDIDATES)
         candidates = [_candidate(belief, node, rate * scale, reached[2], claims) for node, rate in best]
         guard.choice = Choice("where to look next", guard.now, tuple(candidates))
-        # On a waypoint graph the ground's ways are not all the guard's, so going by rates would make it dither.
+        # On a waypoint graph the ground lacks some of the guard's ways, so going by rates would dither.
         is_kept = guard.level.uses_waypoints and belief.goal != NOWHERE
         if not (is_kept and chances[belief.goal] > (KEPT_ABOVE * chances[best[0][0]] if best else 0)):
             belief.goal = best[0][0] if best else NOWHERE

@@ -440,6 +440,11 @@ class Level(Strict):
         """The far ends of the stairs, vents and other links that start on a tile."""
         return self._grid.graph.links_from(tile_at(tile)) if self.is_walkable(tile) else []
 
+    @property
+    def shortcuts(self) -> int:
+        """For the path queue: how many edges between tiles are cheaper than their length."""
+        return self._grid.shortcuts
+
     def edited_edges(self) -> list[tuple[Cell, Cell, float]]:
         """Your edits to edges, as (a, b, weight), with infinity if removed; or a waypoint graph's links."""
         return self._router.graph.edited_edges()

@@ -6,6 +6,8 @@ Every networkx method ends in a write to one of a few kinds of dictionary, so th
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from btstealth.collector import collector_paused
+
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -124,6 +126,7 @@ class _Nodes(_Watched):
         super().__delitem__(node)
 
 
+@collector_paused()
 def fill_graph(
     graph: Any,
     nodes: Mapping[Any, dict[str, Any]],

@@ -113,7 +113,7 @@ class Crowd(Stateful):
             if queue.is_spent:
                 break
             del queue.rows[guard.row]
-            queue.charge_route(guard.plan())
+            queue.charge_route(guard.plan(), self._level.shortcuts)
 
     def _stays_aside(self, me: Locomotion, looks: bool) -> bool:
         if (aside := me.aside) is None:

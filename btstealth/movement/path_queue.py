@@ -7,6 +7,8 @@ from btstealth.state import Saved, Stateful
 WORK_PER_SECOND = 120_000
 WORK_PER_ROUTE = 60
 WORK_PER_TILE = 1
+# Each edge that is cheaper than its length, such as a vent, makes every search on the level wider.
+WORK_PER_SHORTCUT, MOST_SHORTCUTS = 3, 200
 # Scripted intruders have an allowance of their own, so that they never hold up a guard.
 SCRIPT_ROUTES_PER_SECOND = 480
 # An alert's first tick costs as much as several later ones.
@@ -27,8 +29,9 @@ class PathQueue(Stateful):
     def is_spent(self) -> bool:
         return self.debt >= self._share
 
-    def charge_route(self, tiles: int) -> None:
+    def charge_route(self, tiles: int, shortcuts: int) -> None:
         self.debt += WORK_PER_ROUTE + WORK_PER_TILE * tiles
+        self.debt += WORK_PER_SHORTCUT * min(shortcuts, MOST_SHORTCUTS)
 
     def afford_script_route(self) -> bool:
         self._script_routes += 1

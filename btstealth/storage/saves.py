@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from btstealth.collector import collector_paused
 from btstealth.errors import InputError
-from btstealth.state import Document, Stateful, collector_paused
+from btstealth.state import Document, Stateful
 from btstealth.storage.containers import MALFORMED, SAVE, compress, decompress, inflate
 from btstealth.storage.migration import from_version_1
 from btstealth.tree import UnsaveableError, one_graph

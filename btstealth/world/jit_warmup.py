@@ -14,6 +14,7 @@ import numpy as np
 from btstealth import level as level_package
 from btstealth.actors.bodies import GUARD, Bodies, measure_velocities
 from btstealth.actors.factions import Factions, mark_trespassers
+from btstealth.collector import collector_paused
 from btstealth.level import Level, Tile, jit, openings
 from btstealth.level.jit import progress
 from btstealth.movement import lanes
@@ -21,7 +22,6 @@ from btstealth.movement.steering import move_bodies
 from btstealth.perception import evidence, hearing, sight, squads, visibility
 from btstealth.perception.belief import choosing, ground, spreading
 from btstealth.perception.lamps import Lamps
-from btstealth.state import collector_paused
 
 _HELPER = "import gc, sys; gc.disable(); sys.path = sys.argv[1:]; import btstealth.level as it; it.warm_up()"
 

@@ -5,9 +5,10 @@ from operator import attrgetter
 from typing import Any
 
 from btstealth.actors.profile import Profile
+from btstealth.collector import collector_paused
 from btstealth.geometry import Point
 from btstealth.guard.guard import Guard
-from btstealth.state import Document, Fields, collector_paused
+from btstealth.state import Document, Fields
 from btstealth.storage.frames import Eye, Frame, GuardFrame, as_frame, shown_board
 from btstealth.storage.stills import Active, Settled, Still, door_digits, set_poses
 from btstealth.world.intruder import Intruder

@@ -370,6 +370,16 @@ def test_hunters_find_no_exit_to_cover_on_a_slanting_waypoint_edge():
     assert [it.orders.top.name for it in world.guards.values()] == ["hunt", "hunt"]
 
 
+@pytest.mark.parametrize(("vents", "ticks"), [(1, 1), (100, 3)])
+def test_routes_are_spread_over_ticks_when_many_vents_make_them_dear(vents, ticks):
+    world = world_of(room(60, 60))
+    world.level.graph.add_edges_from(((1 + it % 50, 30 + it // 50), (1 + it % 50, 60)) for it in range(vents))
+    guards = [world.add_guard(str(x), (x, 1), order=walk((x, 20))) for x in range(1, 31)]
+    while not all(it.route for it in guards):
+        world.step()
+    assert world.tick == ticks
+
+
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
     world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
     walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))

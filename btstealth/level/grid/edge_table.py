@@ -22,7 +22,8 @@ class EdgeTable:
         self.ends: Ints = np.empty((len(keys), 2), np.int32)
         self.ends[:, 0], self.ends[:, 1] = keys >> 32, keys & 0xFFFFFFFF
         cheap = np.flatnonzero(rates < 1)
-        self.scale = 1.0
+        self.scale, self.shortcuts = 1.0, len(cheap) // 2
+        self.room = 3 * len(keys)  # what they may add to a search's heap
         if len(cheap) > MOST_PORTALS:
             cheap, self.scale = cheap[:0], float(rates.min())
         self.portals: Ints = self.ends[cheap, 0]

@@ -63,7 +63,8 @@ class Router:
         self._by_radius: dict[float, ClearanceGrid] = {}
         self.table = EdgeTable.empty(self.stride)
         self.edited: Bytes = NO_EDITED_TILES
-        self.room = 2 * min(len(self.usual.cells), MAX_WALKABLE) + 1024
+        self.size = len(self.usual.cells)
+        self.room = 2 * min(self.size, MAX_WALKABLE) + 1024
         self._locked: tuple[frozenset[Cell], Ints] = frozenset(), NOTHING_CLOSED
         if barrier_map.obstacles:
             self.refit([(0, 0, self.width, self.height)])
@@ -146,6 +147,11 @@ class Router:
         self.table = self.table.updated(ends, weights)
         self._mark_edited(np.unique(ends))
 
+    @property
+    def shortcuts(self) -> int:
+        self._catch_up()
+        return self.table.shortcuts
+
     def _mark_edited(self, nodes: Keys) -> None:
         (first, after), block = self.table.rows_from(nodes), np.append(self.steps, 0)
         near = np.unique(nodes[:, None] + block)
@@ -168,7 +174,7 @@ class Router:
         if self.graph.touched:
             self._catch_up()
         table, stride = self.table, self.stride
-        space = workspace(len(grid.cells), self.room + 3 * len(table.weights) + len(closed))
+        space = workspace(self.size, self.room + table.room + len(closed))
         target, scale, beyond = NO_GOAL, 0.0, 0.0
         if goal is not None:
             target, scale = (goal[1] + 1) * stride + goal[0] + 1, table.scale
@@ -192,9 +198,9 @@ class Router:
         return (x, y) if x >= 0 else None
 
     def path(self, start: Point, goal: Point, locked: frozenset[Cell]) -> Path | None:
-        tile_for, graph = self.tile_for if self.barrier_map.obstacles else tile_at, self.graph
+        tile_for = self.tile_for if self.barrier_map.obstacles else tile_at
         first, last = tile_for(start), tile_for(goal)
-        if not (graph.has_node(first) and graph.has_node(last)):
+        if not (self.graph.has_node(first) and self.graph.has_node(last)):
             return None
         if locked is not self._locked[0]:
             self._locked = locked, self.nodes(locked)
