@@ -434,7 +434,7 @@ class Level(Strict):
         query = as_point(start), float(min(max_cost, 1e300)), _as_tiles(closed)
         if radius is None:
             return self._router.reachable(*query)
-        return self._grid.reachable(*query, max(_as_radius(radius), 0.01))
+        return self._grid.reachable(*query, max(_as_radius(radius), LEAST_RADIUS))
 
     def links_from(self, tile: Position) -> list[Cell]:
         """The far ends of the stairs, vents and other links that start on a tile."""

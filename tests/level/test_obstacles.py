@@ -138,6 +138,31 @@ def test_a_narrow_passage_between_thin_walls_is_taken_at_any_angle(radius):
         assert level.route(*(np.array([(0, -3), (0, 3)]) @ turn + middle), radius), angle
 
 
+@pytest.mark.parametrize("directions", [4, 8])
+@pytest.mark.parametrize("radius", [0.2, 0.3, 0.7])
+def test_a_route_by_centres_is_the_shortest_that_the_body_can_step_along(radius, directions):
+    rng = random.Random(0)
+    for _ in range(6):
+        level, steps = cluttered(rng, 5), nx.Graph()
+        level.route((0, 0), (1, 1), radius, directions=directions)
+        level.add_obstacle(any_obstacle(rng, ["line"]).points, shape="line")
+        for x, y in np.ndindex(SIDE, SIDE):
+            for dx, dy in [(1, 0), (0, 1), (1, 1), (-1, 1)][: directions // 2]:
+                if level.body_clear((x, y), (x + dx, y + dy), radius):
+                    steps.add_edge((x, y), (x + dx, y + dy), weight=math.hypot(dx, dy))
+        for start in rng.sample(sorted(steps), 3):
+            costs = nx.single_source_dijkstra_path_length(steps, start)
+            for goal in steps:
+                route = level.route(start, goal, radius, directions=directions)
+                assert (route and route.cost) == pytest.approx(costs.get(goal))
+
+
+def test_a_diagonal_step_among_obstacles_cuts_no_corner_of_a_door():
+    level = parse_grid("./..\n....")
+    level.add_obstacle([(3, 0), (3, 1)])
+    assert level.route((0, 0), (1, 1), directions=8).cost == 2
+
+
 def test_a_small_body_gets_wherever_the_usual_one_does():
     walls = [[(-1, 2), (3.45, 2), (3.45, 6), (-1, 6)], [(3.75, 2), (3.75, 6)], [(9, 2), (4.4, 2), (4.4, 6)]]
     plug = [(3.45, 6), (3.75, 6)]

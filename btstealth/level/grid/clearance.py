@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from btstealth.level.barrier_map import Box
-from btstealth.level.barriers import FIXED, TILES, Barriers
+from btstealth.level.barriers import BARRED, FIXED, TILES, Barriers, blocks
 from btstealth.level.collision import body_clear
 from btstealth.level.grid.fitting import MOST_BENDS, ONWARD, find_spot, find_way
 from btstealth.level.grid.search import ANY_WAY, DIRECTIONS, SHAPED, WALL, plain_step, way_between
@@ -34,16 +34,38 @@ def _goes_round(ways: Bytes, x: int, y: int, way: int) -> bool:
     return False
 
 
+@subkernel
+def _spot(barriers: Barriers, radius: float, centred: bool, x: int, y: int) -> tuple[float, float, float]:
+    """A tile's spot, as `find_spot` gives it. A `centred` body stands on the tile's centre or not at all."""
+    at_x, at_y = float(x), float(y)
+    if not centred:
+        return find_spot(barriers, radius, at_x, at_y, True)
+    return radius if body_clear(barriers, FIXED, at_x, at_y, at_x, at_y, radius) else 0.0, at_x, at_y
+
+
+@subkernel
+def _passes_door(tiles: Bytes, x: int, y: int, dx: int, dy: int) -> bool:
+    return dx * dy != 0 and (blocks(tiles, BARRED, x + dx, y) or blocks(tiles, BARRED, x, y + dy))
+
+
 @light_kernel
 def _find_steps(
-    barriers: Barriers, radius: float, left: int, top: int, spots: Floats, ways: Bytes, nodes: Floats
+    barriers: Barriers,
+    radius: float,
+    centred: bool,
+    left: int,
+    top: int,
+    spots: Floats,
+    ways: Bytes,
+    nodes: Floats,
 ) -> None:
     """For a box of tiles, fill in each spot, and a bit for each step that stays within the box."""
     height, width = ways.shape
     for y in range(height):
         for x in range(width):
-            tile_x, tile_y = float(left + x), float(top + y)
-            spots[y, x, 0], spots[y, x, 1], spots[y, x, 2] = find_spot(barriers, radius, tile_x, tile_y, True)
+            spots[y, x, 0], spots[y, x, 1], spots[y, x, 2] = _spot(
+                barriers, radius, centred, left + x, top + y
+            )
     ample = math.sqrt(radius * radius + 0.5) + 1e-6
     for way in (0, 2, 1, 3):
         dx, dy = _STEP_X[way], _STEP_Y[way]
@@ -58,6 +80,9 @@ def _find_steps(
                 )
                 if room == 0 or room >= ample:
                     is_step = room > 0
+                elif centred:
+                    is_step = not _passes_door(barriers[TILES], left + x, top + y, dx, dy)
+                    is_step = is_step and body_clear(barriers, FIXED, x0, y0, x1, y1, radius)
                 elif way & 1 and _goes_round(ways, x, y, way):  # as on plain tiles, it cuts no corner
                     is_step = body_clear(barriers, FIXED, x0, y0, x1, y1, radius)
                 else:
@@ -89,14 +114,14 @@ def _write(cells: Bits, flips: Bytes, steps: Ints, corner: int, spots: Floats, w
 
 
 @light_kernel
-def tiles_under(barriers: Barriers, radius: float, closed: Ints, found: Ints) -> int:
+def tiles_under(barriers: Barriers, radius: float, centred: bool, closed: Ints, found: Ints) -> int:
     """List the nodes in `closed`, and those on whose spots a body would overlap one. Returns how many."""
     stride, reach, count = barriers[TILES].shape[1] + 2, math.ceil(radius), 0
     for node in closed:
         x, y = node % stride - 1, node // stride - 1
         for dy in range(-reach, reach + 1):
             for dx in range(-reach, reach + 1):
-                room, spot_x, spot_y = find_spot(barriers, radius, float(x + dx), float(y + dy), True)
+                room, spot_x, spot_y = _spot(barriers, radius, centred, x + dx, y + dy)
                 gap_x, gap_y = max(abs(spot_x - x) - 0.5, 0.0), max(abs(spot_y - y) - 0.5, 0.0)
                 if (dx == 0 and dy == 0) or (room and square(gap_x) + square(gap_y) < radius * radius - 1e-6):
                     found[count] = node + dy * stride + dx
@@ -127,8 +152,8 @@ def weights_for_body(
 class ClearanceGrid:
     """A cell is WALL if the body has no spot there. `flips` marks each step that is not as on plain tiles."""
 
-    def __init__(self, cells: Bits, steps: Ints, radius: float) -> None:
-        self.cells, self.steps, self.radius = cells, steps, radius
+    def __init__(self, cells: Bits, steps: Ints, radius: float, centred: bool = False) -> None:
+        self.cells, self.steps, self.radius, self.centred = cells, steps, radius, centred
         self.flips: Bytes = np.zeros(len(cells), np.uint8)
         self.stale: list[Box] = []  # where the barriers have changed since `refit`
         self.weights: Floats | None = None  # those of the edited edges, for this body
@@ -165,5 +190,5 @@ class ClearanceGrid:
         left, top, right, bottom = box
         size = bottom - top + 2, right - left + 2
         spots, ways = np.empty((*size, 3)), np.zeros(size, np.uint8)
-        _find_steps(barriers, self.radius, left - 1, top - 1, spots, ways, scratch())
+        _find_steps(barriers, self.radius, self.centred, left - 1, top - 1, spots, ways, scratch())
         _write(self.cells, self.flips, self.steps, top * int(self.steps[2]) + left, spots, ways)

@@ -5,7 +5,7 @@ import math
 import struct
 import sys
 from collections.abc import Collection
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 
@@ -43,7 +43,6 @@ NO_LIMIT = sys.float_info.max  # removed edges weigh infinity, which is over it
 LEAST_RADIUS = 0.01  # among obstacles; a point would slip between two that touch
 MOST_CELLS_KEPT = 2**26  # in the grids for bodies of other sizes than the usual one
 MOST_STALE = 256
-MOST_DETOURS = 64  # round tiles whose centres are obstructed, for a route that keeps to centres
 
 # On a small map, these take most of a query's time.
 _search, _smooth = with_fixed_types(search), with_fixed_types(smooth)
@@ -60,7 +59,7 @@ class Router:
         self.steps = np.array([dx + dy * self.stride for dx, dy in DIRECTIONS], np.int32)
         bits = STOPS_FEET[tiles] * np.int8(WALL) | (tiles == np.uint8(Tile.DOOR)) * np.int8(DOOR)
         self.usual = ClearanceGrid(np.pad(bits, 1, constant_values=WALL).ravel(), self.steps, USUAL_RADIUS)
-        self._by_radius: dict[float, ClearanceGrid] = {}
+        self._by_body: dict[tuple[float, bool], ClearanceGrid] = {}
         self.table = EdgeTable.empty(self.stride)
         self.edited: Bytes = NO_EDITED_TILES
         self.size = len(self.usual.cells)
@@ -73,7 +72,7 @@ class Router:
         twin = copy.copy(self)
         twin.barrier_map, twin.graph, twin.edited = barrier_map, self.graph.copy(walkable), self.edited.copy()
         twin.usual = self.usual.copy()
-        twin._by_radius = {radius: grid.copy() for radius, grid in self._by_radius.items()}
+        twin._by_body = {body: grid.copy() for body, grid in self._by_body.items()}
         return twin
 
     def node(self, tile: Cell) -> int:
@@ -92,10 +91,11 @@ class Router:
         cells[node] = cells[node] & ~DOOR | (kind == Tile.DOOR) * DOOR
         if self.barrier_map.obstacles:
             self.refit([(x, y, x + 1, y + 1)])
-        elif self.graph.walkable[y, x] == wall:
+            return
+        if self.graph.walkable[y, x] == wall:
             cells[node] ^= WALL
             self.graph.reshape(x, y, np.array([[not wall]]))
-            self._outdate([(x, y, x + 1, y + 1)])
+        self._outdate([(x, y, x + 1, y + 1)])
 
     def refit(self, boxes: list[Box]) -> None:
         """Follow a change to the barriers within some boxes."""
@@ -109,22 +109,22 @@ class Router:
         self._outdate(boxes)
 
     def _outdate(self, boxes: list[Box]) -> None:
-        for grid in self._by_radius.values():
+        for grid in self._by_body.values():
             grid.stale += boxes
             if len(grid.stale) > MOST_STALE:
                 grid.stale = [(0, 0, self.width, self.height)]
 
-    def _grid_for(self, radius: float) -> ClearanceGrid:
+    def _grid_for(self, radius: float, centred: bool) -> ClearanceGrid:
         """The grid for a body of some size, which is worked out when first needed."""
-        usual, grids = self.usual, self._by_radius
-        if radius == usual.radius:
+        usual, grids = self.usual, self._by_body
+        if (body := (radius, centred)) == (usual.radius, False):
             return usual
-        if radius not in grids:
+        if body not in grids:
             if len(grids) >= min(MOST_CELLS_KEPT // len(usual.cells), 64):
                 del grids[next(iter(grids))]
-            grids[radius] = ClearanceGrid(usual.cells.copy(), self.steps, radius)
-            grids[radius].stale = [(0, 0, self.width, self.height)]
-        grid = grids[radius]
+            grids[body] = ClearanceGrid(usual.cells.copy(), self.steps, *body)
+            grids[body].stale = [(0, 0, self.width, self.height)]
+        grid = grids[body]
         for block in grid.blocks_near(grid.stale) if grid.stale else ():
             grid.refit(self.barrier_map.barriers, block)
         if grid.stale or grid.weights is None:
@@ -155,7 +155,7 @@ class Router:
     def _mark_edited(self, nodes: Keys) -> None:
         (first, after), block = self.table.rows_from(nodes), np.append(self.steps, 0)
         near = np.unique(nodes[:, None] + block)
-        for grid in (self.usual, *self._by_radius.values()):
+        for grid in (self.usual, *self._by_body.values()):
             cells, grid.weights = grid.cells, None
             cells[nodes] = cells[nodes] & ~EDITED | (after > first) * EDITED
             beside_edit = (cells.take(near[:, None] + block, mode="clip") & EDITED).any(1)
@@ -215,27 +215,33 @@ class Router:
     def route(
         self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int = 0
     ) -> Route | None:
-        route = self._route(start, goal, radius, closed, directions)
+        if directions:
+            return self._by_centres(start, goal, radius, closed, directions == 8)
+        route = self._smoothed(start, goal, radius, closed)
         if route is None and radius < USUAL_RADIUS and self.barrier_map.obstacles:
             # A crack that only a small body fits may have taken a tile's spot from a wider passage.
-            return self._route(start, goal, USUAL_RADIUS, closed, directions)
+            return self._smoothed(start, goal, USUAL_RADIUS, closed)
         return route
 
-    def _route(
-        self, start: Point, goal: Point, radius: float, closed: Collection[Cell], directions: int
-    ) -> Route | None:
+    def _ends(
+        self, start: Point, goal: Point, radius: float, shaped: bool
+    ) -> tuple[Cell | None, Cell | None]:
+        nodes, last, walls = self.graph.nodes, tile_at(goal), self.barrier_map
+        if not shaped:
+            return self._way_in(start), last if self.graph.has_node(last) else None
+        first = tile_at(start) if nodes.get(tile_at(start)) else self._entry(start, radius)
+        if (first is None and walls.is_inside(start)) or not nodes.get(first or (-1, -1), True):
+            first = self._way_in(start)
+        if last in nodes or walls.is_wall(last):
+            return first, last if nodes.get(last) else None
+        return first, self._entry(goal, radius)
+
+    def _smoothed(self, start: Point, goal: Point, radius: float, closed: Collection[Cell]) -> Route | None:
         barriers, (grid, shut, shaped) = self.barrier_map.barriers, self._for_body(radius, closed)
-        if shaped:
-            first, last = self._shaped_ends(start, goal, radius := max(radius, LEAST_RADIUS))
-        else:
-            first, last = self._way_in(start), tile_at(goal)
-            last = last if self.graph.has_node(last) else None
-        if directions and shaped and last is not None:
-            last = self._nearest_centre(goal, radius)
+        radius = grid.radius if shaped else radius
+        first, last = self._ends(start, goal, radius, shaped)
         if first is None or last is None:
             return None
-        if directions:
-            return self._by_centres(grid, first, last, shut, radius if shaped else None, directions == 8)
         space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped)
         if row < 0:
             return None
@@ -246,15 +252,17 @@ class Router:
         )  # fmt: skip
         return Route(legs[:count, :2].copy(), legs[:count, 2].copy(), tiles, cost)
 
-    def _for_body(self, radius: float, closed: Collection[Cell]) -> tuple[ClearanceGrid, Ints, bool]:
+    def _for_body(
+        self, radius: float, closed: Collection[Cell], centred: bool = False
+    ) -> tuple[ClearanceGrid, Ints, bool]:
         """The grid and closed nodes for a body, and whether its size or any obstacle has shaped them."""
         shut = self.nodes(closed)
         if radius <= 0.5 and not self.barrier_map.obstacles:
             return self.usual, shut, False
         self._catch_up()
-        grid = self._grid_for(radius := max(radius, LEAST_RADIUS))
+        grid = self._grid_for(radius := max(radius, LEAST_RADIUS), centred)
         under = np.empty(len(shut) * (2 * math.ceil(radius) + 1) ** 2, np.int32)
-        count = tiles_under(self.barrier_map.barriers, radius, shut, under) if len(shut) else 0
+        count = tiles_under(self.barrier_map.barriers, radius, centred, shut, under) if len(shut) else 0
         return grid, under[:count], True
 
     def _nearest_centre(self, goal: Point, radius: float) -> Cell | None:
@@ -269,38 +277,22 @@ class Router:
         return None
 
     def _by_centres(
-        self, grid: ClearanceGrid, first: Cell, last: Cell, shut: Ints, radius: float | None, diagonals: bool
+        self, start: Point, goal: Point, radius: float, closed: Collection[Cell], diagonals: bool
     ) -> Route | None:
-        """Tile by tile. A body with a `radius` may have room in a tile, and yet none at its centre."""
-
-        def is_clear(a: list[float], b: list[float]) -> bool:
-            return radius is None or body_clear(
-                self.barrier_map.barriers, FIXED, a[0], a[1], b[0], b[1], radius
-            )
-
-        for _ in range(MOST_DETOURS):
-            space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, radius is None, diagonals)
-            if row < 0:
-                break
-            tiles, links = space.trail[row:].copy(), space.values[row:].copy()
-            legs = zip(pairwise(tiles.astype(float).tolist()), links[1:], strict=True) if radius else ()
-            if not (barred := [b for (a, b), link in legs if not is_clear(b if link else a, b)]):
-                onward = min(1, len(tiles) - 1)
-                return Route(tiles[onward:].astype(float), links[onward:], tiles, round(cost, 6))
-            unfit = [it for it in barred if not is_clear(it, it)]
-            if unfit or not diagonals:
-                shut = np.append(shut, self.nodes([tile_at(it) for it in unfit or barred[:1]]))
-            diagonals &= bool(unfit)
-        return None
-
-    def _shaped_ends(self, start: Point, goal: Point, radius: float) -> tuple[Cell | None, Cell | None]:
-        nodes, (x, y), walls = self.graph.nodes, tile_at(goal), self.barrier_map
-        first = tile_at(start) if nodes.get(tile_at(start)) else self._entry(start, radius)
-        if (first is None and walls.is_inside(start)) or not nodes.get(first or (-1, -1), True):
-            first = self._way_in(start)
-        if (x, y) in nodes or walls.is_wall((x, y)):
-            return first, (x, y) if nodes.get((x, y)) else None
-        return first, self._entry(goal, radius)
+        """Tile by tile. A body may have room in a tile, and yet none at its centre."""
+        grid, shut, shaped = self._for_body(radius, closed, centred=True)
+        first, last = self._ends(start, goal, grid.radius, shaped)
+        if shaped and last is not None:
+            first = self._nearest_centre(start, grid.radius) or first
+            last = self._nearest_centre(goal, grid.radius)
+        if first is None or last is None:
+            return None
+        space, (row, cost, _) = self._search(grid, first, last, shut, NO_LIMIT, not shaped, diagonals)
+        if row < 0:
+            return None
+        tiles = space.trail[row:].copy()
+        onward = 0 if shaped and first != tile_at(start) else min(1, len(tiles) - 1)
+        return Route(tiles[onward:].astype(float), space.values[row + onward :].copy(), tiles, round(cost, 6))
 
     def reachable(
         self, start: Point, max_cost: float, closed: Collection[Cell], radius: float = USUAL_RADIUS
