@@ -194,3 +194,13 @@ def test_a_hunter_runs_to_far_news_past_lockers_and_changes_course_only_when_it_
         assert not Run(world, 0.6).events("hiding_place_opened")
         leads.append(world.guards["hall"].memory.belief.lead)
     assert leads[1:] == [(40, 5)] * 3 + [(68, 5)] * 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hunter_who_casts_about_keeps_out_of_the_lockers_that_it_overlooks(seed):
+    rows = "#HHHHHH#\n#......#\n#......#\n#......#\n#HHHHHH#"
+    world = hunter_world(rows, (1, 2), (4, 2), seed=seed, difficulty="forgiving", search_time=80)
+    lose_in(world, (4, 2))
+    spots = Run(world, 35).each("pos")
+    assert sum(map(math.dist, spots, spots[1:])) > 15
+    assert all(0.5 < y < 3.5 for _, y in spots)

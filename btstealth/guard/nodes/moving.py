@@ -6,6 +6,7 @@ from itertools import islice
 from btstealth.geometry import ahead, bearing, turn_between
 from btstealth.guard.guard import Guard
 from btstealth.level import FEET, line_clear, tile_at
+from btstealth.level.tiles import CONCEALS
 from btstealth.tree import FAILURE, RUNNING, SUCCESS, Key, Leaf, Position, Seconds, Status, action, condition
 
 # Turns from the guard's facing that are worth a look, best first, and the open floor that makes them so.
@@ -152,6 +153,9 @@ class PickSpot(Leaf):
         tiles = level.reachable(start, radius, closed, radius=width if is_wide else None)[0]
         if not len(tiles):
             return FAILURE
+        if guard.memory.belief is not None:  # a hunter opens the hiding places that it means to
+            is_open = ~CONCEALS[level.tiles[tiles[:, 1], tiles[:, 0]]]
+            tiles = tiles[is_open] if is_open.any() else tiles
         # A spot underfoot or in a doorway would be a poor place to stop, but is better than none.
         for _ in range(8):
             x, y = tiles[int(guard.random.random() * len(tiles))].tolist()
