@@ -330,6 +330,8 @@ def broken_invariants(world: World) -> Iterator[str]:
 def is_cut_off(guard: Guard, world: World) -> bool:
     level, radius = guard.level, guard.profile.radius
     goals = [*destinations(guard), *filter(None, (order.args.get("at") for order in guard.orders))]
+    if charge := world.guards.get(guard.orders.top.args.get("who")):
+        goals.append(charge.position)
     directions = {"grid4": 4, "grid8": 8}.get(world.settings.movement, 0)
     walks = level.reachable(guard.position, 12, level.locked_doors, radius=radius if radius > 0.5 else None)[
         1

@@ -107,7 +107,8 @@ def _back_from(other: Actor, me: Locomotion) -> tuple[Point | None, list[Cell]]:
     leads = {(x, y): (x - me.body.x) * dx + (y - me.body.y) * dy for x, y in _beside(here)}
     backs = [it for it in leads if leads[it] > 0 and it not in closed and me.level.is_walkable(it)]
     if me.body.radius > 0.5 or me.level.obstacles:
-        backs = [it for it in backs if me.level.body_clear(me.where, it, max(me.body.radius - 0.25, 0))]
+        width = me.body.radius if me.grid else max(me.body.radius - 0.25, 0)  # off a grid, it can slide
+        backs = [it for it in backs if me.level.body_clear(me.where, it, width)]
     if me.body.radius > 0.5:
         return max(backs, key=leads.__getitem__, default=me.where), closed
     return max(backs, key=leads.__getitem__, default=None), [*closed, here]

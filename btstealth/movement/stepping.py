@@ -1,7 +1,7 @@
 """The movement pass of a turn-based world, in which bodies go from tile to tile in a single tick."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from itertools import product
 
@@ -11,6 +11,9 @@ from btstealth.level import Cell, Door, tile_at
 from btstealth.level.barriers import FIXED
 from btstealth.level.collision import body_clear
 from btstealth.movement.path_follower import Course, PathFollower
+
+# Courses in one round that may start into a wall. Each is answered with another, which might do so again.
+MOST_WALLS = 2
 
 
 class Round:
@@ -31,6 +34,7 @@ class Round:
         self.stepped: set[PathFollower] = set()
         # A body that could not step tries again only if it is given another course.
         self._tried: dict[PathFollower, Course] = {}
+        self._walls_met: Counter[PathFollower] = Counter()
 
     def play(self, bodies: Iterable[PathFollower]) -> None:
         for first in bodies:
@@ -54,6 +58,7 @@ class Round:
     def _is_ready(self, me: PathFollower) -> bool:
         course = me.course
         is_fresh = me not in self.stepped and self._tried.get(me) is not course
+        is_fresh = is_fresh and self._walls_met.get(me, 0) < MOST_WALLS
         return bool(course.points) and is_fresh and course.link_ends is None and self._is_due(me)
 
     def _try_step(self, me: PathFollower) -> PathFollower | None:
@@ -78,6 +83,7 @@ class Round:
         x, y = there if me.body.kind == INTRUDER else here
         if not body_clear(me.level.barriers, FIXED, x, y, there[0], there[1], radius):
             me.body.other, self._tried[me] = NOBODY, course
+            self._walls_met[me] += 1
             self._on_jam(me)
             return False
         middle = (here[0] + there[0]) / 2, (here[1] + there[1]) / 2

@@ -16,6 +16,8 @@ from playing import (
 )
 
 import btstealth
+from btstealth.movement.path_follower import Course
+from btstealth.movement.stepping import Round
 
 DOORWAY = "#...#...#\n#...+...#\n#...#...#"
 CORRIDOR = "#...#######...#\n#.............#\n#...#######...#"
@@ -378,6 +380,19 @@ def test_routes_are_spread_over_ticks_when_many_vents_make_them_dear(vents, tick
     while not all(it.route for it in guards):
         world.step()
     assert world.tick == ticks
+
+
+def test_a_round_of_steps_ends_though_every_new_course_leads_into_a_wall():
+    world, jams = world_of(room(3, 1), movement="grid4"), itertools.count()
+    back, front = (world.add_guard(str(x), (x, 1)).locomotion for x in (1, 2))
+    back.course, front.course = Course([(2.0, 1.0)], [0.0]), Course([(2.0, 0.0)], [0.0])
+
+    def send_into_the_wall(_):
+        assert next(jams) < 20
+        front.course = Course([(2.0, 0.0)], [0.0])
+
+    Round([back, front], lambda _: True, send_into_the_wall).play([back])
+    assert (back.where, front.where) == ((1, 1), (2, 1))
 
 
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
