@@ -32,9 +32,10 @@ class Keyframes:
 
     @property
     def is_due(self) -> bool:
-        """It waits a little for a tick with no events, since those are the quick ones."""
-        most = max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(self._world.guards))
-        return self._work >= (most if self._world.events.last_tick else 0.9 * most)
+        """It waits a little for a quick tick: one with no events, routes or heavy thinking."""
+        world = self._world
+        most = max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(world.guards))
+        return self._work >= most * (1.2 if world.events.last_tick or world.crowd.queue.debt else 1)
 
     def take(self, cut: bool) -> Iterator[bytes]:
         """Take the world as it is. Each item is a short job, and they add up to the keyframe's block."""
