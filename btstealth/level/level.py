@@ -8,21 +8,22 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from btstealth.errors import InputError, Strict
 from btstealth.level.arrays import chars_of, tiles_and_doors
 from btstealth.level.barrier_map import BarrierMap
-from btstealth.level.barriers import FEET, LOW, SIGHT, Barriers, on_map
+from btstealth.level.barriers import FEET, SIGHT, Barriers
 from btstealth.level.collision import body_clear
 from btstealth.level.graph import Change
 from btstealth.level.grid.fitting import find_spot
 from btstealth.level.grid.router import LEAST_RADIUS, Router
 from btstealth.level.obstacles import Obstacle, Shape
+from btstealth.level.obstruction import Obstruction, find_obstruction
 from btstealth.level.routes import Path, Route
-from btstealth.level.sight import NOTHING, SIDE, TILE, cover_between, first_barrier, line_clear, tiles_clear
+from btstealth.level.sight import line_clear, tiles_clear
 from btstealth.level.tiles import (
     CHAR_OF_DOOR,
     CHAR_OF_TILE,
@@ -31,7 +32,6 @@ from btstealth.level.tiles import (
     MAX_SIDE,
     STOPS_FEET,
     STOPS_SIGHT,
-    TILE_NOUNS,
     TILE_OF_CHAR,
     USUAL_RADIUS,
     Bytes,
@@ -56,13 +56,6 @@ from btstealth.level.watched import Graph
 from btstealth.level.waypoints.graph import WaypointGraph
 from btstealth.level.waypoints.router import WaypointRouter
 from btstealth.validation import amount
-
-
-class Obstruction(NamedTuple):
-    """What is in the way of a look, such as "wall" or "smoke", and the tile in which the look meets it."""
-
-    what: str
-    tile: Cell
 
 
 class Level(Strict):
@@ -473,25 +466,8 @@ class Level(Strict):
 
     def obstruction(self, eye: Position, target: Position, *, crouched: bool = False) -> Obstruction | None:
         """What hides a target from an eye, if anything does. Low cover hides only one that is `crouched`."""
-        eye, target = (np.clip(as_point(end), -1e9, 1e9).tolist() for end in (eye, target))
-        if self.line_of_sight(eye, target):
-            hidden = crouched is True and cover_between(self.barriers, *eye, *target) < math.inf
-            return self._first_met(LOW, target, eye) if hidden else None
-        if not on_map(self.tiles, *eye):
-            return Obstruction(TILE_NOUNS[Tile.WALL], tile_at(eye))
-        # A line that shaves a corner can round differently from its other end.
-        return self._first_met(SIGHT, eye, target) or self._first_met(SIGHT, target, eye)
-
-    def _first_met(self, heed: int, a: Any, b: Any) -> Obstruction | None:
-        what, share, which = first_barrier(self.barriers, heed, *a, *b)
-        if what == TILE:
-            x, y = which % (self.width + 2) - 1, which // (self.width + 2) - 1
-            kind = self.tiles[y, x] if on_map(self.tiles, x, y) else Tile.WALL
-            return Obstruction(TILE_NOUNS[kind], (x, y))
-        noun = "smoke" if what != SIDE else TILE_NOUNS[Tile.LOW if heed == LOW else Tile.WALL]
-        share += 1e-6  # a side on a border is named by the tile behind it
-        tile = tile_at((a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share))
-        return None if what == NOTHING else Obstruction(noun, tile)
+        a, b = (as_point(np.clip(as_point(end), -1e9, 1e9).tolist()) for end in (eye, target))
+        return find_obstruction(self.tiles, self.barriers, a, b, crouched is True)
 
     def view_polygon(self, position: Position, facing: float, angle: float, reach: float) -> Floats:
         """The outline of a cone of sight `angle` degrees wide. Under 360, it starts at `position`."""

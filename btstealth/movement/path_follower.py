@@ -72,6 +72,7 @@ class PathFollower(Actor):
         )
         if is_crossing:
             del points[:ahead_by], links[:ahead_by]
+        self.body.queues = False  # the gap that it waited at may not be on this route
         self._start_stretch()
         if is_crossing:
             self.course.link_ends = old.link_ends

@@ -176,7 +176,9 @@ def _may_skip_waypoint(barriers: Barriers, body: Any, points: Any, dt: float) ->
         share = min(body.speed * dt, LONGEST_STEP) / max(length(x - body.x, y - body.y), LONGEST_STEP)
         return not _wall_met(barriers, body, body.x + (x - body.x) * share, body.y + (y - body.y) * share)
     # Routes share their bends, and two guards who both had to touch one would jam there.
-    return body_clear(barriers, FEET, body.x, body.y, x, y, body.radius)
+    # A leg of one step may be keeping to an edited edge.
+    is_long = length(x - points[body.cursor, 0], y - points[body.cursor, 1]) > 1.5
+    return is_long and body_clear(barriers, FEET, body.x, body.y, x, y, body.radius)
 
 
 @subkernel

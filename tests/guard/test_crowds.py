@@ -395,6 +395,29 @@ def test_a_round_of_steps_ends_though_every_new_course_leads_into_a_wall():
     assert (back.where, front.where) == ((1, 1), (2, 1))
 
 
+def test_a_guard_who_waits_at_a_doorway_leaves_at_once_when_it_is_sent_elsewhere():
+    world = world_of("\n".join(f"#......{it}......#" for it in "###.###"))
+    waiter = world.add_guard("waiter", (5, 2), order=walk((12, 3)))
+    world.add_guard("passer", (7.5, 3), facing=180, order=walk((1, 6)), walk_speed=0.8)
+    world.step(20)
+    waited_at = waiter.position
+    world.step(5)
+    assert waiter.position == waited_at
+    waiter.orders.push("walk", to=(5, 0))
+    world.step(20)
+    assert waiter.distance_to(waited_at) > 0.5
+
+
+def test_a_guard_who_meets_someone_at_a_bend_still_goes_round_a_removed_edge():
+    world = world_of(room(4, 4))
+    world.level.graph.remove_edges_from([((2, 1), (3, 1)), ((2, 1), (3, 2))])
+    walker = world.add_guard("walker", (2, 1), facing=90, order=walk((3, 1)))
+    world.add_guard("idler", (1.55, 2.2))
+    tiles = [walker.tile for _ in range(90) if world.step() is not None]
+    assert tiles[-1] == (3, 1)
+    assert all(a == b or world.level.graph.has_edge(a, b) for a, b in itertools.pairwise(tiles))
+
+
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
     world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
     walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))
