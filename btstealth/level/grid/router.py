@@ -16,7 +16,7 @@ from btstealth.level.grid.clearance import ClearanceGrid, scratch, tiles_under, 
 from btstealth.level.grid.edge_table import EdgeTable, Keys
 from btstealth.level.grid.fitting import find_entry
 from btstealth.level.grid.graph import GridGraph
-from btstealth.level.grid.search import DIRECTIONS, DOOR, EDITED, IRREGULAR, NO_GOAL, WALL, search
+from btstealth.level.grid.search import DIRECTIONS, DOOR, EDITED, IRREGULAR, NO_GOAL, SMALL_SIDE, WALL, search
 from btstealth.level.grid.smoothing import smooth
 from btstealth.level.grid.workspace import Workspace, workspace
 from btstealth.level.jit import with_fixed_types
@@ -47,6 +47,7 @@ MOST_STALE = 256
 # On a small map, these take most of a query's time.
 _search, _smooth = with_fixed_types(search), with_fixed_types(smooth)
 _tiles_in, _new_tuple = struct.Struct("ii").iter_unpack, tuple.__new__
+_SMALL_TILES = np.fromiter(product(range(SMALL_SIDE), repeat=2), object)  # by number, so that none is made
 
 
 class Router:
@@ -55,6 +56,7 @@ class Router:
     def __init__(self, tiles: Bytes, barrier_map: BarrierMap, walkable: Mask) -> None:
         self.barrier_map, self.graph = barrier_map, GridGraph(walkable)
         self.height, self.width = tiles.shape
+        self._is_small = max(tiles.shape) <= SMALL_SIDE
         self.stride: int = self.width + 2
         self.steps = np.array([dx + dy * self.stride for dx, dy in DIRECTIONS], np.int32)
         bits = STOPS_FEET[tiles] * np.int8(WALL) | (tiles == np.uint8(Tile.DOOR)) * np.int8(DOOR)
@@ -184,6 +186,7 @@ class Router:
             grid.cells, grid.flips, self.steps, table.ends, weights, table.portals, closed,
             (start[1] + 1) * stride + start[0] + 1, target, scale, beyond, limit, body, diagonals,
             space.stamp, space.notes, space.costs, space.keys, space.heap, space.trail, space.values,
+            space.numbers,
         )  # fmt: skip
 
     def tile_for(self, position: Point) -> Cell:
@@ -205,7 +208,11 @@ class Router:
         if locked is not self._locked[0]:
             self._locked = locked, self.nodes(locked)
         space, (row, cost, _) = self._search(self.usual, first, last, self._locked[1], NO_LIMIT, False)
-        return _new_tuple(Path, ([*_tiles_in(space.trail_bytes[8 * row :])], cost)) if row >= 0 else None
+        if row < 0:
+            return None
+        if self._is_small:
+            return _new_tuple(Path, (_SMALL_TILES[space.numbers[row:]].tolist(), cost))
+        return _new_tuple(Path, ([*_tiles_in(space.trail_bytes[8 * row :])], cost))
 
     def _way_in(self, start: Point) -> Cell | None:
         """The node that a body sets out from. One that is in a wall first steps out of it."""

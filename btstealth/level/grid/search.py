@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from btstealth.level.heap import drop_least, push
 from btstealth.level.jit import light_kernel, subkernel
@@ -39,6 +40,7 @@ LONGEST_JUMP = 32  # keeps a short route in a vast hall from scanning all of it
 PREFER_PROGRESS = 1 + 1e-10  # among equal estimates, expand the node nearest the goal
 TURNING = 2.0**-36  # without diagonals, among equal paths, keep straight on; it must not outweigh progress
 FLOOD_AFTER = 64  # expansions; most searches have ended by then
+SMALL_SIDE = 64  # the tiles of a map no larger than this each have a number
 LEAST_LINK = 1e-9  # a link of weight 0 must still read as a link
 
 
@@ -300,11 +302,12 @@ def search(
     heap: Ints,
     trail: Ints,
     values: Floats,
+    numbers: NDArray[np.int64],
 ) -> tuple[int, float, int]:
     """Search from `start`, and return (first row of the path in `trail` or -1, cost, nodes expanded).
 
-    With a goal, `values` gets the weight of the link into each tile of the path, or 0. With NO_GOAL,
-    `trail` and `values` get each node expanded and its cost, up to `limit`.
+    With a goal, `values` gets the weight of the link into each tile of the path, or 0, and `numbers` its
+    number. With NO_GOAL, `trail` and `values` get each node expanded and its cost, up to `limit`.
     """
     for index in range(closed.shape[0]):
         cells[closed[index]] |= CLOSED if closed[index] != start else 0
@@ -325,6 +328,8 @@ def search(
         notes[node, STAMP] = stamp + 1
         if node == goal:
             row = _trace(graph, notes, node, body, trail, values)
+            for index in range(row, len(trail)):
+                numbers[index] = trail[index, 0] * SMALL_SIDE + trail[index, 1]
             break
         if goal == NO_GOAL:
             _record(trail, values, expanded, node, steps[2] + 0, costs[node])

@@ -20,6 +20,7 @@ class Workspace:
         self.trail = np.empty((room, 2), np.int32)
         self.trail_bytes = self.trail.ravel().view(np.uint8).data
         self.values = np.empty(room)
+        self.numbers = np.empty(room, np.int64)
         self.spots = np.empty((room, 3))
         self.legs = np.empty((room, 4))  # until there are legs, `find_way` searches in it
 
