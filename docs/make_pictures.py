@@ -37,6 +37,7 @@ def alone():
     """The chase tree with no map, once the shout is over and the target is in sight."""
     state = opening.open_file(str(IMAGES.parent.parent / "trees" / "chase.json"))
     nodes = {node.title: node for node in reversed(state.session.moment.sections[0].outline.nodes)}
+    nodes |= {node.title: node for node in nodes["pursue"].children}
     for tick, title, result in (
         (15, "shout", SUCCESS),
         (15, "catch", FAILURE),
@@ -90,7 +91,7 @@ def editor():
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    for name in ("museum.png", "hunt.gif", "why.png"):
+    for name in ("museum.png", "hunt.gif", "why.png", "alone.png"):
         (IMAGES / name).unlink(missing_ok=True)
     render("museum", IMAGES / "museum.png", time=13.3, guard="gallery", size="1920x1080")
     render("hunt", IMAGES / "hunt.gif", time=0.5, seconds=8)
