@@ -84,6 +84,7 @@ def _warm_up_guards() -> None:
     hearing.warm_up(level, bodies)
     tiles, costs, ways, *flow = ground.chart(level, (0, 0), None, ())[:6]
     ground.node_at(tiles, 0, 0)
+    ground.cost_by_steps(costs, ways)
     mass = np.zeros((3, 1), np.float32)
     spreading.spread(mass, costs, ways, flow[0], flow[1], flow[2], 1.0, 0, 1)
     spreading.weigh_beyond(mass, costs, ways, 0, 1.0)

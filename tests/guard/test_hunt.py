@@ -2,6 +2,7 @@
 
 import math
 
+import networkx as nx
 import pytest
 from hunters import ROOMS, hunter_world, lose_in
 from playing import Run, room
@@ -204,3 +205,20 @@ def test_a_hunter_who_casts_about_keeps_out_of_the_lockers_that_it_overlooks(see
     spots = Run(world, 35).each("pos")
     assert sum(map(math.dist, spots, spots[1:])) > 15
     assert all(0.5 < y < 3.5 for _, y in spots)
+
+
+@pytest.mark.parametrize("end", [(40, 4), (40, 17), (32, 32), (17, 40)])
+@pytest.mark.parametrize("has_link", [False, True])
+def test_a_belief_spreads_along_a_waypoint_graph_at_any_angle_and_through_its_links(end, has_link):
+    level = btstealth.Level.from_array([[0] * 42] * 42, wall=1)
+    for tile in range(6 * has_link):
+        level.set_tile((tile, 5 - tile), "#")
+    level.use_waypoints(nx.path_graph([(0, 0), (1, 1), (4, 4), end]))
+    world = btstealth.World(level)
+    guard = world.add_guard("hall", (0, 0), facing=225, view_range=1, near_range=0)
+    guard.driven = True
+    world.add_intruder("thief", (-50, -50))
+    world.report("thief", (1, 1))
+    world.step(150)
+    tiles, chances = guard.memory.belief.chances()
+    assert chances[(tiles**2).sum(1) > 15**2].sum() > 0.17

@@ -91,6 +91,19 @@ def _connect(tiles: Ints, costs: Floats, cuts: Bytes) -> tuple[Ints, list[int]]:
     return ways, orphans
 
 
+@light_kernel
+def cost_by_steps(costs: Floats, ways: Ints) -> None:
+    """Cost each node from its earlier neighbours. One with none, such as a link's far end, keeps its turn."""
+    dearest = 0.0
+    for node in range(1, len(costs)):
+        least = math.inf
+        for way in range(LINK):
+            if 0 <= ways[node, way] < node:
+                least = min(least, costs[ways[node, way]] + step_length(costs, node, node, way))
+        costs[node] = least if least < math.inf else max(costs[node], dearest)
+        dearest = max(dearest, costs[node])
+
+
 @kernel
 def _appeal(
     tiles: Ints, costs: Floats, ways: Ints, kinds: Bytes, walkable: Mask, heading_x: float, heading_y: float
@@ -156,9 +169,10 @@ def chart(level: Level, start: Cell, heading: float | None, closed: Collection[C
     tiles, costs = level.reachable(start, FARTHEST / 4, closed)
     farthest = FARTHEST / 4 * 1.2 * math.sqrt(MOST_NODES / max(len(tiles), 1))
     tiles, costs = level.reachable(start, min(farthest, FARTHEST), closed)
+    if level.uses_waypoints:
+        tiles, costs = _as_strips(level, tiles, costs, closed)
     tiles, costs = tiles[:MOST_NODES].copy(), costs[:MOST_NODES].copy()
-    flips = level.flipped_steps
-    cuts = flips[tiles[:, 1], tiles[:, 0]] if flips.size else flips.ravel()
+    cuts = _cuts(level, tiles)
     ways, orphans = _connect(tiles, costs, cuts)
     links = []
     for node in orphans[:16]:
@@ -171,6 +185,29 @@ def chart(level: Level, start: Cell, heading: float | None, closed: Collection[C
         tiles, costs, ways, level.tiles, level.walkable, pull * math.cos(angle), pull * math.sin(angle)
     )
     return _ground(tiles, costs, ways, appeal, links, cuts)
+
+
+def _cuts(level: Level, tiles: Ints) -> Bytes:
+    flips = level.flipped_steps
+    return flips[tiles[:, 1], tiles[:, 0]] if flips.size else flips.ravel()
+
+
+def _as_strips(level: Level, tiles: Ints, costs: Floats, closed: Collection[Cell]) -> tuple[Ints, Floats]:
+    """A waypoint graph's tiles with those beside them, costed by grid steps, so that mass can flow along."""
+    beside = tiles[:, None] + np.stack([STEP_X[:4], STEP_Y[:4]], 1)
+    tiles = np.concatenate([tiles, beside.reshape(-1, 2)]).astype(np.int32)
+    costs = np.concatenate([costs, np.repeat(costs + 1, 4)])
+    x, y = tiles.clip(0, (level.width - 1, level.height - 1)).T
+    is_open = level.walkable[y, x] & (x == tiles[:, 0]) & (y == tiles[:, 1])
+    numbers = y * level.width + x
+    is_open[1:] &= ~np.isin(numbers[1:], [row * level.width + column for column, row in closed])
+    order = np.argsort(costs, kind="stable")
+    order = order[is_open[order]]
+    order = order[np.sort(np.unique(numbers[order], return_index=True)[1])[:MOST_NODES]]
+    tiles, costs = tiles[order], costs[order]
+    cost_by_steps(costs, _connect(tiles, costs, _cuts(level, tiles))[0])
+    order = np.argsort(costs, kind="stable")
+    return tiles[order], costs[order]
 
 
 def lay_out(tiles: bytes, costs: bytes, appeal: bytes, links: list[tuple[int, int]], cuts: bytes) -> Ground:
