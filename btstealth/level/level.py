@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -57,12 +57,14 @@ from btstealth.level.waypoints.graph import WaypointGraph
 from btstealth.level.waypoints.router import WaypointRouter
 from btstealth.validation import amount
 
+Array = TypeVar("Array", Bytes, Mask)
+
 
 class Level(Strict):
     """A grid of tiles with doors and obstacles, which finds routes and tests lines of sight.
 
     Make one with `Level.from_array` or `btstealth.load_level`. The arrays `tiles`, `walkable`, `solid` and
-    `opaque` are indexed [y, x]. They are updated in place; do not write to them.
+    `opaque` are indexed [y, x]. They are read-only, and follow changes to the level.
     """
 
     _settable = ("version", "door_version", "attribute_version", "source", "when_idle")
@@ -83,20 +85,20 @@ class Level(Strict):
         if not 0 <= tiles.min() <= tiles.max() < len(Tile):
             raise InputError(f"a Tile is from 0 to {len(Tile) - 1}; for other values, use Level.from_array")
         self.tile_size, self.origin = tile_size, origin
-        self.tiles: Bytes = np.array(tiles, np.uint8, order="C")
-        self.solid: Mask = STOPS_FEET[self.tiles]
-        self.walkable: Mask = ~self.solid
-        self.opaque: Mask = STOPS_SIGHT[self.tiles]
-        self._walkable_count = int(np.count_nonzero(self.walkable))
+        self._tiles: Bytes = np.array(tiles, np.uint8, order="C")
+        self._solid: Mask = STOPS_FEET[self._tiles]
+        self._walkable: Mask = ~self._solid
+        self._opaque: Mask = STOPS_SIGHT[self._tiles]
+        self._walkable_count = int(np.count_nonzero(self._walkable))
         check_walkable(self._walkable_count)
         if not isinstance(doors, Mapping | None):
             raise InputError(f"`doors` maps tiles to their states, and cannot be {doors!r}")
-        self._barrier_map = BarrierMap(self.tiles)
+        self._barrier_map = BarrierMap(self._tiles)
         self._doors: dict[Cell, Door] = {}
         self._doors_in_order = True
         self.open_doors: set[Cell] = set()
         self._locked: frozenset[Cell] | None = None
-        for y, x in np.argwhere(self.tiles == np.uint8(Tile.DOOR)).tolist():
+        for y, x in np.argwhere(self._tiles == np.uint8(Tile.DOOR)).tolist():
             self._put_door((x, y), _as_door((doors or {}).get((x, y), Door.SHUT)))
         self.version = self.door_version = self.attribute_version = 0
         self.on_change = None
@@ -104,7 +106,7 @@ class Level(Strict):
         # A world replaces it, so that the game's callback never runs in mid-tick.
         self.when_idle: Callable[[Callable[[], object]], object] = operator.call
         self._listeners: dict[object, Callable[[Change], None]] = {}
-        self._navigate(Router(self.tiles, self._barrier_map, self.walkable))
+        self._navigate(Router(self._tiles, self._barrier_map, self._walkable))
         if not isinstance(obstacles, list | tuple):
             raise InputError(f"`obstacles` is a list of Obstacle, not {obstacles!r}")
         self._put_obstacles(enumerate(obstacles, 1))
@@ -169,12 +171,32 @@ class Level(Strict):
         self._on_change = callback if callback is None else _callback(callback)
 
     @property
-    def doors(self) -> dict[Cell, Door]:
+    def tiles(self) -> Bytes:
+        """The `Tile` of each cell. Change one with `set_tile`."""
+        return _read_only(self._tiles)
+
+    @property
+    def walkable(self) -> Mask:
+        """Whether each tile is floor or a door."""
+        return _read_only(self._walkable)
+
+    @property
+    def solid(self) -> Mask:
+        """Whether each tile stops feet now."""
+        return _read_only(self._solid)
+
+    @property
+    def opaque(self) -> Mask:
+        """Whether each tile stops sight now."""
+        return _read_only(self._opaque)
+
+    @property
+    def doors(self) -> MappingProxyType[Cell, Door]:
         """Each door's state, by tile. They are listed row by row, as in a restored level."""
         for tile in () if self._doors_in_order else sorted(self._doors, key=lambda tile: tile[::-1]):
             self._doors[tile] = self._doors.pop(tile)
         self._doors_in_order = True
-        return self._doors
+        return MappingProxyType(self._doors)
 
     def _navigate(self, router: Router | WaypointRouter) -> None:
         self._router = router
@@ -204,7 +226,7 @@ class Level(Strict):
             self._locked = None
         self._doors[tile] = state
         (self.open_doors.add if state == Door.OPEN else self.open_doors.discard)(tile)
-        self.solid[tile[1], tile[0]] = self.opaque[tile[1], tile[0]] = state != Door.OPEN
+        self._solid[tile[1], tile[0]] = self._opaque[tile[1], tile[0]] = state != Door.OPEN
         self._barrier_map.set_door(tile, state != Door.OPEN)
 
     def set_door(self, tile: Position, state: Door) -> None:
@@ -224,13 +246,13 @@ class Level(Strict):
         if not isinstance(char, str) or char not in TILE_OF_CHAR:
             raise InputError(unknown_character(char))
         kind, door = TILE_OF_CHAR[char], DOOR_OF_CHAR.get(char)
-        if kind == self.tiles[y, x] and door == self._doors.get(cell):
+        if kind == self._tiles[y, x] and door == self._doors.get(cell):
             return
         walkable = not STOPS_FEET[kind]
-        count = self._walkable_count + walkable - (not STOPS_FEET[self.tiles[y, x]])
+        count = self._walkable_count + walkable - (not STOPS_FEET[self._tiles[y, x]])
         check_walkable(count)
         self._walkable_count = count
-        self.tiles[y, x], self.solid[y, x], self.opaque[y, x] = kind, not walkable, STOPS_SIGHT[kind]
+        self._tiles[y, x], self._solid[y, x], self._opaque[y, x] = kind, not walkable, STOPS_SIGHT[kind]
         self._barrier_map.set_tile(cell, kind)
         if door is not None or cell in self._doors:
             self._replace_door(cell, door)
@@ -334,7 +356,7 @@ class Level(Strict):
 
     def _switch_to(self, waypoints: WaypointGraph) -> None:
         self._router.graph.changed = None  # the old graph may still be in the user's hands
-        self._navigate(WaypointRouter(waypoints, Router(self.tiles, self._barrier_map, self.walkable)))
+        self._navigate(WaypointRouter(waypoints, Router(self._tiles, self._barrier_map, self._walkable)))
         self._changed(waypoints.capture(strict=False)[0])
 
     def is_walkable(self, position: Position) -> bool:
@@ -344,8 +366,8 @@ class Level(Strict):
     def nearest_walkable(self, position: Position) -> Cell:
         """The walkable tile that holds a position, or else the nearest one."""
         x, y = own = self._grid.tile_for(as_point(position))
-        is_floor = 0 <= x < self.width and 0 <= y < self.height and self.walkable[y, x]
-        tile = own if is_floor else nearest_tile(self.walkable, position, {})
+        is_floor = 0 <= x < self.width and 0 <= y < self.height and self._walkable[y, x]
+        tile = own if is_floor else nearest_tile(self._walkable, position, {})
         if tile is None:
             raise InputError("the level has no floor")
         return tile
@@ -369,7 +391,7 @@ class Level(Strict):
 
     def to_text(self) -> str:
         """The level as a text map, with its doors as they are now."""
-        chars = np.frombuffer(CHAR_OF_TILE.encode(), np.uint8)[self.tiles]
+        chars = np.frombuffer(CHAR_OF_TILE.encode(), np.uint8)[self._tiles]
         for (x, y), state in self.doors.items():
             chars[y, x] = ord(CHAR_OF_DOOR[state])
         return "\n".join(row.tobytes().decode() for row in chars)
@@ -467,7 +489,7 @@ class Level(Strict):
     def obstruction(self, eye: Position, target: Position, *, crouched: bool = False) -> Obstruction | None:
         """What hides a target from an eye, if anything does. Low cover hides only one that is `crouched`."""
         a, b = (as_point(np.clip(as_point(end), -1e9, 1e9).tolist()) for end in (eye, target))
-        return find_obstruction(self.tiles, self.barriers, a, b, crouched is True)
+        return find_obstruction(self._tiles, self.barriers, a, b, crouched is True)
 
     def view_polygon(self, position: Position, facing: float, angle: float, reach: float) -> Floats:
         """The outline of a cone of sight `angle` degrees wide. Under 360, it starts at `position`."""
@@ -480,7 +502,7 @@ class Level(Strict):
         """The whole level as plain data, for `restore`."""
         return {
             "size": [self.width, self.height],
-            "tiles": zlib.compress(self.tiles.tobytes(), 1),
+            "tiles": zlib.compress(self._tiles.tobytes(), 1),
             "doors": [[x, y, int(state)] for (x, y), state in self.doors.items()],
             "tile_size": list(self.tile_size),
             "origin": list(self.origin),
@@ -517,11 +539,17 @@ class Level(Strict):
     def copy(self) -> "Level":
         """An independent level in the same state, with no `on_change` and no listeners."""
         twin = copy.copy(self)
-        for name in ("tiles", "walkable", "solid", "opaque", "_doors", "open_doors"):
+        for name in ("_tiles", "_walkable", "_solid", "_opaque", "_doors", "open_doors"):
             vars(twin)[name] = getattr(self, name).copy()
         twin._barrier_map = self._barrier_map.copy()
-        twin._navigate(self._router.copy(twin._barrier_map, twin.walkable))
+        twin._navigate(self._router.copy(twin._barrier_map, twin._walkable))
         return twin
+
+
+def _read_only(array: Array) -> Array:
+    view = array.view()
+    view.setflags(write=False)
+    return view
 
 
 def _callback(callback: Callable[[Change], None]) -> Callable[[Change], None]:
@@ -569,4 +597,4 @@ def warm_up() -> None:
     level.sight_blocker((1, 0), (3, 0))
     level.view_polygon((1, 0), 0, 90, 1)
     level.nearest_fit((1, 0)), level.body_fits((1, 0)), level.is_walkable((1, 0))
-    tiles_clear(level.tiles, SIGHT, 0.0, 0.0, 1.0, 0.0)
+    tiles_clear(level._tiles, SIGHT, 0.0, 0.0, 1.0, 0.0)

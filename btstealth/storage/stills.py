@@ -1,5 +1,6 @@
 """A still: all that one tick shows, in the form that is quickest to take. Whoever looks does the rest."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from btstealth.level import Cell, Door
@@ -41,7 +42,7 @@ class Still(NamedTuple):
         return Fields(self.world | settled.world, guards=guards)
 
 
-def door_digits(doors: dict[Cell, Door]) -> str:
+def door_digits(doors: Mapping[Cell, Door]) -> str:
     """One character a door, in the order of the level's rows, from which their tiles are known."""
     return bytes(doors.values()).translate(_DOOR_DIGITS).decode()
 

@@ -113,3 +113,15 @@ def test_bad_values(level, name):
 def test_an_attribute_that_would_do_nothing_is_refused(level, name, cause):
     with pytest.raises(InputError, match=cause):
         setattr(level.copy(), name, 8)
+
+
+@pytest.mark.parametrize("name", ["tiles", "walkable", "solid", "opaque"])
+def test_a_level_s_arrays_refuse_writes_and_follow_its_changes(name):
+    level = Level.from_array([[0, 0, 2]], wall=1, legend={2: "+"}).copy()
+    array, before = getattr(level, name), getattr(level, name).copy()
+    with pytest.raises(ValueError, match="read-only"):
+        array[0, 0] = 1
+    with pytest.raises(TypeError):
+        level.doors[2, 0] = level.doors[2, 0]
+    level.set_tile((0, 0), "#")
+    assert array[0, 0] != before[0, 0]
