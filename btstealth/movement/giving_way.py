@@ -79,7 +79,12 @@ def _get_past(me: Locomotion, other: Locomotion, guards: Mapping[int, Locomotion
 def _holds_goal_of(other: Locomotion, me: Locomotion) -> bool:
     if me.trip is None or me.aside is not None or not other.keeps_its_place:
         return False
-    return math.dist(other.where, me.trip.goal) < me.body.radius + other.body.radius + 0.01
+    return math.dist(other.where, me.trip.goal) < _contact(me, other)
+
+
+def _contact(me: Locomotion, other: Actor) -> float:
+    """How near the two can come. On a grid they may just touch."""
+    return me.body.radius + other.body.radius + (0 if me.grid else 0.01)
 
 
 def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
@@ -100,8 +105,7 @@ def _go_round(me: Locomotion, other: Actor, extra: float = math.inf) -> bool:
 def _back_from(other: Actor, me: Locomotion) -> tuple[Point | None, list[Cell]]:
     """Where to set off from and what to keep off. That is a tile back when `other` is half in this one."""
     here, closed = tile_at(me.where), _tiles_barred(other, other.where, me)
-    contact = me.body.radius + other.body.radius
-    if here not in closed and math.dist(other.where, here) >= contact + 0.01:
+    if here not in closed and math.dist(other.where, here) >= _contact(me, other):
         return me.where, closed
     dx, dy = me.body.x - other.body.x, me.body.y - other.body.y
     leads = {(x, y): (x - me.body.x) * dx + (y - me.body.y) * dy for x, y in _beside(here)}

@@ -418,6 +418,14 @@ def test_a_guard_who_meets_someone_at_a_bend_still_goes_round_a_removed_edge():
     assert all(a == b or world.level.graph.has_edge(a, b) for a, b in itertools.pairwise(tiles))
 
 
+@pytest.mark.parametrize("movement", ["grid4", "grid8"])
+def test_on_a_grid_a_guard_gets_to_a_tile_where_it_just_touches_a_wide_sentry(movement):
+    world = world_of(room(7, 5), (4, 3), radius=0.7, movement=movement)
+    walker = world.add_guard("walker", (1, 3), order=walk((5, 3)))
+    assert "blocked" not in [it.kind for it in world.step(150)]
+    assert walker.position == (5, 3)
+
+
 def test_a_guard_cuts_a_bend_on_which_someone_stands():
     world = world_of("#........#\n" * 3 + "####.....#\n" * 4)
     walker = world.add_guard("walker", (1, 0), order=walk((4, 6)))
