@@ -3,6 +3,7 @@
 `python benchmarks/features.py [GROUP ...]` runs some of the groups, or all.
 """
 
+import gc
 import json
 import os
 import random
@@ -224,6 +225,7 @@ def growth(folder: Path) -> Iterator[dict[str, object]]:
         spots = random.Random(1).sample(free, guards // 3)
         for feature, add in FEATURES.items():
             twin = world.fork()
+            gc.collect()  # the twin before
             adding = [cpu_seconds(partial(add, twin, spot, f"new{n}")) for n, spot in enumerate(spots)]
             ticks = [cpu_seconds(twin.step) for _ in range(60)]
             times = {

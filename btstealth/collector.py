@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector out of bulk work."""
+"""Keeping Python's garbage collector out of bulk work, and out of play."""
 
 import contextlib
 import gc
@@ -15,3 +15,9 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def collect_if_nearly_due() -> None:
+    """For the end of loading, which often leaves a full collection due a few seconds into play."""
+    if gc.isenabled() and 0 < gc.get_threshold()[2] <= 2 * gc.get_count()[2]:
+        gc.collect()

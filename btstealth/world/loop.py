@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from btstealth.collector import collect_if_nearly_due
 from btstealth.commands import Command
 from btstealth.errors import InputError
 from btstealth.events import Event, event_type
@@ -37,6 +38,8 @@ class Loop:
         """Returns the ticks' events, and any that an exception kept an earlier call from returning."""
         if attachment:
             attachment.before_step(self._simulation)
+        if ticks and not self._simulation.clock.tick:
+            collect_if_nearly_due()
         log, held = self._simulation.events, self._dispatcher.held
         events, log.unreturned, earlier = log.unreturned, [], len(held.errors)
         for _ in range(ticks):

@@ -249,3 +249,17 @@ def test_no_tree_is_compiled_in_mid_game():
     with mock.patch.object(Code, "function", side_effect=AssertionError):
         given = {event.order for event in world.step(60) if event.kind == "order_pushed"}
     assert {"chase", "mope"} <= given
+
+
+@pytest.mark.parametrize(("young_collections", "full_ones"), [(2, 0), (9, 1)])
+def test_a_full_collection_that_loading_has_left_nearly_due_comes_before_play(young_collections, full_ones):
+    world = world_of(room(3, 3))
+    with (
+        mock.patch("gc.get_count", return_value=(0, 0, young_collections)),
+        mock.patch("gc.get_threshold", return_value=(700, 10, 10)),
+        mock.patch("gc.collect") as collect,
+    ):
+        world.step()
+        assert collect.call_count == full_ones
+        world.step(5), world.fork().step()
+        assert collect.call_count == full_ones
