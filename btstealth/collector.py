@@ -17,7 +17,8 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def collect_if_nearly_due() -> None:
-    """For the end of loading, which often leaves a full collection due a few seconds into play."""
-    if gc.isenabled() and 0 < gc.get_threshold()[2] <= 2 * gc.get_count()[2]:
+def collect_if_nearly_due(containers: int) -> None:
+    """For the end of loading: collect now, if making this many more would bring a full collection near."""
+    young, middle, old = gc.get_threshold()
+    if gc.isenabled() and young * middle * old and gc.get_count()[2] + containers / young / middle >= old / 2:
         gc.collect()

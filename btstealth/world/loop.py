@@ -13,6 +13,9 @@ from btstealth.world import commands
 from btstealth.world.recording.attaching import attachment
 from btstealth.world.simulation import Simulation
 
+# About how many lists, dicts and the like a guard comes to hold in a busy game.
+CONTAINERS_A_GUARD = 40
+
 
 class Loop:
     """An exception in the game's code is held until its tick's events have all been delivered."""
@@ -39,7 +42,7 @@ class Loop:
         if attachment:
             attachment.before_step(self._simulation)
         if ticks and not self._simulation.clock.tick:
-            collect_if_nearly_due()
+            collect_if_nearly_due(CONTAINERS_A_GUARD * len(self._simulation.guards))
         log, held = self._simulation.events, self._dispatcher.held
         events, log.unreturned, earlier = log.unreturned, [], len(held.errors)
         for _ in range(ticks):
