@@ -6,6 +6,7 @@ import numpy as np
 
 from btstealth.actors.bodies import Bodies
 from btstealth.actors.factions import Factions
+from btstealth.collector import collector_paused
 from btstealth.geometry import Point
 from btstealth.level import Level, tile_at
 from btstealth.perception.belief.ground import Charts
@@ -63,6 +64,14 @@ class Perception(Stateful):
         ]
 
     def update(self) -> None:
+        if self.attentive:
+            # A collection in the midst of a crowd's stimuli would count them all towards a full one.
+            with collector_paused():
+                self._deliver()
+        else:
+            self._deliver()
+
+    def _deliver(self) -> None:
         reaching: dict[int, list[Stimulus]] = {row: [] for row in self.attentive} if self.attentive else {}
         for sense in self.senses:
             for row, stimulus in sense.sense():

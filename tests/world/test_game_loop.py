@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 import os
@@ -263,3 +264,21 @@ def test_a_full_collection_that_loading_has_left_nearly_due_comes_before_play(yo
         assert collect.call_count == full_ones
         world.step(5), world.fork().step()
         assert collect.call_count == full_ones
+
+
+def test_a_crowd_s_stimuli_set_off_no_collection():
+    world = world_of(room(30, 30))
+    for number in range(28):
+        world.add_guard(
+            f"camera{number}", (1 + number, 1), facing=90, brain="camera", fixed=True, view_range=40
+        )
+        world.add_intruder(f"visitor{number}", (1 + number, 20))
+    world.step(300)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(700)
+    try:
+        before = gc.get_stats()[0]["collections"]
+        world.step(30)
+        assert gc.get_stats()[0]["collections"] - before < 5
+    finally:
+        gc.set_threshold(*thresholds)
