@@ -101,15 +101,6 @@ def frames(world: World, start: Callable[[World], Callable[[], None]] | None) ->
     return times, statistics.fmean(busy)
 
 
-def worst_when_frozen(world: World, start: Callable[[World], Callable[[], None]] | None) -> float:
-    """The longest tick in a game that calls `gc.freeze()` once its level is loaded."""
-    gc.collect()
-    gc.freeze()
-    times, _ = frames(world, start)
-    gc.unfreeze()
-    return max(times)
-
-
 def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
     rows = []
     for what, others, start in [
@@ -136,7 +127,6 @@ def whole_ticks(level: Level, name: str) -> list[dict[str, object]]:
                 "share of py_trees' tick": f"1/{stock / each:.1f}",
                 "99th percentile ÷ median": spike,
                 "worst ms": max(times[-1] for times in runs) * 1e3,
-                "worst ms, frozen": worst_when_frozen(patrolling(level, 1000, others), start) * 1e3,
             }
         )
     return rows
