@@ -14,6 +14,7 @@ from btstealth.level.collision import body_clear
 
 MOVING_AI = Path(__file__).resolve().parents[2] / "shared" / "data" / "movingai"
 needs_real_maps = pytest.mark.skipif(not MOVING_AI.is_dir(), reason="the Moving AI maps are not here")
+any_movement = pytest.mark.parametrize("movement", ["free", "grid4", "grid8"])
 
 
 def room(width, height):

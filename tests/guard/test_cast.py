@@ -4,7 +4,7 @@ import math
 
 import pytest
 from hunters import hunter_world, seconds_to_notice
-from playing import patrol, room, vanish_along, world_of
+from playing import any_movement, patrol, room, vanish_along, walk, world_of
 
 import btstealth
 from btstealth import InputError
@@ -392,3 +392,12 @@ def test_a_reinforcement_knows_that_the_alarm_has_been_raised():
     world = btstealth.load("alarm")
     world.step(world.ticks_in(6))
     assert world.guards["relief"].alert_level == "alarm"
+
+
+@any_movement
+def test_an_escort_who_cannot_fit_through_after_its_charge_gives_up(movement):
+    grid = "\n".join(f"#......{it}......#" for it in "###.###")
+    world = world_of(grid, (2, 3), brain="escort", radius=0.7, movement=movement)
+    world.add_guard("envoy", (5, 3), order=walk((8, 0)))
+    events = [it for it in world.step(450) if it.guard == "hall"]
+    assert ("accompany", "failure") in [(it.order, it.outcome) for it in events if it.kind == "order_ended"]

@@ -1,3 +1,5 @@
+"""Guards who meet: passing, queueing and giving way."""
+
 import itertools
 import random
 
@@ -6,6 +8,7 @@ import pytest
 from playing import (
     MOVING_AI,
     Run,
+    any_movement,
     assert_bodies_are_sound,
     floor_of,
     needs_real_maps,
@@ -16,14 +19,11 @@ from playing import (
 )
 
 import btstealth
-from btstealth.movement.path_follower import Course
-from btstealth.movement.stepping import Round
 
 DOORWAY = "#...#...#\n#...+...#\n#...#...#"
 CORRIDOR = "#...#######...#\n#.............#\n#...#######...#"
 ALCOVE = "######.######\n#...........#"
 DEAD_END = "#.....###########\n" * 2 + "#...............#\n" + "#.....###########\n" * 2
-any_movement = pytest.mark.parametrize("movement", ["free", "grid4", "grid8"])
 
 
 def walk_crowd(world, trips, seconds, check_every=1, **profile):
@@ -322,77 +322,6 @@ def test_an_escort_goes_ahead_of_its_charge_down_a_corridor_with_no_room_to_pass
     visits = [at for at, _ in itertools.groupby(it for it in places if it in [(4, 1), (22, 1)])]
     assert visits[-3:] == [(22, 1), (4, 1), (22, 1)]
     assert envoy.distance_to(world.guards["hall"].position) < 3
-
-
-@any_movement
-def test_an_escort_who_cannot_fit_through_after_its_charge_gives_up(movement):
-    grid = "\n".join(f"#......{it}......#" for it in "###.###")
-    world = world_of(grid, (2, 3), brain="escort", radius=0.7, movement=movement)
-    world.add_guard("envoy", (5, 3), order=walk((8, 0)))
-    events = [it for it in world.step(450) if it.guard == "hall"]
-    assert ("accompany", "failure") in [(it.order, it.outcome) for it in events if it.kind == "order_ended"]
-
-
-@pytest.mark.parametrize(("movement", "radius"), [("grid4", 0.3), ("free", 0.49)])
-def test_a_guard_who_is_walled_into_a_nook_that_it_does_not_fit_is_put_outside(movement, radius):
-    world = world_of(room(5, 5), (1, 1), movement=movement, radius=radius)
-    world.level.add_obstacle([(0, 2.35), (2.35, 0)])
-    world.step()
-    assert world.level.body_fits(world.guards["hall"].position, radius)
-
-
-def test_a_wide_searcher_tries_only_spots_that_it_can_get_to():
-    grid = "\n".join(f"#.....{it}.....#" for it in "##.##")
-    world = world_of(grid, (3, 2), radius=0.7)
-    world.guards["hall"].orders.push("search", at=(4, 2))
-    assert "blocked" not in [it.kind for it in world.step(600)]
-
-
-@any_movement
-def test_a_hunter_keeps_its_goal_while_it_is_between_the_edges_of_a_waypoint_graph(movement):
-    world = world_of(room(21, 21), (11, 8), brain="hunter", movement=movement, view_range=2, run_speed=1)
-    world.level.use_waypoints(nx.path_graph([(1, 12), (1, 1), (21, 1), (21, 12)]))
-    world.add_intruder("thief", (1, 21))
-    world.report("thief", (11, 1))
-    world.step(10)
-    goals = set()
-    for _ in range(25):
-        world.step(6)
-        goals.add(world.guards["hall"].memory.belief.goal)
-    assert len(goals) == 1 and -1 not in goals
-
-
-def test_hunters_find_no_exit_to_cover_on_a_slanting_waypoint_edge():
-    world = world_of(room(40, 40), (30, 31), brain="hunter", radio=True)
-    world.level.use_waypoints(nx.path_graph([(1, 1), (40, 40)]))
-    world.add_guard("mate", (33, 33), brain="hunter", radio=True)
-    world.add_intruder("thief", (40, 1))
-    world.report("thief", (20, 20))
-    world.step(90)
-    assert [it.orders.top.name for it in world.guards.values()] == ["hunt", "hunt"]
-
-
-@pytest.mark.parametrize(("vents", "ticks"), [(1, 1), (100, 3)])
-def test_routes_are_spread_over_ticks_when_many_vents_make_them_dear(vents, ticks):
-    world = world_of(room(60, 60))
-    world.level.graph.add_edges_from(((1 + it % 50, 30 + it // 50), (1 + it % 50, 60)) for it in range(vents))
-    guards = [world.add_guard(str(x), (x, 1), order=walk((x, 20))) for x in range(1, 31)]
-    while not all(it.route for it in guards):
-        world.step()
-    assert world.tick == ticks
-
-
-def test_a_round_of_steps_ends_though_every_new_course_leads_into_a_wall():
-    world, jams = world_of(room(3, 1), movement="grid4"), itertools.count()
-    back, front = (world.add_guard(str(x), (x, 1)).locomotion for x in (1, 2))
-    back.course, front.course = Course([(2.0, 1.0)], [0.0]), Course([(2.0, 0.0)], [0.0])
-
-    def send_into_the_wall(_):
-        assert next(jams) < 20
-        front.course = Course([(2.0, 0.0)], [0.0])
-
-    Round([back, front], lambda _: True, send_into_the_wall).play([back])
-    assert (back.where, front.where) == ((1, 1), (2, 1))
 
 
 def test_a_guard_who_waits_at_a_doorway_leaves_at_once_when_it_is_sent_elsewhere():

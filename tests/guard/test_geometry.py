@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from playing import assert_bodies_are_sound
+from playing import assert_bodies_are_sound, room, world_of
 
 import btstealth
 from btstealth import InputError, Level, World
@@ -175,3 +175,18 @@ def test_a_guard_of_the_greatest_radius_catches_on_contact_and_needs_room():
         World(parse_grid("...")).add_guard("giant", (1, 0), radius=0.9)
     with pytest.raises(InputError, match="radius"):
         hall().add_guard("giant", (5, 4), radius=2.1)
+
+
+@pytest.mark.parametrize(("movement", "radius"), [("grid4", 0.3), ("free", 0.49)])
+def test_a_guard_who_is_walled_into_a_nook_that_it_does_not_fit_is_put_outside(movement, radius):
+    world = world_of(room(5, 5), (1, 1), movement=movement, radius=radius)
+    world.level.add_obstacle([(0, 2.35), (2.35, 0)])
+    world.step()
+    assert world.level.body_fits(world.guards["hall"].position, radius)
+
+
+def test_a_wide_searcher_tries_only_spots_that_it_can_get_to():
+    grid = "\n".join(f"#.....{it}.....#" for it in "##.##")
+    world = world_of(grid, (3, 2), radius=0.7)
+    world.guards["hall"].orders.push("search", at=(4, 2))
+    assert "blocked" not in [it.kind for it in world.step(600)]

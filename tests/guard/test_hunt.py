@@ -5,7 +5,7 @@ import math
 import networkx as nx
 import pytest
 from hunters import ROOMS, hunter_world, lose_in
-from playing import Run, room
+from playing import Run, any_movement, room, world_of
 
 import btstealth
 
@@ -222,3 +222,27 @@ def test_a_belief_spreads_along_a_waypoint_graph_at_any_angle_and_through_its_li
     world.step(150)
     tiles, chances = guard.memory.belief.chances()
     assert chances[(tiles**2).sum(1) > 15**2].sum() > 0.17
+
+
+@any_movement
+def test_a_hunter_keeps_its_goal_while_it_is_between_the_edges_of_a_waypoint_graph(movement):
+    world = world_of(room(21, 21), (11, 8), brain="hunter", movement=movement, view_range=2, run_speed=1)
+    world.level.use_waypoints(nx.path_graph([(1, 12), (1, 1), (21, 1), (21, 12)]))
+    world.add_intruder("thief", (1, 21))
+    world.report("thief", (11, 1))
+    world.step(10)
+    goals = set()
+    for _ in range(25):
+        world.step(6)
+        goals.add(world.guards["hall"].memory.belief.goal)
+    assert len(goals) == 1 and -1 not in goals
+
+
+def test_hunters_find_no_exit_to_cover_on_a_slanting_waypoint_edge():
+    world = world_of(room(40, 40), (30, 31), brain="hunter", radio=True)
+    world.level.use_waypoints(nx.path_graph([(1, 1), (40, 40)]))
+    world.add_guard("mate", (33, 33), brain="hunter", radio=True)
+    world.add_intruder("thief", (40, 1))
+    world.report("thief", (20, 20))
+    world.step(90)
+    assert [it.orders.top.name for it in world.guards.values()] == ["hunt", "hunt"]

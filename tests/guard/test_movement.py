@@ -233,3 +233,13 @@ def test_a_mass_of_routes_is_spread_over_ticks_by_game_time_with_runners_first()
     assert "runner" in first and 5 < len(first) < 40
     assert abs(len(started_after(0.2, 10)) - len(started_after(0.2, 60))) <= 2
     assert len(started_after(0.5, 30)) == 150
+
+
+@pytest.mark.parametrize(("vents", "ticks"), [(1, 1), (100, 3)])
+def test_routes_are_spread_over_ticks_when_many_vents_make_them_dear(vents, ticks):
+    world = world_of(room(60, 60))
+    world.level.graph.add_edges_from(((1 + it % 50, 30 + it // 50), (1 + it % 50, 60)) for it in range(vents))
+    guards = [world.add_guard(str(x), (x, 1), order=walk((x, 20))) for x in range(1, 31)]
+    while not all(it.route for it in guards):
+        world.step()
+    assert world.tick == ticks

@@ -8,6 +8,8 @@ from playing import assert_bodies_are_sound, floor_of, patrol, room, rooms_and_d
 
 import btstealth
 from btstealth import InputError
+from btstealth.movement.path_follower import Course
+from btstealth.movement.stepping import Round
 
 on_grids = pytest.mark.parametrize("movement", ["grid4", "grid8"])
 
@@ -223,3 +225,16 @@ def test_what_makes_no_sense_is_refused():
         world_of(room(3, 3), movement="hex")
     with pytest.raises(InputError, match="position"):
         world_of(room(3, 3), (1, 1), movement="grid8").guards["hall"].driven = True
+
+
+def test_a_round_of_steps_ends_though_every_new_course_leads_into_a_wall():
+    world, jams = world_of(room(3, 1), movement="grid4"), itertools.count()
+    back, front = (world.add_guard(str(x), (x, 1)).locomotion for x in (1, 2))
+    back.course, front.course = Course([(2.0, 1.0)], [0.0]), Course([(2.0, 0.0)], [0.0])
+
+    def send_into_the_wall(_):
+        assert next(jams) < 20
+        front.course = Course([(2.0, 0.0)], [0.0])
+
+    Round([back, front], lambda _: True, send_into_the_wall).play([back])
+    assert (back.where, front.where) == ((1, 1), (2, 1))
