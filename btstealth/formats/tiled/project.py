@@ -83,7 +83,7 @@ class CustomTypes:
 
 def _projects_in(folder: Path) -> list[Path]:
     try:
-        files = folder.glob("[!.]*.*-*")
+        files = folder.glob("[!.]*")
         return sorted(file for file in files if file.suffix.lower() == ".tiled-project" and file.is_file())
     except OSError:  # a folder that we may not list holds no project of this user's
         return []

@@ -9,8 +9,10 @@ from btstealth.world.simulation import Simulation
 
 # Work is in about the microseconds that it takes to replay: counted, so that a run always gives one file.
 WORK_OF_A_TICK, WORK_OF_A_GUARD, MORE_IF_AWAKE, MORE_IF_ALERT = 60, 2, 6, 14
-# A seek simulates up to this much; or in a crowd, whose keyframes are dear, this much for each guard.
+# A seek simulates about this much; or in a crowd, whose keyframes are dear, this much for each guard.
 WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD = 60_000, 500
+# A keyframe waits for a quick tick until the work is this many times as much.
+LONGEST_WAIT = 1.2
 TICKS_BETWEEN_COUNTS = 7
 # One keyframe in this many stands alone; the others are packed against the one before.
 LONGEST_CHAIN = 12
@@ -35,7 +37,8 @@ class Keyframes:
         """It waits a little for a quick tick: one with no events, routes or heavy thinking."""
         world = self._world
         most = max(WORK_BETWEEN_KEYFRAMES, WORK_BETWEEN_FOR_A_GUARD * len(world.guards))
-        return self._work >= most * (1.2 if world.events.last_tick or world.crowd.queue.debt else 1)
+        is_busy = world.events.last_tick or world.crowd.queue.debt
+        return self._work >= most * (LONGEST_WAIT if is_busy else 1)
 
     def take(self, cut: bool) -> Iterator[bytes]:
         """Take the world as it is. Each item is a short job, and they add up to the keyframe's block."""
